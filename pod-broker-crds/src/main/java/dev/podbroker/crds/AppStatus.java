@@ -1,0 +1,21 @@
+package dev.podbroker.crds;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the controller found out about an app. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonClassDescription("Written by the controller.")
+public class AppStatus {
+    @JsonPropertyDescription("The generation that this status describes.")
+    public @Nullable Long observedGeneration;
+
+    @JsonPropertyDescription("A digest of what the app runs.")
+    public @Nullable String revision;
+
+    @JsonPropertyDescription("Ready says whether the app can be launched, and why not.")
+    public @Nullable List<Condition> conditions;
+}

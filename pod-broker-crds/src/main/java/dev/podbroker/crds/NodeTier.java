@@ -1,0 +1,42 @@
+package dev.podbroker.crds;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A machine size that a user can pick. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public class NodeTier {
+    @JsonPropertyDescription("The name that users see.")
+    @Required
+    @Size(max = 63)
+    public @Nullable String name;
+
+    @JsonPropertyDescription("Runs on nodes labelled and tainted app.broker/tier=<nodeLabel>. Default: any node.")
+    public @Nullable String nodeLabel;
+
+    @JsonPropertyDescription("The container's requests and limits, GPUs included.")
+    public @Nullable Resources resources;
+
+    @JsonPropertyDescription("Groups whose members may pick this tier. Default: all users of the app.")
+    public @Nullable List<String> authorizedGroups;
+
+    @JsonPropertyDescription("The price that is shown beside the tier.")
+    @Min(0)
+    public @Nullable Double costPerHour;
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public static class Resources {
+        @JsonPropertyDescription("Amounts reserved for the container, by resource name.")
+        public @Nullable Map<String, Quantity> requests;
+
+        @JsonPropertyDescription("Amounts that the container may not exceed, by resource name.")
+        public @Nullable Map<String, Quantity> limits;
+    }
+}

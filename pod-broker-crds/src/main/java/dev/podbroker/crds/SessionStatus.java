@@ -1,0 +1,52 @@
+package dev.podbroker.crds;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What has become of a session. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonClassDescription("Written by the controller.")
+public class SessionStatus {
+    @JsonPropertyDescription("Where the session stands.")
+    public @Nullable Phase phase;
+
+    @JsonPropertyDescription("Why it stands there, as one word.")
+    public @Nullable String reason;
+
+    @JsonPropertyDescription("Why it stands there, for people.")
+    public @Nullable String message;
+
+    @JsonPropertyDescription("Where the owner reaches the session.")
+    public @Nullable String url;
+
+    @JsonPropertyDescription("The revision of the app that the pod runs.")
+    public @Nullable String revision;
+
+    @JsonPropertyDescription("The UID of the pod that this status describes.")
+    public @Nullable String instance;
+
+    @JsonPropertyDescription(
+            "The spec.run that was last admitted. A session that has ended stays so until spec.run exceeds it.")
+    public @Nullable Long run;
+
+    @JsonPropertyDescription("When the phase last changed.")
+    public @Nullable String phaseSince;
+
+    @JsonPropertyDescription("When this run first answered.")
+    public @Nullable String startedAt;
+
+    @JsonPropertyDescription("When the session will sleep or stop, unless it is used.")
+    public @Nullable String stopsAt;
+
+    @JsonPropertyDescription("The limit behind stopsAt: Idle or MaxAge.")
+    public @Nullable String stopReason;
+
+    @JsonPropertyDescription("The generation that this status describes.")
+    public @Nullable Long observedGeneration;
+
+    @JsonPropertyDescription("Ready says whether the app answers.")
+    public @Nullable List<Condition> conditions;
+}

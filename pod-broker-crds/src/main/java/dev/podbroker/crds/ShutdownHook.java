@@ -1,0 +1,18 @@
+package dev.podbroker.crds;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+/** A command that runs before a session stops. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public class ShutdownHook {
+    @JsonPropertyDescription("Labels that pick the pod.")
+    public @Nullable String selector;
+
+    @JsonPropertyDescription("The container in which the command runs.")
+    public @Nullable String container;
+
+    @JsonPropertyDescription("A script for sh.")
+    public @Nullable String command;
+}
