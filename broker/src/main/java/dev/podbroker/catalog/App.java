@@ -1,0 +1,177 @@
+package dev.podbroker.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.crds.AppContainer;
+import dev.podbroker.crds.AppSpec;
+import dev.podbroker.crds.AppStatus;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.Stored;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One version of an app, with its defaults filled in. A faulty app is an App too, and knows its problems. */
+public final class App {
+    private static final Duration DEFAULT_IDLE_TIMEOUT = Duration.ofHours(1);
+    private static final Duration DEFAULT_START_TIMEOUT = Duration.ofMinutes(5);
+
+    private final Stored<AppSpec, AppStatus> stored;
+    private final AppSpec spec;
+    private final AccessRule access;
+    private final List<Problem> problems;
+    private final List<Tier> tiers;
+    private final List<Param> params;
+
+    /**
+     * Checks the app once, so that requests need not.
+     *
+     * @param listed the data of the ConfigMap that the app names under {@code authorization}, if it exists */
+    public App(Stored<AppSpec, AppStatus> stored, @Nullable Map<String, String> listed) {
+        this.stored = stored;
+        this.spec = requireNonNullElse(stored.spec(), new AppSpec());
+        this.access = stored.fault() == null
+                ? AccessRule.of(spec, listed)
+                : AccessRule.broken("spec", "it cannot be read (" + stored.fault() + ")");
+        this.problems = stored.fault() == null
+                ? AppRules.check(stored.name(), spec)
+                : List.of(new Problem("spec", stored.fault()));
+        this.tiers = Stream.ofNullable(spec.nodeTiers)
+                .flatMap(List::stream)
+                .map(Tier::of)
+                .toList();
+        this.params = Stream.ofNullable(spec.userParams)
+                .flatMap(List::stream)
+                .map(Param::of)
+                .toList();
+    }
+
+    public Stored<AppSpec, AppStatus> stored() {
+        return stored;
+    }
+
+    public String name() {
+        return stored.name();
+    }
+
+    public String displayName() {
+        return spec.displayName == null || spec.displayName.isBlank() ? name() : spec.displayName;
+    }
+
+    public AppSpec spec() {
+        return spec;
+    }
+
+    public AppContainer container() {
+        return requireNonNullElse(spec.container, new AppContainer());
+    }
+
+    /** The icon, unless it is of a kind that must not reach a page. */
+    public Optional<String> icon() {
+        return Optional.ofNullable(spec.icon).filter(AppRules::isIcon);
+    }
+
+    public AccessRule access() {
+        return access;
+    }
+
+    public boolean disabled() {
+        return Boolean.TRUE.equals(spec.disabled);
+    }
+
+    /** Why nobody can launch this app on any back end. */
+    public Optional<Cause> fault() {
+        if (!problems.isEmpty()) {
+            return Optional.of(Problem.summarise("InvalidApp", problems));
+        }
+        return access.fault().map(problem -> new Cause("InvalidAccessRule", problem.toString()));
+    }
+
+    /** Why the controller last found this version of the app not ready. */
+    public Optional<Cause> reportedFault() {
+        AppStatus status = stored.status();
+        if (status == null || !Objects.equals(status.observedGeneration, stored.generation())) {
+            return Optional.empty();
+        }
+        return Conditions.whyNotReady(status.conditions);
+    }
+
+    public List<Tier> tiers() {
+        return tiers;
+    }
+
+    public Optional<Tier> tier(@Nullable String name) {
+        return tiers.stream().filter(tier -> tier.name().equals(name)).findFirst();
+    }
+
+    public Optional<Tier> defaultTier() {
+        return tier(spec.defaultTier).or(() -> tiers.stream().findFirst());
+    }
+
+    public List<Param> params() {
+        return params;
+    }
+
+    public boolean mayChange(AppSpec.WritableField field) {
+        return mayChange(spec.userWritableFields, field);
+    }
+
+    public boolean mayChange(Param param) {
+        return mayChange(spec.userWritableParams, param.name());
+    }
+
+    private <T> boolean mayChange(@Nullable List<T> writable, T wanted) {
+        return !Boolean.TRUE.equals(spec.disableOptions)
+                && (!Boolean.TRUE.equals(spec.enableUserConfigAuth) || (writable != null && writable.contains(wanted)));
+    }
+
+    public List<String> providedSecrets() {
+        return spec.provides == null ? List.of() : requireNonNullElse(spec.provides.secrets, List.of());
+    }
+
+    public List<String> providedConfigMaps() {
+        return spec.provides == null ? List.of() : requireNonNullElse(spec.provides.configMaps, List.of());
+    }
+
+    /** Empty for no limit. An app that cannot be read has none, so that a mistake stops nobody's pod. */
+    public Optional<Duration> idleTimeout() {
+        if (stored.fault() != null) {
+            return Optional.empty();
+        }
+        return spec.idle == null || spec.idle.timeout == null
+                ? Optional.of(DEFAULT_IDLE_TIMEOUT)
+                : limit(spec.idle.timeout);
+    }
+
+    public Optional<Duration> maxAge() {
+        return limit(spec.maxAge);
+    }
+
+    public Duration startTimeout() {
+        return limit(container().startTimeout).orElse(DEFAULT_START_TIMEOUT);
+    }
+
+    /** A digest of what the app runs, which a new description or access rule leaves as it is. */
+    public String revision() {
+        return Json.digest(
+                spec.defaultRepo,
+                spec.defaultTag,
+                spec.container,
+                spec.podTemplate,
+                spec.home,
+                spec.provides,
+                spec.appEnv,
+                tiers.stream()
+                        .map(tier -> Arrays.asList(tier.name(), tier.nodeLabel(), tier.requests(), tier.limits()))
+                        .toList());
+    }
+
+    private static Optional<Duration> limit(@Nullable String text) {
+        return Optional.ofNullable(text).flatMap(Durations::parse).filter(duration -> !duration.isZero());
+    }
+}

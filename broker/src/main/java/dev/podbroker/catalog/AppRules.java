@@ -1,0 +1,257 @@
+package dev.podbroker.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.podbroker.crds.AppContainer;
+import dev.podbroker.crds.AppSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What makes an app sound, beyond the shape that its schema gives it. Access rules are {@link AccessRule}'s. */
+public final class AppRules {
+    /** The broker's own Secrets are named so, and no app may ask for one. */
+    public static final String PRIVATE_SECRET_PREFIX = "pod-broker-";
+
+    private static final Set<String> RESERVED_NAMES =
+            Set.of("api", "broker", "reservation-broker", "publish", "healthz", "readyz");
+    private static final Set<String> RELAY_HEADERS =
+            Set.of("connection", "content-length", "transfer-encoding", "upgrade", "expect", "te", "x-forwarded-email");
+    private static final Pattern NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?");
+    private static final Pattern OBJECT_NAME = Pattern.compile("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?");
+    private static final Pattern LABEL_VALUE = Pattern.compile("([A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?)?");
+    private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][-_.A-Za-z0-9]*");
+    private static final Pattern HEADER_NAME = Pattern.compile("[-!#$%&'*+.^_`|~0-9A-Za-z]+");
+    private static final Pattern URL_PATH = Pattern.compile("([-A-Za-z0-9._~!$&'()*+,;=:@/?#]|%[0-9A-Fa-f]{2})*");
+    private static final Pattern ICON = Pattern.compile("(?s)(https?://|data:image/).+");
+    private static final Pattern REPOSITORY = Pattern.compile("[A-Za-z0-9][-_.:/@A-Za-z0-9]*");
+    private static final Pattern TAG = Pattern.compile("[A-Za-z0-9_][-_.A-Za-z0-9]{0,127}|sha256:[0-9a-f]{64}");
+    private static final Pattern QUANTITY =
+            Pattern.compile("\\+?(\\d+\\.?\\d*|\\.\\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\\d{1,2})?");
+
+    private final List<Problem> problems = new ArrayList<>();
+
+    private AppRules() {}
+
+    /** The problems that keep an app from running anywhere. */
+    public static List<Problem> check(String name, AppSpec spec) {
+        AppRules rules = new AppRules();
+        rules.checkIdentity(name, spec);
+        rules.checkImage(spec);
+        if (spec.container != null) {
+            rules.checkContainer(spec.container);
+        }
+        rules.checkEnvironment(spec);
+        rules.checkStorage(spec);
+        rules.checkTiers(spec);
+        rules.checkParams(spec);
+        rules.duration("spec.idle.timeout", spec.idle == null ? null : spec.idle.timeout);
+        rules.duration("spec.maxAge", spec.maxAge);
+        return List.copyOf(rules.problems);
+    }
+
+    /** The fields that are set, and that this release accepts without acting on them. */
+    public static List<String> fieldsWithoutEffect(AppSpec spec) {
+        Map<String, Boolean> set = new TreeMap<>(Map.of(
+                "spec.domains", spec.domains != null && !spec.domains.isEmpty(),
+                "spec.idle.probe", spec.idle != null && spec.idle.probe != null,
+                "spec.maxSessions", spec.maxSessions != null,
+                "spec.shutdownHooks", spec.shutdownHooks != null && !spec.shutdownHooks.isEmpty(),
+                "spec.warmPool", spec.warmPool != null && requireNonNullElse(spec.warmPool.size, 0) > 0));
+        set.values().removeIf(Boolean.FALSE::equals);
+        return List.copyOf(set.keySet());
+    }
+
+    public static boolean isName(String text) {
+        return NAME.matches(text) && !RESERVED_NAMES.contains(text);
+    }
+
+    static boolean isIcon(String text) {
+        return ICON.matches(text);
+    }
+
+    static boolean isTag(String text) {
+        return TAG.matches(text);
+    }
+
+    private void checkIdentity(String name, AppSpec spec) {
+        require(
+                NAME.matches(name),
+                "metadata.name",
+                "'" + name + "' must be at most 40 lower-case letters, digits and inner hyphens");
+        require(!RESERVED_NAMES.contains(name), "metadata.name", "'" + name + "' is one of the broker's own routes");
+        require(spec.name == null || spec.name.equals(name), "spec.name", "must equal metadata.name");
+        require(
+                spec.icon == null || spec.icon.isEmpty() || isIcon(spec.icon),
+                "spec.icon",
+                "must be an https:, http: or data:image/ URL");
+        require(spec.container != null || spec.bundle != null, "spec.container", "is required");
+        require(spec.container == null || spec.bundle == null, "spec.bundle", "cannot stand beside container");
+    }
+
+    private void checkImage(AppSpec spec) {
+        if (spec.bundle != null) {
+            return;
+        }
+        form(REPOSITORY, "spec.defaultRepo", spec.defaultRepo, "an image repository");
+        form(TAG, "spec.defaultTag", spec.defaultTag, "an image tag or a sha256: digest");
+        require(
+                spec.defaultTag == null || spec.defaultRepo == null || !Options.namesVersion(spec.defaultRepo),
+                "spec.defaultRepo",
+                "holds a tag or digest, and defaultTag gives another");
+    }
+
+    private void checkContainer(AppContainer container) {
+        require(
+                container.port == null || (container.port >= 1 && container.port <= 65535),
+                "spec.container.port",
+                "must be between 1 and 65535");
+        require(
+                container.command == null
+                        || container.command.isEmpty()
+                        || !container.command.get(0).isBlank(),
+                "spec.container.command[0]",
+                "must name a program");
+        form(URL_PATH, "spec.container.readinessPath", container.readinessPath, "a percent-encoded URL path");
+        form(URL_PATH, "spec.container.launchPath", container.launchPath, "a percent-encoded URL path");
+        quantity("spec.container.shmSize", container.shmSize);
+        duration("spec.container.startTimeout", container.startTimeout);
+        requireNonNullElse(container.headers, Map.<String, String>of()).forEach((name, value) -> {
+            String field = "spec.container.headers." + name;
+            form(HEADER_NAME, field, name, "a header name");
+            require(!RELAY_HEADERS.contains(name.toLowerCase(Locale.ROOT)), field, "is set by the relay alone");
+            require(value.chars().noneMatch(Character::isISOControl), field, "must be one line");
+        });
+    }
+
+    private void checkEnvironment(AppSpec spec) {
+        named("spec.appEnv", spec.appEnv, variable -> variable.name, (field, variable) -> {
+            form(VARIABLE, field + ".name", variable.name, "a variable's name");
+            require(
+                    variable.name == null || !Variables.isReserved(variable.name),
+                    field + ".name",
+                    variable.name + " is set by the broker");
+        });
+    }
+
+    private void checkStorage(AppSpec spec) {
+        if (spec.home != null) {
+            quantity("spec.home.size", spec.home.size);
+            require(
+                    spec.home.mountPath == null || spec.home.mountPath.matches("/[^:]+"),
+                    "spec.home.mountPath",
+                    "must be an absolute path below /, with no colon");
+        }
+        if (spec.provides != null) {
+            each(
+                    "spec.provides.configMaps",
+                    spec.provides.configMaps,
+                    (field, name) -> form(OBJECT_NAME, field, name, "a ConfigMap's name"));
+            each("spec.provides.secrets", spec.provides.secrets, (field, name) -> {
+                form(OBJECT_NAME, field, name, "a Secret's name");
+                require(
+                        !name.startsWith(PRIVATE_SECRET_PREFIX),
+                        field,
+                        "Secrets named " + PRIVATE_SECRET_PREFIX + "* are the broker's own, and never reach a pod");
+            });
+        }
+    }
+
+    private void checkTiers(AppSpec spec) {
+        Set<String> names = named("spec.nodeTiers", spec.nodeTiers, tier -> tier.name, (field, listed) -> {
+            Tier tier = Tier.of(listed);
+            form(LABEL_VALUE, field + ".nodeLabel", tier.nodeLabel(), "a label value");
+            tier.limits().forEach((resource, amount) -> quantity(field + ".resources.limits." + resource, amount));
+            tier.requests().forEach((resource, amount) -> {
+                String request = field + ".resources.requests." + resource;
+                quantity(request, amount);
+                Quantity limit = tier.limits().get(resource);
+                if (limit != null && QUANTITY.matches(limit.toString()) && QUANTITY.matches(amount.toString())) {
+                    require(amount.compareTo(limit) <= 0, request, amount + " is above the limit of " + limit);
+                }
+            });
+        });
+        require(
+                spec.defaultTier == null || names.contains(spec.defaultTier),
+                "spec.defaultTier",
+                "'" + spec.defaultTier + "' is not among nodeTiers " + names);
+    }
+
+    private void checkParams(AppSpec spec) {
+        Set<String> names = named("spec.userParams", spec.userParams, param -> param.name, (field, listed) -> {
+            Param param = Param.of(listed);
+            form(VARIABLE, field + ".name", listed.name, "a variable's name");
+            try {
+                Optional<String> objection = param.objection(param.defaultValue());
+                // An empty default means that the option is not set, whatever a set one must look like.
+                if (objection.isPresent()
+                        && (param.bool() || !param.defaultValue().isEmpty())) {
+                    problems.add(new Problem(field + ".default", objection.get()));
+                }
+            } catch (PatternSyntaxException e) {
+                problems.add(new Problem(field + ".regexp", "is no RE2 pattern (" + e.getDescription() + ")"));
+            }
+        });
+        if (spec.bundle == null) {
+            each(
+                    "spec.userWritableParams",
+                    spec.userWritableParams,
+                    (field, name) ->
+                            require(names.contains(name), field, "'" + name + "' is not among userParams " + names));
+        }
+    }
+
+    /** Checks a list whose items need names of their own, and returns those. */
+    private <T> Set<String> named(
+            String field, @Nullable List<T> items, Function<T, @Nullable String> nameOf, BiConsumer<String, T> check) {
+        Set<String> names = new LinkedHashSet<>();
+        each(field, items, (itemField, item) -> {
+            String name = nameOf.apply(item);
+            if (name == null || name.isEmpty()) {
+                problems.add(new Problem(itemField + ".name", "is required"));
+            } else {
+                require(names.add(name), itemField + ".name", "'" + name + "' is used twice");
+                check.accept(itemField, item);
+            }
+        });
+        return names;
+    }
+
+    private static <T> void each(String field, @Nullable List<T> items, BiConsumer<String, T> check) {
+        for (int i = 0; items != null && i < items.size(); i++) {
+            check.accept(field + "[" + i + "]", items.get(i));
+        }
+    }
+
+    private void quantity(String field, @Nullable Quantity amount) {
+        form(QUANTITY, field, amount == null ? null : amount.toString(), "an amount such as 2, 500m or 4Gi");
+    }
+
+    private void duration(String field, @Nullable String text) {
+        require(
+                text == null || Durations.parse(text).isPresent(),
+                field,
+                "'" + text + "' is not a duration such as 90s, 30m or 1h30m");
+    }
+
+    private void form(Pattern form, String field, @Nullable String text, String what) {
+        require(text == null || form.matches(text), field, "'" + text + "' is not " + what);
+    }
+
+    private void require(boolean holds, String field, String otherwise) {
+        if (!holds) {
+            problems.add(new Problem(field, otherwise));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.podbroker.identity;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.AsciiString;
+import java.net.InetAddress;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Believes a proxy in front. An address range would not do as proof, since an ingress shares one with users' pods. */
+public final class HeaderSignIn implements SignIn {
+    public static final AsciiString EMAIL = AsciiString.cached("X-Forwarded-Email");
+    private static final AsciiString GROUPS = AsciiString.cached("X-Forwarded-Groups");
+    private static final AsciiString SECRET = AsciiString.cached("X-Broker-Proxy-Secret");
+
+    private final @Nullable String secret;
+
+    public HeaderSignIn(@Nullable String secret) {
+        this.secret = secret;
+    }
+
+    @Override
+    public Optional<Caller> identify(HttpHeaders request, InetAddress peer) {
+        List<String> addresses = request.getAll(EMAIL);
+        // Several addresses mean that the proxy added its own to one that the client sent.
+        if (addresses.size() != 1 || addresses.get(0).indexOf(',') >= 0 || !fromProxy(request, peer)) {
+            return Optional.empty();
+        }
+        return User.parse(decode(addresses.get(0))).map(user -> new Caller(user, groupsIn(request)));
+    }
+
+    @Override
+    public String advice() {
+        return "Open this page through the proxy that signs you in. It must send one X-Forwarded-Email header, and"
+                + " X-Broker-Proxy-Secret unless it connects from loopback.";
+    }
+
+    private boolean fromProxy(HttpHeaders request, InetAddress peer) {
+        return peer.isLoopbackAddress() || (secret != null && Secrets.match(secret, request.get(SECRET)));
+    }
+
+    private static Set<String> groupsIn(HttpHeaders request) {
+        if (!request.contains(GROUPS)) {
+            return Set.of();
+        }
+        return request.getAll(GROUPS).stream()
+                .flatMap(line -> Arrays.stream(decode(line).split(",", -1)))
+                .map(String::trim)
+                .filter(group -> !group.isEmpty())
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Header bytes arrive as Latin-1 and mean UTF-8. Malformed ones stay as they are, so that no two become one. */
+    private static String decode(String value) {
+        String decoded = new String(value.getBytes(ISO_8859_1), UTF_8);
+        return decoded.indexOf(0xFFFD) < 0 ? decoded : value;
+    }
+}

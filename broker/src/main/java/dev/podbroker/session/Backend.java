@@ -1,0 +1,31 @@
+package dev.podbroker.session;
+
+import dev.podbroker.identity.KeySource;
+import dev.podbroker.store.Store;
+import dev.podbroker.store.Subscription;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Where the broker keeps its resources and runs its instances: Kubernetes, or this machine. */
+public interface Backend extends AutoCloseable {
+    Store store();
+
+    Instances instances();
+
+    /** For a process that runs the controller. */
+    Workloads workloads();
+
+    KeySource keys();
+
+    /** Begins to fill the caches, and returns at once. */
+    void start();
+
+    /** Completes when the caches are filled and the keys are known. A later outage does not undo it. */
+    CompletableFuture<Void> ready();
+
+    /** Calls {@code lead} each time this process becomes the one controller, and closes its result when that ends. */
+    Subscription campaign(Supplier<Subscription> lead);
+
+    @Override
+    void close();
+}

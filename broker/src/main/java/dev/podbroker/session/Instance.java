@@ -1,0 +1,68 @@
+package dev.podbroker.session;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Variables;
+import dev.podbroker.identity.HeaderSignIn;
+import dev.podbroker.identity.Keys;
+import dev.podbroker.identity.User;
+import java.net.InetSocketAddress;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod or process that runs a session.
+ *
+ * @param uid never used again, unlike the address
+ * @param cause what it is waiting for, or what ended it
+ * @param address where it listens, once it has started
+ * @param startedAt when the app's program began to run
+ * @param answering whether the back end has itself seen the app pass its readiness check
+ */
+public record Instance(
+        String sessionId,
+        String uid,
+        Stamp stamp,
+        State state,
+        @Nullable Cause cause,
+        @Nullable InetSocketAddress address,
+        Instant createdAt,
+        @Nullable Instant startedAt,
+        boolean answering) {
+
+    public enum State {
+        /** Waiting for a node, a volume or an image. */
+        PENDING,
+        /** The program runs. It may not answer yet. */
+        STARTED,
+        /** The program ended with code 0. */
+        EXITED,
+        /** It crashed, ran out of memory or cannot start. Another try would likely end the same way. */
+        FAILED,
+        /** It was taken away from outside, as by an eviction, and should be replaced. */
+        LOST,
+        TERMINATING
+    }
+
+    public boolean belongsTo(User user) {
+        return stamp.user().equals(user.address());
+    }
+
+    public boolean alive() {
+        return state == State.PENDING || state == State.STARTED;
+    }
+
+    /** The app's own request headers, with the instance's secret filled in, and as bytes of UTF-8. */
+    public Map<String, String> headers(Keys keys) {
+        Map<String, String> secret = Map.of(Variables.SECRET, keys.instanceSecret(sessionId, stamp.nonce()));
+        Map<String, String> headers = new LinkedHashMap<>();
+        stamp.serving().headers().forEach((name, template) -> headers.put(name, Variables.expand(template, secret)));
+        headers.put(HeaderSignIn.EMAIL.toString(), stamp.user());
+        headers.replaceAll((name, value) -> new String(value.trim().getBytes(UTF_8), ISO_8859_1));
+        return headers;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.podbroker.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.Options;
+import dev.podbroker.catalog.Variables;
+import dev.podbroker.crds.AppContainer;
+import dev.podbroker.crds.AppEnv;
+import dev.podbroker.settings.Routing;
+import dev.podbroker.store.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that is needed to start one instance. Both back ends derive its environment from here. */
+public record Launch(
+        SessionKey key,
+        String resource,
+        long run,
+        App app,
+        Options options,
+        Choices choices,
+        Routing routing,
+        String nonce,
+        String secret) {
+
+    /** No value can hold this character, so it can stand for the secret while the rest expands. */
+    private static final String SECRET_MARK = "\0";
+
+    /**
+     * What the back end decides.
+     *
+     * @param appDir where the app's own files are
+     */
+    public record Place(String host, int port, @Nullable String home, String appDir) {}
+
+    /** The container's variables but for the secret, in order, as templates for {@link Variables#resolve}. */
+    public Map<String, String> environment(Place place) {
+        Map<String, String> literals = new LinkedHashMap<>();
+        literals.put(Variables.HOST, place.host());
+        literals.put(Variables.PORT, Integer.toString(place.port()));
+        literals.put(Variables.BASE_PATH, basePath());
+        literals.put(Variables.APP_DIR, place.appDir());
+        literals.put(Variables.USER, key.user().address());
+        if (place.home() != null) {
+            literals.put("HOME", place.home());
+        }
+        options.params().forEach((name, value) -> literals.put(Variables.PARAM_PREFIX + name, value));
+
+        Map<String, String> templates = new LinkedHashMap<>();
+        literals.forEach((name, value) -> templates.put(name, Variables.literal(value)));
+        for (AppEnv variable : requireNonNullElse(app.spec().appEnv, List.<AppEnv>of())) {
+            templates.put(requireNonNullElse(variable.name, ""), requireNonNullElse(variable.value, ""));
+        }
+        return templates;
+    }
+
+    public Stamp stamp(Place place) {
+        AppContainer container = app.container();
+        Map<String, String> values = Variables.resolve(environment(place), SECRET_MARK);
+        Map<String, String> headers = new TreeMap<>(requireNonNullElse(container.headers, Map.of()));
+        headers.replaceAll((name, template) -> Variables.literal(Variables.expand(template, values))
+                .replace(SECRET_MARK, "$(" + Variables.SECRET + ")")
+                .replaceAll("\\p{Cntrl}", " "));
+        return new Stamp(
+                key.user().address(),
+                app.name(),
+                resource,
+                run,
+                app.revision(),
+                Json.digest(choices),
+                options.tier() == null ? null : options.tier().name(),
+                nonce,
+                new Stamp.Serving(
+                        place.port(),
+                        basePath(),
+                        container.readinessPath == null ? null : relative(container.readinessPath),
+                        launchPathOf(app),
+                        headers,
+                        app.startTimeout().toSeconds()));
+    }
+
+    static String launchPathOf(App app) {
+        return relative(requireNonNullElse(app.container().launchPath, ""));
+    }
+
+    private String basePath() {
+        return routing == Routing.PATH && Boolean.FALSE.equals(app.container().stripPrefix)
+                ? "/" + app.name() + "/"
+                : "/";
+    }
+
+    private static String relative(String path) {
+        return path.replaceFirst("^/+", "");
+    }
+
+    @Override
+    public String toString() {
+        return "Launch[" + key.id() + ", run " + run + "]";
+    }
+}

@@ -1,0 +1,26 @@
+package dev.podbroker.session;
+
+import dev.podbroker.crds.Phase;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session as its owner sees it, in the API and on pages.
+ *
+ * @param name null for the user's usual session of the app
+ * @param nodeTier the tier in use or, when nothing runs, the one chosen
+ */
+public record SessionView(
+        String app,
+        @Nullable String name,
+        String id,
+        Phase phase,
+        @Nullable String reason,
+        @Nullable String message,
+        String url,
+        @Nullable String stopsAt,
+        @Nullable String stopReason,
+        @Nullable String revision,
+        @Nullable String nodeTier,
+        @Nullable String imageTag,
+        Map<String, String> params) {}

@@ -1,0 +1,39 @@
+package dev.podbroker.session;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an instance was started with. It is stored on the pod, so that editing the app changes nothing for it. Pods
+ * outlive releases: fields may be added, but not renamed.
+ *
+ * @param resource the name of the session's BrokerAppUserConfig
+ * @param choices a digest of what the user had chosen
+ * @param nonce with the broker's key, gives the instance's secret
+ */
+public record Stamp(
+        String user,
+        String app,
+        String resource,
+        long run,
+        String revision,
+        String choices,
+        @Nullable String tier,
+        String nonce,
+        Serving serving) {
+
+    /**
+     * How the app is reached.
+     *
+     * @param basePath where the app sees itself, with a slash at each end
+     * @param readinessPath below the base path; null if an open port is enough
+     * @param headers templates in which only the secret is left to expand
+     */
+    public record Serving(
+            int port,
+            String basePath,
+            @Nullable String readinessPath,
+            String launchPath,
+            Map<String, String> headers,
+            long startTimeoutSeconds) {}
+}

@@ -1,0 +1,138 @@
+package dev.podbroker.session;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.AppRules;
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.Refusal;
+import dev.podbroker.catalog.Refusal.Kind;
+import dev.podbroker.catalog.RefusedException;
+import dev.podbroker.crds.SessionSpec;
+import dev.podbroker.crds.SessionStatus;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.settings.Routing;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.Shelf;
+import dev.podbroker.store.StaleWriteException;
+import dev.podbroker.store.Store;
+import dev.podbroker.store.Stored;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Records what users ask for. The controller does the rest. Every method blocks. */
+public final class Wishes {
+    /** Each named session has a home of its own, so their number bounds what one user can make the cluster store. */
+    private static final int MOST_NAMED_SESSIONS = 10;
+
+    private final Shelf<SessionSpec, SessionStatus> shelf;
+    private final Catalog catalog;
+    private final SessionIndex index;
+    private final UserRecords users;
+    private final Routing routing;
+
+    public Wishes(Store store, Catalog catalog, SessionIndex index, UserRecords users, Routing routing) {
+        this.shelf = store.sessions();
+        this.catalog = catalog;
+        this.index = index;
+        this.users = users;
+        this.routing = routing;
+    }
+
+    /**
+     * Starts, wakes or retries the session. For one that runs already, it only saves the choices for its next start.
+     *
+     * @throws RefusedException if the launch is not allowed
+     */
+    public Session launch(Caller caller, SessionKey key, Choices asked) {
+        return StaleWriteException.retry(() -> launchOnce(caller, key, asked), () -> refresh(key));
+    }
+
+    /** Empty if there is no such session. */
+    public Optional<Session> stop(SessionKey key) {
+        if (index.find(key).filter(Session::wanted).isEmpty()) {
+            refresh(key); // Another replica may have taken the launch a moment ago.
+        }
+        return StaleWriteException.retry(
+                () -> index.find(key).map(session -> update(session, spec -> spec.state = SessionSpec.State.STOPPED)),
+                () -> refresh(key));
+    }
+
+    private Session launchOnce(Caller caller, SessionKey key, Choices asked) {
+        App app = catalog.find(key.app()).orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
+        refuseIf(Admission.ofApp(app, caller));
+        Session session = index.find(key).orElse(null);
+        Choices choices =
+                asked.over(session == null ? Choices.NONE : session.choices().stillAllowed(app, caller));
+        refuseIf(Admission.ofLaunch(app, key, caller, choices, routing));
+        boolean newRun = session == null || !session.wanted() || (session.ended() && !session.launchPending());
+        if (newRun) {
+            refuseIf(app.reportedFault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
+        }
+        users.save(caller);
+        if (session == null) {
+            return create(key, choices);
+        }
+        return update(session, spec -> {
+            choices.writeTo(spec);
+            spec.state = SessionSpec.State.RUNNING;
+            if (newRun) {
+                spec.run = Math.max(session.run(), session.admittedRun()) + 1;
+            }
+        });
+    }
+
+    private Session create(SessionKey key, Choices choices) {
+        boolean taken =
+                shelf.get(key.id()).filter(stored -> !isSessionOf(key, stored)).isPresent()
+                        || index.byId(key.id())
+                                .filter(other -> !other.key().equals(key))
+                                .isPresent();
+        if (taken) {
+            throw conflict("SessionIdTaken", "The id " + key.id() + " belongs to another object. Ask an admin.");
+        }
+        long named = index.of(key.user()).stream()
+                .filter(session ->
+                        session.key().app().equals(key.app()) && session.key().name() != null)
+                .count();
+        if (key.name() != null && named >= MOST_NAMED_SESSIONS) {
+            throw conflict("TooManySessions", "You may have " + MOST_NAMED_SESSIONS + " named sessions of one app.");
+        }
+        SessionSpec spec = new SessionSpec();
+        spec.appName = key.app();
+        spec.user = key.user().address();
+        spec.sessionName = key.name();
+        spec.state = SessionSpec.State.RUNNING;
+        spec.run = 1L;
+        choices.writeTo(spec);
+        return Session.of(shelf.create(key.id(), spec)).orElseThrow();
+    }
+
+    private Session update(Session session, Consumer<SessionSpec> edit) {
+        SessionSpec edited = Json.convert(session.spec(), SessionSpec.class);
+        edit.accept(edited);
+        return Json.same(edited, session.spec())
+                ? session
+                : Session.of(shelf.updateSpec(session.stored(), edit)).orElseThrow();
+    }
+
+    private void refresh(SessionKey key) {
+        if (AppRules.isName(key.app())) {
+            shelf.fetch(index.find(key).map(session -> session.stored().name()).orElse(key.id()));
+        }
+    }
+
+    private static boolean isSessionOf(SessionKey key, Stored<SessionSpec, SessionStatus> stored) {
+        return Session.of(stored).filter(session -> session.key().equals(key)).isPresent();
+    }
+
+    private static void refuseIf(Optional<Refusal> refusal) {
+        if (refusal.isPresent()) {
+            throw new RefusedException(refusal.get());
+        }
+    }
+
+    private static RefusedException conflict(String reason, String message) {
+        return new RefusedException(new Refusal(Kind.CONFLICT, reason, message));
+    }
+}

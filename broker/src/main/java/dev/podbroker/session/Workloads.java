@@ -1,0 +1,35 @@
+package dev.podbroker.session;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.store.Subscription;
+import java.util.Optional;
+
+/**
+ * The port that starts and stops instances, for the controller alone. A session has at most one instance, and the effect
+ * of a call shows in {@link Instances} by the time it returns. Every method may block.
+ */
+public interface Workloads {
+    /** Why this back end cannot run the app, sound as it is. */
+    Optional<Cause> whyUnfit(App app);
+
+    /**
+     * Starts an instance, unless the session has one.
+     *
+     * @throws StartException with a cause to show the user
+     */
+    void start(Launch launch);
+
+    /** Begins to end this very instance, and never its successor. The home stays. */
+    void stop(Instance instance);
+
+    /** What a pending instance is waiting for, where that takes more than a look at it. */
+    default Optional<Cause> explain(Instance instance) {
+        return Optional.empty();
+    }
+
+    /** Begins the upkeep that only the leading controller may do. */
+    default Subscription lead() {
+        return () -> {};
+    }
+}
