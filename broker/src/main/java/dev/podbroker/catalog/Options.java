@@ -67,7 +67,7 @@ public record Options(@Nullable Tier tier, @Nullable String imageTag, Map<String
     }
 
     /** Whether a repository is written with a tag or digest of its own. */
-    static boolean namesVersion(String repository) {
+    public static boolean namesVersion(String repository) {
         return repository.indexOf(':', repository.lastIndexOf('/') + 1) >= 0;
     }
 

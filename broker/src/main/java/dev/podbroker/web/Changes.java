@@ -1,0 +1,107 @@
+package dev.podbroker.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.identity.User;
+import dev.podbroker.session.SessionViews;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.Subscription;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
+
+/** The replies that stay open: event streams and held waits. They follow watches, and never poll. */
+@Component
+final class Changes {
+    /** Streams and waits together. Far more than one person's tabs, and few enough that no user can fill a gateway. */
+    static final int MOST_OPEN_PER_USER = 64;
+
+    /** Proxies commonly cut a silent connection after 30 s or 60 s. */
+    private static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
+
+    /** A stream knows its caller as they were when it began. Browsers reconnect, and are identified anew. */
+    private static final Duration LONGEST_STREAM = Duration.ofMinutes(30);
+
+    private final SessionViews views;
+    private final Catalog catalog;
+    private final Map<User, Integer> open = new HashMap<>();
+    private final Sinks.One<Boolean> closing = Sinks.one();
+
+    Changes(SessionViews views, Catalog catalog) {
+        this.views = views;
+        this.catalog = catalog;
+    }
+
+    /** What {@code read} gives now, and after each change to it. A slow reader skips to the latest. */
+    <T> Flux<T> of(User user, Supplier<T> read) {
+        return Flux.<Boolean>create(
+                        sink -> {
+                            Subscription sessions = views.watch(user, () -> sink.next(true));
+                            Subscription apps = catalog.watch(app -> sink.next(true));
+                            sink.onDispose(() -> {
+                                sessions.close();
+                                apps.close();
+                            });
+                            sink.next(true);
+                        },
+                        FluxSink.OverflowStrategy.LATEST)
+                .publishOn(Schedulers.parallel(), 1)
+                .map(changed -> read.get())
+                .distinctUntilChanged()
+                .takeUntilOther(closing.asMono());
+    }
+
+    /** Counts against the user's limit while it runs. At the limit it fails with 429, and never starts. */
+    <T> Mono<T> held(User user, Mono<T> reply) {
+        return Mono.using(() -> take(user), taken -> reply, this::release);
+    }
+
+    /** Sends each value as a server-sent event, in JSON, which has no line breaks to end an event early. */
+    Mono<Void> stream(ServerWebExchange exchange, User user, Flux<?> values) {
+        ServerHttpResponse response = exchange.getResponse();
+        Flux<String> keepAlives = Flux.interval(KEEP_ALIVE).onBackpressureDrop().map(tick -> ": keep-alive\n\n");
+        Flux<String> frames = Flux.merge(1, values.map(value -> "data: " + Json.text(value) + "\n\n"), keepAlives)
+                .take(LONGEST_STREAM)
+                .takeUntilOther(closing.asMono());
+        return held(user, Mono.defer(() -> {
+            response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
+            response.getHeaders().set("X-Accel-Buffering", "no");
+            return response.writeAndFlushWith(
+                    frames.map(frame -> Mono.just(response.bufferFactory().wrap(frame.getBytes(UTF_8)))));
+        }));
+    }
+
+    /** Ends the open replies, which a graceful shutdown would otherwise wait for. */
+    @EventListener(ContextClosedEvent.class)
+    void close() {
+        closing.emitValue(true, Sinks.EmitFailureHandler.FAIL_FAST);
+    }
+
+    private synchronized User take(User user) {
+        if (open.getOrDefault(user, 0) >= MOST_OPEN_PER_USER) {
+            throw new Failure(
+                    429,
+                    "TooManyStreams",
+                    "You may have " + MOST_OPEN_PER_USER + " event streams and waits open at once. Close some.");
+        }
+        open.merge(user, 1, Integer::sum);
+        return user;
+    }
+
+    private synchronized void release(User user) {
+        open.computeIfPresent(user, (key, count) -> count == 1 ? null : count - 1);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.podbroker.web;
+
+import dev.podbroker.catalog.RefusedException;
+import dev.podbroker.identity.TokenSignIn;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.StoreException;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.webflux.error.ErrorWebExceptionHandler;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.stereotype.Component;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.util.DisconnectedClientHelper;
+import reactor.core.publisher.Mono;
+
+/** Answers every error, Spring's included: with a page for a browser, else with a problem document. */
+@Component
+@Order(Ordered.HIGHEST_PRECEDENCE)
+final class Failures implements ErrorWebExceptionHandler {
+    private static final Logger log = LoggerFactory.getLogger(Failures.class);
+    static final String RETRY_AFTER_SECONDS = "2";
+
+    private final Pages pages;
+    private final boolean takesBearerTokens;
+
+    Failures(Pages pages, Optional<TokenSignIn> tokenSignIn) {
+        this.pages = pages;
+        this.takesBearerTokens = tokenSignIn.isPresent();
+    }
+
+    @Override
+    public Mono<Void> handle(ServerWebExchange exchange, Throwable error) {
+        if (exchange.getResponse().isCommitted()) {
+            return Mono.error(error);
+        }
+        if (error instanceof ErrorResponse refusal) {
+            exchange.getResponse().getHeaders().putAll(refusal.getHeaders());
+        }
+        boolean page = exchange.getRequest().getHeaders().getOrEmpty(HttpHeaders.ACCEPT).stream()
+                .anyMatch(accepted -> accepted.contains(MediaType.TEXT_HTML_VALUE));
+        return answer(exchange, explain(exchange.getRequest(), error), page);
+    }
+
+    Mono<Void> answer(ServerWebExchange exchange, Failure failure, boolean page) {
+        int status = failure.status();
+        HttpHeaders headers = exchange.getResponse().getHeaders();
+        if (status == 429 || status == 503) {
+            headers.set(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
+        }
+        if (status == 401 && takesBearerTokens) {
+            headers.set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        }
+        if (!page) {
+            return Replies.send(exchange, status, MediaType.APPLICATION_PROBLEM_JSON, Json.text(failure.document()));
+        }
+        return pages.send(
+                exchange,
+                status,
+                "failure",
+                Map.of("status", status, "heading", heading(status), "why", failure.why()));
+    }
+
+    private static Failure explain(ServerHttpRequest request, Throwable error) {
+        if (error instanceof Failure failure) {
+            return failure;
+        }
+        if (error instanceof RefusedException refused) {
+            return Failure.of(refused.refusal());
+        }
+        if (error instanceof StoreException) {
+            // Its message may name the API server and our service account, so it goes to the log only.
+            log.warn("{} {} failed: {}", request.getMethod(), request.getPath(), error.getMessage());
+            return new Failure(
+                    503,
+                    "StoreUnavailable",
+                    "The broker cannot record changes just now. Running sessions are not affected. Try again shortly.");
+        }
+        if (error instanceof ErrorResponse refusal && refusal.getStatusCode().is4xxClientError()) {
+            return Failure.of(refusal);
+        }
+        if (!DisconnectedClientHelper.isClientDisconnectedException(error)) {
+            log.error("{} {} failed", request.getMethod(), request.getPath(), error);
+        }
+        return new Failure(500, "InternalError", "The broker met an error of its own. Its log has the cause.");
+    }
+
+    private static String heading(int status) {
+        return switch (status) {
+            case 401 -> "You are not signed in";
+            case 403 -> "You do not have access";
+            case 404 -> "Not found";
+            case 500 -> "Something went wrong";
+            case 502, 504 -> "The app did not answer";
+            case 429, 503 -> "Not available just now";
+            default -> "That request was refused";
+        };
+    }
+}

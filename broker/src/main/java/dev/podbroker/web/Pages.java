@@ -1,0 +1,54 @@
+package dev.podbroker.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podbroker.identity.Admins;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.settings.Addresses;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import org.thymeleaf.ITemplateEngine;
+import org.thymeleaf.context.Context;
+import reactor.core.publisher.Mono;
+
+/** Renders the templates of the {@code ui} module. */
+@Component
+final class Pages {
+    private static final MediaType HTML = new MediaType(MediaType.TEXT_HTML, UTF_8);
+
+    private final ITemplateEngine engine;
+    private final Assets assets;
+    private final Addresses addresses;
+    private final Admins admins;
+    private final Workers workers = new Workers("pages", 4);
+
+    Pages(ITemplateEngine engine, Assets assets, Addresses addresses, Admins admins) {
+        this.engine = engine;
+        this.assets = assets;
+        this.addresses = addresses;
+        this.admins = admins;
+    }
+
+    /** Adds to the model what the frame around every page needs. */
+    Mono<Void> send(ServerWebExchange exchange, int status, String template, Map<String, Object> model) {
+        Map<String, Object> all = new HashMap<>(model);
+        all.put("assets", assets.folder());
+        // A relative link keeps working through a port-forward.
+        boolean onLauncher = exchange.getAttributes().containsKey(VisitFilter.ON_LAUNCHER);
+        all.put("home", onLauncher ? "/" : addresses.launcherOrigin() + "/");
+        Caller caller = exchange.getAttribute(VisitFilter.CALLER);
+        if (caller != null) {
+            all.put("user", caller.user().address());
+            all.put("admin", admins.include(caller));
+        }
+        return render(template, all).flatMap(html -> Replies.send(exchange, status, HTML, html));
+    }
+
+    Mono<String> render(String template, Map<String, Object> model) {
+        return workers.call(() -> engine.process(template, new Context(Locale.ENGLISH, model)));
+    }
+}

@@ -1,0 +1,78 @@
+// The options dialog. htmx loads its form; this sends it, and puts errors beside their fields.
+import {launch, polish, say} from './common.js';
+
+const PARAM = 'params.';
+
+const dialog = document.getElementById('options');
+let openerId;
+
+/** Only what was changed is sent, so that the rest goes on following the app's defaults. */
+function choicesIn(form) {
+  const choices = {params: {}};
+  for (const input of form.querySelectorAll('input')) {
+    const changed = input.type === 'text' ? input.value !== input.defaultValue : input.checked !== input.defaultChecked;
+    if (!changed) {
+      continue;
+    }
+    if (input.name.startsWith(PARAM)) {
+      choices.params[input.name.slice(PARAM.length)] = input.type === 'checkbox' ? input.checked : input.value;
+    } else if (input.name === 'imageTag') {
+      choices.imageTag = input.value.trim() || input.placeholder;
+    } else if (input.checked) {
+      choices.nodeTier = input.value;
+    }
+  }
+  return choices;
+}
+
+function showError(form, error) {
+  const field = [...form.querySelectorAll('[data-field]')].find(each => each.dataset.field === error.field);
+  say(field?.querySelector('.error') ?? document.getElementById('options-error'), error.message);
+  const input = field?.querySelector('input:checked') ?? field?.querySelector('input');
+  if (input) {
+    input.ariaInvalid = 'true';
+    input.focus();
+  }
+}
+
+document.addEventListener('htmx:beforeRequest', event => {
+  openerId = event.detail.elt.id;
+});
+
+dialog.addEventListener('htmx:afterSwap', () => {
+  polish(dialog);
+  if (!dialog.open) {
+    dialog.showModal();
+    dialog.querySelector('input[type=radio]:checked')?.focus();
+  }
+});
+
+dialog.addEventListener('click', event => {
+  if (event.target.closest('[data-close]')) {
+    dialog.close();
+  }
+});
+
+// The button that opened the dialog may have been swapped for a newer one.
+dialog.addEventListener('close', () => document.getElementById(openerId)?.focus());
+
+addEventListener('pagehide', () => dialog.close());
+
+dialog.addEventListener('submit', async event => {
+  event.preventDefault();
+  const form = event.target;
+  const button = form.querySelector('[type=submit]');
+  if (button.ariaBusy) {
+    return;
+  }
+  form.querySelectorAll('.error').forEach(error => say(error));
+  form.querySelectorAll('[aria-invalid]').forEach(input => input.removeAttribute('aria-invalid'));
+  button.ariaBusy = 'true';
+  try {
+    await launch(form.dataset, choicesIn(form));
+  } catch (error) {
+    showError(form, error);
+  } finally {
+    button.ariaBusy = null;
+  }
+});
