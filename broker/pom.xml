@@ -146,7 +146,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <podbroker.root>${project.parent.basedir}</podbroker.root>
+            <podbroker.root>${project.basedir}/..</podbroker.root>
             <jdk.httpclient.allowRestrictedHeaders>host</jdk.httpclient.allowRestrictedHeaders>
             <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
           </systemPropertyVariables>
@@ -156,7 +156,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <podbroker.root>${project.parent.basedir}</podbroker.root>
+            <podbroker.root>${project.basedir}/..</podbroker.root>
             <podbroker.jar>${project.build.directory}/${project.build.finalName}.jar</podbroker.jar>
             <jdk.httpclient.allowRestrictedHeaders>host</jdk.httpclient.allowRestrictedHeaders>
           </systemPropertyVariables>
