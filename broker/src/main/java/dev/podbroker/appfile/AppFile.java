@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  *
  * @param apps every app that has a name, sound or not
  * @param configMaps the data of each sound ConfigMap, by name
- * @param findings those that belong to none of {@code apps}
+ * @param findings those of the file as a whole, of its ConfigMaps and of apps without a name
  */
 public record AppFile(
         Path path, List<AppDocument> apps, Map<String, Map<String, String>> configMaps, List<Finding> findings) {
@@ -35,6 +35,7 @@ public record AppFile(
     /** The findings of the file and of every app in it, by line. */
     public List<Finding> allFindings() {
         return Stream.concat(findings.stream(), apps.stream().flatMap(app -> app.findings().stream()))
+                .distinct()
                 .sorted(Comparator.comparingInt(Finding::line))
                 .toList();
     }

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +26,7 @@ final class AppFileReader {
     private final Path file;
     private final List<Value.Fields> appDocuments = new ArrayList<>();
     private final Map<String, Map<String, String>> configMaps = new LinkedHashMap<>();
-    private final List<Finding> findings = new ArrayList<>();
+    private final Set<Finding> findings = new LinkedHashSet<>();
 
     private AppFileReader(Path file) {
         this.file = file;
@@ -67,16 +68,14 @@ final class AppFileReader {
             return;
         }
         String kind = intendedKind(document);
+        Remarks remarks = new Remarks(file);
+        // Without its ---, an app hides in the document before it. That is the file's fault, whatever the kind.
+        remarks.repeats(document, Place.top(Shape.Simple.IGNORED));
         if (kind.equals(Shapes.APP_KIND)) {
             appDocuments.add(document);
-            return;
-        }
-        Remarks remarks = new Remarks(file);
-        if (kind.equals(CONFIG_MAP)) {
+        } else if (kind.equals(CONFIG_MAP)) {
             readConfigMap(document, remarks);
         } else {
-            // Without its ---, an app would hide in the document before it.
-            remarks.repeats(document, Place.top(Shape.Simple.IGNORED));
             if (!kind.equals(document.textOf("kind"))) {
                 remarks.error(
                         document.field("kind").orElse(document).line(),

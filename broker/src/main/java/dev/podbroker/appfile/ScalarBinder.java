@@ -95,7 +95,7 @@ final class ScalarBinder {
             // A pod takes a fraction, which a custom resource's integer-or-string does not.
             return QUANTITY.matches(scalar.text()) ? scalar.text() : mismatch(scalar, place);
         }
-        return text(scalar, place, Shape.Text.ANY);
+        return scalar.text().isBlank() ? mismatch(scalar, place) : text(scalar, place, Shape.Text.ANY);
     }
 
     private void warnIfQuoted(Value.Scalar scalar, Place place, String type) {
@@ -106,7 +106,7 @@ final class ScalarBinder {
     }
 
     private @Nullable Object mismatch(Value value, Place place) {
-        String found = value.isNull() ? "an empty value" : value.describe();
+        String found = value.isNull() || (value instanceof Value.Scalar scalar && scalar.text().isBlank()) ? "an empty value" : value.describe();
         String hint = place.shape() instanceof Shape.Text && value instanceof Value.Fields
                 ? "; quote text that holds a colon or starts with {"
                 : "";

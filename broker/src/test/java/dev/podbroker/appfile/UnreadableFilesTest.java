@@ -42,8 +42,8 @@ class UnreadableFilesTest {
                 argumentSet("no name", SOUND.replace("name: demo", "nmae: demo"), "did you mean name?"),
                 argumentSet(
                         "no ---",
-                        "kind: Service\n" + SOUND,
-                        "3: kind: is given twice, first on line 1; is a --- missing"),
+                        "kind: Service\nkind: BrokerAppConfig\n",
+                        "2: kind: is given twice, first on line 1; is a --- missing"),
                 argumentSet("List without items", "kind: List\nitmes: []\n", "a List needs a list of items"),
                 argumentSet(
                         "near miss of a session", "kind: BrokerAppUserconfig\n", "did you mean BrokerAppUserConfig?"),
@@ -62,6 +62,15 @@ class UnreadableFilesTest {
         assertThat(read.complete()).isFalse();
         assertThat(read.apps()).isEmpty();
         assertThat(read.configMaps()).isEmpty();
+    }
+
+    @Test
+    void anAppThatLacksItsSeparatorIsNotTakenForAbsent() {
+        AppFile read = new AppFiles(folder).read(SOUND + SOUND.replace("demo", "hidden"));
+
+        assertThat(read.complete()).isFalse();
+        assertThat(read.allFindings()).extracting(Finding::field).containsExactly("apiVersion", "kind", "metadata", "spec");
+        assertThat(read.apps()).singleElement().matches(app -> app.stored().spec() == null);
     }
 
     @Test
