@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /** Reads one BrokerAppConfig. */
 final class AppReader {
@@ -32,7 +33,7 @@ final class AppReader {
         Remarks remarks = new Remarks(file);
         Map<String, @Nullable Object> bound = new Binder(remarks).bindDocument(document, Shapes.APP);
         ObjectMeta metadata = metadataOf(bound);
-        AppSpec spec = Json.convert(requireNonNullElse(bound.get("spec"), Map.of()), AppSpec.class);
+        AppSpec spec = specOf(bound, document, remarks);
         Draft draft = new Draft(file, document, spec, remarks.gaps());
 
         String name = metadata.getName();
@@ -46,6 +47,18 @@ final class AppReader {
         findings.sort(Comparator.comparingInt(Finding::line));
         return new AppDocument(
                 name, new Stored<>(metadata, fault == null ? spec : null, null, fault), List.copyOf(findings), draft);
+    }
+
+    private static AppSpec specOf(Map<String, @Nullable Object> bound, Value document, Remarks remarks) {
+        try {
+            return Json.convert(requireNonNullElse(bound.get("spec"), Map.of()), AppSpec.class);
+        } catch (JacksonException e) {
+            // A Java type may ask more than its schema does, as Quantity asks more than integer-or-string.
+            String field = Json.pathOf("spec", e);
+            remarks.error(Draft.lineOfField(document, field), field, "cannot be read: " + e.getOriginalMessage());
+            remarks.gap("spec");
+            return new AppSpec();
+        }
     }
 
     /** Leaves out what a cluster adds, such as the UID and the resource version. */

@@ -33,7 +33,7 @@ public final class Draft {
     }
 
     Finding locate(Problem problem, Severity severity) {
-        return new Finding(file, lineOf(document, "." + problem.field()), problem.field(), severity, problem.message());
+        return new Finding(file, lineOfField(document, problem.field()), problem.field(), severity, problem.message());
     }
 
     List<Finding> check(Function<AppSpec, List<Problem>> rules, Severity severity) {
@@ -47,6 +47,10 @@ public final class Draft {
         Matcher list = NAMES_OF_LIST.matcher(gap);
         return isWithin(problem.field(), gap)
                 || (list.matches() && problem.message().contains("is not among " + list.group(1)));
+    }
+
+    static int lineOfField(Value document, String field) {
+        return lineOf(document, "." + field);
     }
 
     private static int lineOf(Value value, String rest) {

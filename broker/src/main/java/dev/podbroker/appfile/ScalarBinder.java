@@ -106,7 +106,11 @@ final class ScalarBinder {
     }
 
     private @Nullable Object mismatch(Value value, Place place) {
-        String found = value.isNull() || (value instanceof Value.Scalar scalar && scalar.text().isBlank()) ? "an empty value" : value.describe();
+        String found = value.isNull()
+                        || (value instanceof Value.Scalar scalar
+                                && scalar.text().isBlank())
+                ? "an empty value"
+                : value.describe();
         String hint = place.shape() instanceof Shape.Text && value instanceof Value.Fields
                 ? "; quote text that holds a colon or starts with {"
                 : "";

@@ -124,7 +124,11 @@ class MistakesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"''", "abc", "2GB", "-1", "1.2.3", "1e999", ".inf", "true", "Gi", "' 1'", "'1e'", "1,5Gi"})
+    @ValueSource(
+            strings = {
+                "''", "abc", "2GB", "-1", "1.2.3", "1e999", ".inf", "true", "Gi", "' 1'", "'1e'", "1,5Gi", "e", "Ee",
+                "E1"
+            })
     void aBadAmountIsAnError(String amount) {
         AppFile read = files.withSpec("home:\n  size: " + amount);
 

@@ -69,7 +69,9 @@ class UnreadableFilesTest {
         AppFile read = new AppFiles(folder).read(SOUND + SOUND.replace("demo", "hidden"));
 
         assertThat(read.complete()).isFalse();
-        assertThat(read.allFindings()).extracting(Finding::field).containsExactly("apiVersion", "kind", "metadata", "spec");
+        assertThat(read.allFindings())
+                .extracting(Finding::field)
+                .containsExactly("apiVersion", "kind", "metadata", "spec");
         assertThat(read.apps()).singleElement().matches(app -> app.stored().spec() == null);
     }
 
