@@ -1,0 +1,48 @@
+package dev.podbroker.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+
+/** Writes files so that a crash or a power cut leaves the old content or the new, and nothing in between. */
+final class DurableFiles {
+    private DurableFiles() {}
+
+    /** The file is readable by its owner only. Callers must not write one file at the same time. */
+    static void write(Path file, String text) throws IOException {
+        Path draft = file.resolveSibling("." + file.getFileName() + ".tmp");
+        Files.deleteIfExists(draft);
+        try {
+            try (FileChannel channel = FileChannel.open(
+                    draft,
+                    Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+                ByteBuffer bytes = UTF_8.encode(text);
+                while (bytes.hasRemaining()) {
+                    channel.write(bytes);
+                }
+                channel.force(true);
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        syncFolderOf(file);
+    }
+
+    private static void syncFolderOf(Path file) {
+        try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
+            folder.force(true);
+        } catch (IOException ignored) {
+            // Some file systems cannot sync a folder. The file is in place all the same.
+        }
+    }
+}

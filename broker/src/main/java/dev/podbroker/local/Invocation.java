@@ -1,0 +1,65 @@
+package dev.podbroker.local;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Variables;
+import dev.podbroker.session.Launch;
+import dev.podbroker.session.StartException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The command line and environment of one instance. No shell reads either. */
+final class Invocation {
+    private Invocation() {}
+
+    /** The broker's environment without its own settings, which may hold secrets and would steer a Spring app. */
+    static Map<String, String> inheritable(Map<String, String> environment) {
+        Map<String, String> inherited = new HashMap<>(environment);
+        inherited.keySet().removeIf(name -> name.startsWith("BROKER_") || name.startsWith("SPRING_"));
+        return inherited;
+    }
+
+    /**
+     * Prepares the process, with its output and errors in one stream.
+     *
+     * @throws StartException if the app cannot run here
+     */
+    static ProcessBuilder of(Launch launch, Launch.Place place, Map<String, String> inherited) {
+        String home = requireNonNull(place.home());
+        Map<String, String> templates = new LinkedHashMap<>(launch.environment(place));
+        templates.put("HOME", Variables.literal(home)); // An app's own HOME is meant for its image.
+        Map<String, String> values = Variables.resolve(templates, launch.secret());
+
+        List<String> command = Program.commandOf(launch.app());
+        if (command.isEmpty()) {
+            throw StartException.forGood(Program.noCommand());
+        }
+        command.replaceAll(word -> Variables.expand(word, values));
+        String name = command.get(0);
+        Path appDir = Path.of(place.appDir());
+        Path program = Program.find(name, appDir, values.getOrDefault("PATH", inherited.getOrDefault("PATH", "")))
+                .orElseThrow(() -> StartException.forGood(Program.missing(name, appDir)));
+        command.set(0, program.toString());
+
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(Path.of(home).toFile()).redirectErrorStream(true);
+        builder.redirectInput(Path.of("/dev/null").toFile());
+        Map<String, String> environment = builder.environment();
+        environment.clear();
+        environment.putAll(inherited);
+        environment.put("PWD", home);
+        values.forEach((variable, value) -> {
+            try {
+                environment.put(variable, value);
+            } catch (IllegalArgumentException e) {
+                throw StartException.forGood(new Cause(
+                        "CannotStart", "The variable " + variable + " holds a character that no process accepts."));
+            }
+        });
+        return builder;
+    }
+}
