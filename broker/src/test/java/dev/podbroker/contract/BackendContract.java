@@ -1,0 +1,240 @@
+package dev.podbroker.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podbroker.crds.AppEnv;
+import dev.podbroker.crds.AppSpec;
+import dev.podbroker.identity.User;
+import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
+import dev.podbroker.session.Launch;
+import dev.podbroker.session.StartException;
+import dev.podbroker.store.Subscription;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** How every back end behaves. A subclass supplies the hooks of {@link ContractFixture}. */
+public abstract class BackendContract extends StoreContract {
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(5))
+            .build();
+
+    @Test
+    void leadsOnceReadyUntilTheCampaignIsClosed() {
+        AtomicInteger terms = new AtomicInteger();
+        Subscription campaign = backend().campaign(() -> {
+            terms.incrementAndGet();
+            return terms::decrementAndGet;
+        });
+        try (campaign) {
+            eventually().until(() -> terms.get() == 1);
+        }
+        eventually().until(() -> terms.get() == 0);
+    }
+
+    @Test
+    void anInstanceStartsServesAndGoesAndWatchersHearOfIt() throws Exception {
+        Launch launch = launchOf("echo hello > \"$HOME/greeting\"");
+        assertThat(backend().workloads().whyUnfit(launch.app())).isEmpty();
+        List<Optional<State>> heard = new CopyOnWriteArrayList<>();
+        Subscription watch = backend().instances().watch(id -> {
+            if (id.equals(launch.key().id())) {
+                heard.add(find(launch).map(Instance::state));
+            }
+        });
+        try (watch) {
+            start(launch);
+            assertThat(heard).isNotEmpty();
+            assertThat(served(launch, "greeting")).isEqualTo("hello\n");
+            Instance instance = find(launch).orElseThrow();
+            assertThat(instance.belongsTo(launch.key().user())).isTrue();
+            assertThat(instance.stamp().nonce()).isEqualTo(launch.nonce());
+            assertThat(instance.stamp().revision()).isEqualTo(launch.app().revision());
+            assertThat(instance.startedAt()).isNotNull();
+
+            backend().workloads().stop(instance);
+            assertThat(find(launch).filter(Instance::alive)).isEmpty();
+            eventually().until(() -> heard.contains(Optional.<State>empty()));
+        }
+        assertThat(heard).containsSubsequence(List.of(Optional.of(State.STARTED), Optional.of(State.TERMINATING)));
+        assertThat(find(launch)).isEmpty();
+    }
+
+    @Test
+    void aSessionHasOneInstanceAndAnotherUserGetsAnother() throws Exception {
+        Launch first = launchOf("printf %s \"$BROKER_USER\" > \"$HOME/owner\"");
+        Launch other = Launches.of(backend(), first.app().name(), newUser(), Map.of());
+        String uid = start(first).uid();
+
+        assertThat(start(again(first)).uid()).isEqualTo(uid);
+        assertThat(start(other).uid()).isNotEqualTo(uid);
+
+        assertThat(find(first).orElseThrow().stamp().nonce()).isEqualTo(first.nonce());
+        assertThat(backend().instances().all())
+                .filteredOn(each -> each.stamp().app().equals(first.app().name()))
+                .hasSize(2);
+        assertThat(served(other, "owner")).isEqualTo(other.key().user().address());
+        assertThat(served(first, "owner")).isEqualTo(first.key().user().address());
+    }
+
+    @Test
+    void stoppingAnOldInstanceNeverHitsItsSuccessor() throws Exception {
+        Launch launch = launchOf("printf %s \"$BROKER_SECRET\" > \"$HOME/secret\"");
+        Instance old = start(launch);
+        stopAndAwait(launch);
+        Launch next = again(launch);
+        Instance successor = start(next);
+
+        backend().workloads().stop(old);
+
+        assertThat(served(next, "secret")).isEqualTo(next.secret());
+        assertThat(find(next).orElseThrow().uid()).isEqualTo(successor.uid()).isNotEqualTo(old.uid());
+    }
+
+    @Test
+    void variablesExpandOnceAndUsersTextStaysText() throws Exception {
+        String motto = "$(BROKER_SECRET) $$ $HOME `id`; \"quoted\" 'too' \\n *";
+        AppSpec spec = servingHomeAfter("""
+                printf '%s\\n' "$BROKER_USER" "$BROKER_SECRET" "$BROKER_BASE_PATH" "$BROKER_PORT" \\
+                  "$BROKER_PARAM_motto" "$SIGNED" "$ESCAPED" > "$HOME/environment"
+                cat > "$HOME/command" <<'END'
+                $(BROKER_PARAM_motto)
+                $(BROKER_SECRET)
+                $(UNKNOWN) $$(BROKER_USER)
+                END""");
+        spec.appEnv = List.of(
+                variable("SIGNED", "$(BROKER_PARAM_motto) by $(BROKER_USER)"),
+                variable("ESCAPED", "$$(BROKER_USER) $(UNKNOWN)"));
+        User user = newUser();
+        Launch launch = Launches.of(backend(), addApp(spec), user, Map.of("motto", motto));
+
+        start(launch);
+
+        assertThat(served(launch, "environment").lines())
+                .containsExactly(
+                        user.address(),
+                        launch.secret(),
+                        "/",
+                        Integer.toString(find(launch).orElseThrow().address().getPort()),
+                        motto,
+                        motto + " by " + user.address(),
+                        "$(BROKER_USER) $(UNKNOWN)");
+        assertThat(served(launch, "command").lines())
+                .containsExactly(motto, launch.secret(), "$(UNKNOWN) $(BROKER_USER)");
+    }
+
+    @Test
+    void theHomeSurvivesAStop() throws Exception {
+        Launch launch = launchOf("echo run >> \"$HOME/runs\"");
+        start(launch);
+        assertThat(served(launch, "runs")).isEqualTo("run\n");
+
+        stopAndAwait(launch);
+        start(again(launch));
+
+        assertThat(served(launch, "runs")).isEqualTo("run\nrun\n");
+    }
+
+    @Test
+    void editingAnAppLeavesItsInstanceAlone() throws Exception {
+        Launch launch = launchOf("echo first > \"$HOME/version\"");
+        String name = launch.app().name();
+        Instance before = start(launch);
+
+        putApp(name, servingHomeAfter("echo second > \"$HOME/version\""));
+        eventually()
+                .until(() -> backend().store().apps().get(name).orElseThrow().generation() == 2);
+
+        assertThat(start(again(launch)).uid()).isEqualTo(before.uid());
+        assertThat(served(launch, "version")).isEqualTo("first\n");
+    }
+
+    @Test
+    void aCrashShowsItsCodeAndLastLinesUntilItIsStopped() throws Exception {
+        Launch launch = launchOf("echo loading; echo 'the licence has expired' >&2; exit 42");
+        start(launch);
+
+        Instance failed = awaitState(launch, State.FAILED);
+
+        assertThat(failed.cause().reason()).isEqualTo("Crashed");
+        assertThat(failed.cause().message()).contains("42", "loading", "the licence has expired");
+        assertThat(start(again(launch)).uid()).isEqualTo(failed.uid());
+        stopAndAwait(launch);
+    }
+
+    @Test
+    void aCleanExitIsNoCrash() throws Exception {
+        Launch launch = launchOf("exit 0");
+        start(launch);
+
+        assertThat(awaitState(launch, State.EXITED).alive()).isFalse();
+        stopAndAwait(launch);
+    }
+
+    private Launch launchOf(String script) throws Exception {
+        return Launches.of(backend(), addApp(servingHomeAfter(script)), newUser(), Map.of());
+    }
+
+    private Launch again(Launch launch) {
+        return Launches.of(backend(), launch.app().name(), launch.key().user(), Map.of());
+    }
+
+    private Optional<Instance> find(Launch launch) {
+        return backend().instances().find(launch.key().id());
+    }
+
+    /** Tries again, as the controller does, while the obstacle may pass. */
+    private Instance start(Launch launch) {
+        eventually()
+                .ignoreExceptionsMatching(failure -> failure instanceof StartException start && start.mayPass())
+                .untilAsserted(() -> backend().workloads().start(launch));
+        return find(launch).orElseThrow();
+    }
+
+    private void stopAndAwait(Launch launch) {
+        backend().workloads().stop(find(launch).orElseThrow());
+        eventually().until(() -> find(launch).isEmpty());
+    }
+
+    private Instance awaitState(Launch launch, State state) {
+        return eventually().until(() -> find(launch).orElseThrow(), instance -> instance.state() == state);
+    }
+
+    /** A file of the session's home, as its instance serves it. */
+    private String served(Launch launch, String file) throws URISyntaxException {
+        InetSocketAddress address = awaitState(launch, State.STARTED).address();
+        URI uri = new URI("http", null, address.getHostString(), address.getPort(), "/" + file, null, null);
+        HttpRequest request =
+                HttpRequest.newBuilder(uri).timeout(Duration.ofSeconds(10)).build();
+        return eventually()
+                .ignoreExceptionsInstanceOf(IOException.class)
+                .until(
+                        () -> http.send(request, HttpResponse.BodyHandlers.ofString()),
+                        reply -> reply.statusCode() == 200)
+                .body();
+    }
+
+    private static User newUser() {
+        return User.of(unique("user") + "@example.com");
+    }
+
+    private static AppEnv variable(String name, String value) {
+        AppEnv variable = new AppEnv();
+        variable.name = name;
+        variable.value = value;
+        return variable;
+    }
+}
