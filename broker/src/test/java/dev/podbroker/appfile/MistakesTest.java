@@ -126,7 +126,7 @@ class MistakesTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "''", "abc", "2GB", "-1", "1.2.3", "1e999", ".inf", "true", "Gi", "' 1'", "'1e'", "1,5Gi", "e", "Ee",
+                "''", "abc", "2GB", "-1", "1.2.3", "1e999", ".inf", "true", "Gi", "' 1'", "'1e'", "1,5Gi", "e", "4G1n",
                 "E1"
             })
     void aBadAmountIsAnError(String amount) {
