@@ -6,7 +6,10 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.session.Launch;
 import dev.podbroker.session.StartException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +17,8 @@ import java.util.Map;
 
 /** The command line and environment of one instance. No shell reads either. */
 final class Invocation {
+    private static final Logger log = LoggerFactory.getLogger(Invocation.class);
+
     private Invocation() {}
 
     /** The broker's environment without its own settings, which may hold secrets and would steer a Spring app. */
@@ -49,8 +54,11 @@ final class Invocation {
                 new ProcessBuilder(command).directory(Path.of(home).toFile()).redirectErrorStream(true);
         builder.redirectInput(Path.of("/dev/null").toFile());
         Map<String, String> environment = builder.environment();
-        environment.clear();
-        environment.putAll(inherited);
+        // Variables that stay are not set again, which keeps their bytes whatever the locale.
+        environment.keySet().removeIf(variable -> !inherited.containsKey(variable));
+        inherited.entrySet().stream()
+                .filter(variable -> !variable.getValue().equals(environment.get(variable.getKey())))
+                .forEach(variable -> environment.put(variable.getKey(), variable.getValue()));
         environment.put("PWD", home);
         values.forEach((variable, value) -> {
             try {
@@ -60,6 +68,18 @@ final class Invocation {
                         "CannotStart", "The variable " + variable + " holds a character that no process accepts."));
             }
         });
+        warnIfGarbled(launch, String.join("", command) + String.join("", values.values()));
         return builder;
+    }
+
+    /** The JVM hands text to a process in the locale's encoding, and puts ? for what that lacks. */
+    private static void warnIfGarbled(Launch launch, String text) {
+        String encoding = System.getProperty("native.encoding");
+        if (Charset.isSupported(encoding) && !Charset.forName(encoding).newEncoder().canEncode(text)) {
+            log.warn(
+                    "The command or variables of {} have characters that {} lacks. Start the broker with LC_ALL=C.UTF-8.",
+                    launch.key().id(),
+                    encoding);
+        }
     }
 }

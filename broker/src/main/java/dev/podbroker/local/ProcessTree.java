@@ -22,8 +22,8 @@ final class ProcessTree {
     private static final Logger log = LoggerFactory.getLogger(ProcessTree.class);
     private static final Duration LOOK_INTERVAL = Duration.ofMillis(50);
 
-    /** What outlasts SIGKILL by this long is stuck in the kernel or is another user's, and is left behind. */
-    private static final Duration KILL_LIMIT = Duration.ofSeconds(5);
+    /** What outlasts this many SIGKILLs, some 5 s, is stuck in the kernel or is another user's, and is left behind. */
+    private static final int MOST_KILLS = 100;
 
     private final String uid;
     private final Instant since;
@@ -53,23 +53,20 @@ final class ProcessTree {
     /** Sends SIGTERM to all, and SIGKILL to what is left after {@code grace}. Returns whether all have ended. */
     boolean end(Duration grace) {
         long killAt = System.nanoTime() + grace.toNanos();
-        Set<ProcessHandle> asked = search();
-        asked.forEach(ProcessHandle::destroy);
-        while (!members.isEmpty()) {
-            long overdue = System.nanoTime() - killAt;
-            if (overdue > KILL_LIMIT.toNanos()) {
+        Set<ProcessHandle> asked = Set.of();
+        int kills = 0;
+        // One search can miss a process that is just forking, or just changing its program.
+        for (int emptySearches = 0; emptySearches < 2; LockSupport.parkNanos(LOOK_INTERVAL.toNanos())) {
+            boolean overdue = System.nanoTime() - killAt >= 0;
+            if (overdue && ++kills > MOST_KILLS) {
                 log.warn("The processes {} cannot be ended", members);
                 return false;
             }
-            if (overdue >= 0) {
-                search().forEach(ProcessHandle::destroyForcibly);
-            }
-            LockSupport.parkNanos(LOOK_INTERVAL.toNanos());
             // What a program starts in order to clean up is spared for as long as the program waits for it.
-            look();
-            if (Collections.disjoint(asked, members)) {
+            if (overdue || Collections.disjoint(asked, look())) {
                 asked = search();
-                asked.forEach(ProcessHandle::destroy);
+                asked.forEach(overdue ? ProcessHandle::destroyForcibly : ProcessHandle::destroy);
+                emptySearches = asked.isEmpty() ? emptySearches + 1 : 0;
             }
         }
         return true;
