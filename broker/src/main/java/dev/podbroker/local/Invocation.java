@@ -8,12 +8,12 @@ import dev.podbroker.session.Launch;
 import dev.podbroker.session.StartException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The command line and environment of one instance. No shell reads either. */
 final class Invocation {
@@ -75,7 +75,8 @@ final class Invocation {
     /** The JVM hands text to a process in the locale's encoding, and puts ? for what that lacks. */
     private static void warnIfGarbled(Launch launch, String text) {
         String encoding = System.getProperty("native.encoding");
-        if (Charset.isSupported(encoding) && !Charset.forName(encoding).newEncoder().canEncode(text)) {
+        if (Charset.isSupported(encoding)
+                && !Charset.forName(encoding).newEncoder().canEncode(text)) {
             log.warn(
                     "The command or variables of {} have characters that {} lacks. Start the broker with LC_ALL=C.UTF-8.",
                     launch.key().id(),

@@ -32,14 +32,20 @@ record ResourceFile(ObjectNode json, @Nullable String damage) {
                     instanceof ObjectNode json)) {
                 return damaged("it holds no JSON object");
             }
-            if (json.hasNonNull("metadata")) {
-                Json.convert(json.get("metadata"), ObjectMeta.class);
-            }
-            return new ResourceFile(json, null);
+            return hasSoundMetadata(json) ? new ResourceFile(json, null) : damaged("its metadata is malformed");
         } catch (JacksonException e) {
-            return damaged(e.getOriginalMessage());
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            return damaged("it is not valid JSON" + (line > 0 ? " at line " + line : ""));
         } catch (IOException e) {
             return damaged(FileFaults.describe(e));
+        }
+    }
+
+    private static boolean hasSoundMetadata(ObjectNode json) {
+        try {
+            return !json.hasNonNull("metadata") || Json.convert(json.path("metadata"), ObjectMeta.class) != null;
+        } catch (JacksonException e) {
+            return false;
         }
     }
 
