@@ -89,7 +89,7 @@ public final class AccessRule {
         for (Entry entry : entries) {
             try {
                 users.add(new UserPattern(
-                        Pattern.compile(entry.text()), Pattern.compile(entry.text(), Pattern.CASE_INSENSITIVE)));
+                        Patterns.compile(entry.text(), 0), Patterns.compile(entry.text(), Pattern.CASE_INSENSITIVE)));
             } catch (PatternSyntaxException e) {
                 return broken(entry.field(), "'" + entry.text() + "' is no RE2 pattern (" + e.getDescription() + ")");
             }

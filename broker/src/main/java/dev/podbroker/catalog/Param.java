@@ -2,7 +2,6 @@ package dev.podbroker.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.re2j.Pattern;
 import dev.podbroker.crds.UserParam;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ public record Param(
         if (value.length() > LONGEST_VALUE || value.chars().anyMatch(Character::isISOControl)) {
             return Optional.of("must be one line of at most " + LONGEST_VALUE + " characters");
         }
-        return regexp == null || Pattern.matches(regexp, value)
+        return regexp == null || Patterns.compile(regexp, 0).matches(value)
                 ? Optional.empty()
                 : Optional.of("must match " + regexp);
     }
