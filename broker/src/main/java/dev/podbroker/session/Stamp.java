@@ -1,6 +1,8 @@
 package dev.podbroker.session;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,11 @@ public record Stamp(
         @Nullable String tier,
         String nonce,
         Serving serving) {
+
+    /** Rejects a stamp that was tampered with, as it is read. */
+    public Stamp {
+        List.of(user, app, resource, revision, choices, nonce, serving).forEach(Objects::requireNonNull);
+    }
 
     /**
      * How the app is reached.

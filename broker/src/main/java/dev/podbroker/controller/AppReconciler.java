@@ -1,0 +1,62 @@
+package dev.podbroker.controller;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.AppRules;
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Conditions;
+import dev.podbroker.crds.AppStatus;
+import dev.podbroker.session.Backend;
+import dev.podbroker.store.Json;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Keeps each app's {@code Ready} condition true to the facts. */
+final class AppReconciler {
+    /** No watch tells of a program that was installed, so readiness is also checked by the clock. It costs no call. */
+    private static final Duration REVIEW = Duration.ofSeconds(2);
+
+    private final Backend backend;
+    private final Catalog catalog;
+    private final Clock clock;
+
+    AppReconciler(Backend backend, Catalog catalog, Clock clock) {
+        this.backend = backend;
+        this.catalog = catalog;
+        this.clock = clock;
+    }
+
+    Optional<Duration> reconcile(String name) {
+        App app = catalog.find(name).orElse(null);
+        if (app == null) {
+            return Optional.empty();
+        }
+        AppStatus status = status(app, app.fault().or(() -> backend.workloads().whyUnfit(app)), clock.instant());
+        if (!Json.same(status, app.stored().status())) {
+            backend.store().apps().updateStatus(app.stored(), status);
+        }
+        return Optional.of(REVIEW);
+    }
+
+    private static AppStatus status(App app, Optional<Cause> fault, Instant now) {
+        Optional<Cause> obstacle = app.disabled()
+                ? fault.or(() -> Optional.of(new Cause("Disabled", "New launches are refused.")))
+                : fault;
+        List<String> idle = AppRules.fieldsWithoutEffect(app.spec());
+        String remark = idle.isEmpty() ? "" : "This release does not act on " + String.join(", ", idle) + ".";
+        AppStatus before = app.stored().status();
+        AppStatus status = new AppStatus();
+        status.observedGeneration = app.stored().generation();
+        status.revision = app.revision();
+        status.conditions = Conditions.ready(
+                obstacle.isEmpty(),
+                obstacle.orElse(new Cause("Ready", remark)),
+                app.stored().generation(),
+                before == null ? null : before.conditions,
+                now);
+        return status;
+    }
+}

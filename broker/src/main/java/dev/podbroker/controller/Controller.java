@@ -1,0 +1,63 @@
+package dev.podbroker.controller;
+
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.crds.SessionSpec;
+import dev.podbroker.crds.SessionStatus;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.session.Backend;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.settings.Addresses;
+import dev.podbroker.store.Shelf;
+import dev.podbroker.store.Subscription;
+import dev.podbroker.store.Watchers;
+import dev.podbroker.work.WorkQueue;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** The controller for one term of leadership. It looks at everything once, and then at whatever changes. */
+public final class Controller implements Subscription {
+    /** A start is a handful of API calls in a row, so several run side by side. */
+    private static final int WORKERS = 8;
+
+    private final Deque<Subscription> parts = new ArrayDeque<>();
+
+    public Controller(
+            Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses, Clock clock) {
+        Watchers<String> answers = new Watchers<>();
+        Prober prober = new Prober(backend.keys(), answers::announce);
+        SessionReconciler reconciler = new SessionReconciler(backend, catalog, index, users, prober, addresses, clock);
+        WorkQueue sessions = new WorkQueue("session", WORKERS, reconciler::reconcile);
+        WorkQueue unreadable = new WorkQueue("object", 1, reconciler::reportUnreadable);
+        WorkQueue apps = new WorkQueue("app", 1, new AppReconciler(backend, catalog, clock)::reconcile);
+        Shelf<SessionSpec, SessionStatus> shelf = backend.store().sessions();
+
+        parts.push(prober::close);
+        parts.push(backend.workloads().lead());
+        parts.push(sessions::close);
+        parts.push(unreadable::close);
+        parts.push(apps::close);
+        parts.push(answers.add(sessions::add));
+        parts.push(index.watch(key -> sessions.add(key.id())));
+        parts.push(shelf.watch(unreadable::add));
+        parts.push(backend.instances().watch(sessions::add));
+        parts.push(users.watch(user -> index.of(user).forEach(session -> sessions.add(session.id()))));
+        parts.push(catalog.watch(app -> {
+            apps.add(app);
+            index.all().stream()
+                    .filter(session -> session.key().app().equals(app))
+                    .forEach(session -> sessions.add(session.id()));
+        }));
+
+        catalog.all().forEach(app -> apps.add(app.name()));
+        index.all().forEach(session -> sessions.add(session.id()));
+        backend.instances().all().forEach(instance -> sessions.add(instance.sessionId()));
+        shelf.list().forEach(stored -> unreadable.add(stored.name()));
+    }
+
+    /** Leaves every instance as it is. */
+    @Override
+    public void close() {
+        parts.forEach(Subscription::close);
+    }
+}

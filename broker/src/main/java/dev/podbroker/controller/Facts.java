@@ -1,0 +1,30 @@
+package dev.podbroker.controller;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.session.Instance;
+import dev.podbroker.session.Session;
+import dev.podbroker.settings.Addresses;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a plan for one session rests on.
+ *
+ * @param app null if there is no such app
+ * @param instance null if the session has none
+ * @param answering whether the instance has answered the controller's own probe
+ * @param hindrance what the back end gives as the reason that the instance is still pending
+ * @param leadingSince when this controller took over
+ */
+record Facts(
+        Session session,
+        @Nullable App app,
+        Caller owner,
+        @Nullable Instance instance,
+        boolean answering,
+        @Nullable Cause hindrance,
+        Addresses addresses,
+        Instant leadingSince,
+        Instant now) {}

@@ -1,0 +1,195 @@
+package dev.podbroker.controller;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.AppRules;
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Options;
+import dev.podbroker.crds.Phase;
+import dev.podbroker.crds.SessionSpec;
+import dev.podbroker.crds.SessionStatus;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.Keys;
+import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.session.Backend;
+import dev.podbroker.session.Instance;
+import dev.podbroker.session.Launch;
+import dev.podbroker.session.Session;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.StartException;
+import dev.podbroker.settings.Addresses;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.Shelf;
+import dev.podbroker.store.Stored;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the facts about one session id, has them planned, and carries the plan out. */
+final class SessionReconciler {
+    /** Most starts are over by then, and need no explaining. */
+    private static final Duration EXPLAIN_AFTER = Duration.ofSeconds(2);
+
+    private final Shelf<SessionSpec, SessionStatus> shelf;
+    private final Backend backend;
+    private final Catalog catalog;
+    private final SessionIndex index;
+    private final UserRecords users;
+    private final Prober prober;
+    private final Addresses addresses;
+    private final Clock clock;
+    private final Instant leadingSince;
+
+    SessionReconciler(
+            Backend backend,
+            Catalog catalog,
+            SessionIndex index,
+            UserRecords users,
+            Prober prober,
+            Addresses addresses,
+            Clock clock) {
+        this.shelf = backend.store().sessions();
+        this.backend = backend;
+        this.catalog = catalog;
+        this.index = index;
+        this.users = users;
+        this.prober = prober;
+        this.addresses = addresses;
+        this.clock = clock;
+        this.leadingSince = clock.instant();
+    }
+
+    /** Returns how long until the session needs another look, if it does. */
+    Optional<Duration> reconcile(String id) {
+        List<Session> claimants = index.claimants(id);
+        Instance instance = backend.instances().find(id).orElse(null);
+        if (claimants.isEmpty()) {
+            prober.forget(id);
+            if (instance != null) {
+                stopIfOrphaned(instance);
+            }
+            return Optional.empty();
+        }
+        Session session = claimants.get(0);
+        Plan plan = carryOut(
+                session, instance != null && instance.belongsTo(session.key().user()) ? instance : null);
+        for (Session duplicate : claimants.subList(1, claimants.size())) {
+            String older = session.stored().name();
+            reject(duplicate.stored(), new Cause("Duplicate", "The older object " + older + " has this session's id."));
+        }
+        return Optional.ofNullable(plan.reviewAt()).map(time -> Duration.between(clock.instant(), time));
+    }
+
+    /** Says in its status why an object is no session. Whatever it may have started is left alone. */
+    Optional<Duration> reportUnreadable(String name) {
+        shelf.get(name)
+                .filter(stored -> Session.of(stored).isEmpty())
+                .ifPresent(stored -> reject(
+                        stored,
+                        new Cause(
+                                "InvalidSession",
+                                requireNonNullElse(
+                                        stored.fault(), "spec needs an appName, and a user that is an address"))));
+        return Optional.empty();
+    }
+
+    private Plan carryOut(Session session, @Nullable Instance instance) {
+        Facts facts = gather(session, instance);
+        Plan plan = Planner.plan(facts);
+        if (plan.restsOnRefusal() && !Json.same(plan.status(), session.status())) {
+            // Each kind has its own watch, so the app or the user's groups may be a moment behind the session.
+            if (AppRules.isName(session.key().app())) {
+                catalog.fetch(session.key().app());
+            }
+            users.refresh(session.key().user());
+            facts = gather(session, instance);
+            plan = Planner.plan(facts);
+        }
+        if (plan.step() == Plan.Step.START) {
+            try {
+                backend.workloads().start(launch(facts, plan));
+            } catch (StartException e) {
+                plan = Planner.afterFailedStart(facts, e);
+            }
+        }
+        if (plan.step() == Plan.Step.PROBE) {
+            prober.probe(requireNonNull(instance));
+        } else if (plan.status().phase != Phase.RUNNING || session.phase() == Phase.RUNNING) {
+            prober.forget(session.id()); // An answer is kept until a status holds it.
+        }
+        // The status comes first: a stale plan fails here, and the cause outlives the instance.
+        write(session.stored(), plan.status());
+        if (plan.step() == Plan.Step.STOP) {
+            backend.workloads().stop(requireNonNull(instance));
+        }
+        return plan;
+    }
+
+    private Facts gather(Session session, @Nullable Instance instance) {
+        Instant now = clock.instant();
+        User user = session.key().user();
+        Cause hindrance = instance != null
+                        && session.wanted()
+                        && instance.state() == Instance.State.PENDING
+                        && now.isAfter(instance.createdAt().plus(EXPLAIN_AFTER))
+                ? backend.workloads().explain(instance).orElse(null)
+                : null;
+        return new Facts(
+                session,
+                catalog.find(session.key().app()).orElse(null),
+                new Caller(user, users.groupsOf(user)),
+                instance,
+                instance != null && prober.hasAnswered(instance),
+                hindrance,
+                addresses,
+                leadingSince,
+                now);
+    }
+
+    private Launch launch(Facts facts, Plan plan) {
+        Session session = facts.session();
+        App app = requireNonNull(facts.app());
+        String nonce = Keys.randomHex(16);
+        return new Launch(
+                session.key(),
+                session.stored().name(),
+                requireNonNull(plan.status().run),
+                app,
+                Options.of(app, facts.owner(), session.choices()),
+                session.choices(),
+                addresses.routing(),
+                nonce,
+                backend.keys().keys().instanceSecret(session.id(), nonce));
+    }
+
+    private void stopIfOrphaned(Instance instance) {
+        if (instance.state() == Instance.State.TERMINATING) {
+            return;
+        }
+        boolean claimed = shelf.fetch(instance.stamp().resource())
+                .filter(stored -> Session.of(stored)
+                        .map(session -> session.id().equals(instance.sessionId()))
+                        .orElse(true))
+                .isPresent();
+        if (!claimed) {
+            backend.workloads().stop(instance);
+        }
+    }
+
+    private void reject(Stored<SessionSpec, SessionStatus> stored, Cause cause) {
+        write(stored, Statuses.bare(Phase.FAILED, cause, stored, clock.instant()));
+    }
+
+    private void write(Stored<SessionSpec, SessionStatus> stored, SessionStatus status) {
+        if (!Json.same(status, stored.status())) {
+            shelf.updateStatus(stored, status);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The keyed work queue behind every reconciler. */
+@NullMarked
+package dev.podbroker.work;
+
+import org.jspecify.annotations.NullMarked;
