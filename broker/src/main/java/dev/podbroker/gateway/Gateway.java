@@ -1,0 +1,100 @@
+package dev.podbroker.gateway;
+
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.identity.SignIn;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.session.Backend;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.SessionViews;
+import dev.podbroker.settings.Addresses;
+import io.netty.channel.ChannelOption;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import reactor.netty.NettyPipeline;
+import reactor.netty.http.server.HttpServer;
+
+/** Puts the front door into a Reactor Netty server, and runs what goes with it. */
+public final class Gateway implements AutoCloseable {
+    private final Doorman doorman;
+    private final HeaderRules rules;
+    private final Patience patience;
+    private final Runnable shutdown;
+
+    /** What a gateway decides by. */
+    public record Parts(
+            Backend backend,
+            Addresses addresses,
+            SignIn signIn,
+            HandOff handOff,
+            UserRecords users,
+            Catalog catalog,
+            SessionIndex index,
+            SessionViews views,
+            Clock clock) {}
+
+    private Gateway(Doorman doorman, HeaderRules rules, Patience patience, Runnable shutdown) {
+        this.doorman = doorman;
+        this.rules = rules;
+        this.patience = patience;
+        this.shutdown = shutdown;
+    }
+
+    /** A gateway that withholds from apps, besides the well-known ones, the cookies whose names begin as given. */
+    public static Gateway of(Parts parts, List<String> proxyCookies, Patience patience) {
+        Backend backend = parts.backend();
+        Targets targets = new Targets(parts.index(), parts.views(), backend.instances(), backend.keys());
+        Router router = new Router(
+                parts.addresses(),
+                parts.signIn(),
+                parts.handOff(),
+                parts.users(),
+                parts.catalog(),
+                parts.views(),
+                targets);
+        ActivityRecorder activity =
+                new ActivityRecorder(backend.store(), parts.index(), parts.catalog(), targets, parts.clock());
+        ScheduledExecutorService sweeper =
+                Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("activity", true));
+        var unused = sweeper.scheduleWithFixedDelay(activity::sweep, 500, 500, TimeUnit.MILLISECONDS);
+        return new Gateway(
+                probes(backend, parts.addresses(), router), HeaderRules.protecting(proxyCookies), patience, () -> {
+                    sweeper.shutdownNow();
+                    targets.close();
+                });
+    }
+
+    /** For a process without the gateway role, which answers nothing but probes. */
+    public static Gateway probesOnly(Backend backend, Addresses addresses) {
+        Decision refusal = new Decision.Answer(HttpResponseStatus.NOT_FOUND, "This process runs only the controller.");
+        return new Gateway(
+                probes(backend, addresses, (request, peer) -> refusal),
+                HeaderRules.protecting(List.of()),
+                Patience.USUAL,
+                () -> {});
+    }
+
+    public HttpServer installIn(HttpServer server) {
+        return server.httpRequestDecoder(
+                        limits -> limits.maxInitialLineLength(16 * 1024).maxHeaderSize(64 * 1024))
+                .childOption(ChannelOption.SO_KEEPALIVE, true)
+                .doOnChannelInit((observer, channel, address) -> channel.pipeline()
+                        .addAfter(NettyPipeline.HttpCodec, "frontDoor", new FrontDoor(doorman, rules, patience)));
+    }
+
+    /** Closes every stream with the code that tells its client to come back. */
+    @Override
+    public void close() {
+        shutdown.run();
+    }
+
+    private static Doorman probes(Backend backend, Addresses addresses, Doorman next) {
+        CompletableFuture<Void> ready = backend.ready();
+        return new Probes(addresses, () -> ready.isDone() && !ready.isCompletedExceptionally(), next);
+    }
+}

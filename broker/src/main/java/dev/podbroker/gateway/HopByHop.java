@@ -1,0 +1,43 @@
+package dev.podbroker.gateway;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.AsciiString;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The headers that concern one connection only. */
+final class HopByHop {
+    private static final List<AsciiString> NAMES = Stream.of(
+                    "connection", "keep-alive", "proxy-connection", "te", "upgrade")
+            .map(AsciiString::cached)
+            .toList();
+    /** A peer that names these in Connection could otherwise make the two hops disagree on where a message ends. */
+    private static final Set<String> NEVER = Set.of("content-length", "transfer-encoding", "host");
+
+    private HopByHop() {}
+
+    static void strip(HttpHeaders headers) {
+        for (String line : headers.getAll(HttpHeaderNames.CONNECTION)) {
+            for (String token : line.split(",", -1)) {
+                String name = token.trim().toLowerCase(Locale.ROOT);
+                if (!NEVER.contains(name)) {
+                    headers.remove(name);
+                }
+            }
+        }
+        NAMES.forEach(headers::remove);
+    }
+
+    static boolean namesWebSocket(HttpHeaders headers) {
+        return headers.contains(HttpHeaderNames.UPGRADE, HttpHeaderValues.WEBSOCKET, true)
+                && headers.containsValue(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE, true);
+    }
+
+    static void upgradeToWebSocket(HttpHeaders headers) {
+        headers.set("Connection", "Upgrade").set("Upgrade", HttpHeaderValues.WEBSOCKET);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.podbroker.gateway;
+
+import java.time.Duration;
+
+/**
+ * How long the front door waits. Each limit is met within two ticks.
+ *
+ * @param firstRequest for the head of a new connection's first request
+ * @param nextRequest between requests; longer than Google's load balancer keeps a connection, so that it closes first
+ * @param silentExchange for any byte of a request or reply that is under way
+ * @param keepAlive the silence on a WebSocket after which the client is pinged
+ */
+public record Patience(
+        Duration tick, Duration firstRequest, Duration nextRequest, Duration silentExchange, Duration keepAlive) {
+    public static final Patience USUAL = new Patience(
+            Duration.ofSeconds(5),
+            Duration.ofSeconds(30),
+            Duration.ofSeconds(620),
+            Duration.ofHours(1),
+            Duration.ofSeconds(12));
+}

@@ -1,0 +1,95 @@
+package dev.podbroker.gateway;
+
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.AsciiString;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the headers that an app sees: the client's, less every credential of ours or of a proxy in front, plus ours. */
+final class RequestHeaders {
+    private static final AsciiString FORWARDED_FOR = AsciiString.cached("X-Forwarded-For");
+    private static final AsciiString FORWARDED_HOST = AsciiString.cached("X-Forwarded-Host");
+    private static final AsciiString FORWARDED_PROTO = AsciiString.cached("X-Forwarded-Proto");
+    private static final AsciiString FORWARDED_PREFIX = AsciiString.cached("X-Forwarded-Prefix");
+
+    private static final Set<String> WITHHELD = Set.of(
+            "forwarded",
+            "x-real-ip",
+            "proxy",
+            "proxy-authorization",
+            "http2-settings",
+            "x-original-forwarded-for",
+            "remote-user",
+            "remote-groups",
+            "remote-email",
+            "remote-name",
+            "x-serverless-authorization");
+    private static final List<String> WITHHELD_PREFIXES = List.of(
+            "x-forwarded-",
+            "x-broker-",
+            "x-auth-request-",
+            "x-goog-iap-",
+            "x-goog-authenticated-",
+            "x-amzn-oidc-",
+            "x-ms-token-",
+            "x-ms-client-principal",
+            "x-pomerium-",
+            "x-authentik-",
+            "cf-access-");
+    /** The schemes that sign-in proxies use. An app's own, such as Jupyter's {@code token}, pass. */
+    private static final Set<String> WITHHELD_SCHEMES = Set.of("bearer", "basic", "digest", "negotiate", "ntlm");
+
+    private final ProtectedCookies cookies;
+
+    RequestHeaders(ProtectedCookies cookies) {
+        this.cookies = cookies;
+    }
+
+    HttpHeaders forApp(HttpHeaders sent, Decision.Relay relay, String peer, boolean webSocket) {
+        HopByHop.strip(sent);
+        // What the client sent was validated as it was decoded, and the app's own headers when it was admitted.
+        HttpHeaders headers =
+                DefaultHttpHeadersFactory.headersFactory().withValidation(false).newHeaders();
+        for (Iterator<Map.Entry<CharSequence, CharSequence>> all = sent.iteratorCharSequence(); all.hasNext(); ) {
+            Map.Entry<CharSequence, CharSequence> header = all.next();
+            CharSequence value = passing(header.getKey(), header.getValue());
+            if (value != null) {
+                headers.add(header.getKey(), value);
+            }
+        }
+        if (webSocket) {
+            HopByHop.upgradeToWebSocket(headers);
+        }
+        headers.add(FORWARDED_FOR, peer);
+        headers.add(FORWARDED_HOST, relay.authority().header());
+        headers.add(FORWARDED_PROTO, relay.authority().scheme());
+        if (!relay.strippedPrefix().isEmpty()) {
+            headers.add(FORWARDED_PREFIX, relay.strippedPrefix());
+        }
+        relay.target().headers().forEach(headers::set);
+        return headers;
+    }
+
+    private @Nullable CharSequence passing(CharSequence sentName, CharSequence value) {
+        // CGI and WSGI read an underscore as a hyphen.
+        String name = sentName.toString().toLowerCase(Locale.ROOT).replace('_', '-');
+        if (name.equals("cookie")) {
+            return cookies.withoutProtected(value.toString());
+        }
+        if (name.equals("authorization")) {
+            String scheme = value.toString().split("[ \t]", 2)[0].toLowerCase(Locale.ROOT);
+            return WITHHELD_SCHEMES.contains(scheme) ? null : value;
+        }
+        for (String prefix : WITHHELD_PREFIXES) {
+            if (name.startsWith(prefix)) {
+                return null;
+            }
+        }
+        return WITHHELD.contains(name) ? null : value;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.podbroker.gateway;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Refusal;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.Keys;
+import dev.podbroker.session.Admission;
+import dev.podbroker.session.Instance;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.AsciiString;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import java.net.InetSocketAddress;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instance as the relay sees it. Connections belong to it and not to its address, so none outlives it to reach a pod
+ * that is given the same address.
+ */
+final class Target {
+    /** Beyond this a request is answered with 503, so that one session cannot use up the gateway's descriptors. */
+    static final int MOST_CONNECTIONS = 1024;
+
+    /** Sent down the pipeline of each connection when the relay is done with the target. */
+    record Ended(int webSocketCode) {}
+
+    private record Access(App app, Set<String> groups, Optional<Refusal> refusal) {}
+
+    private final Instance instance;
+    private final InetSocketAddress address;
+    private final Map<AsciiString, AsciiString> headers = new LinkedHashMap<>();
+    private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+    private final Map<EventLoop, Deque<Upstream>> idle = new ConcurrentHashMap<>();
+    private volatile @Nullable Access lastAccess;
+    private volatile boolean used;
+    private volatile boolean ended;
+
+    Target(Instance instance, InetSocketAddress address, Keys keys) {
+        this.instance = instance;
+        this.address = address;
+        instance.headers(keys).forEach((name, value) -> headers.put(AsciiString.of(name), AsciiString.of(value)));
+    }
+
+    String uid() {
+        return instance.uid();
+    }
+
+    String sessionId() {
+        return instance.sessionId();
+    }
+
+    InetSocketAddress address() {
+        return address;
+    }
+
+    Map<AsciiString, AsciiString> headers() {
+        return headers;
+    }
+
+    boolean seesItselfAtRoot() {
+        return instance.stamp().serving().basePath().equals("/");
+    }
+
+    /** Remembers the last answer, since an access list may hold thousands of patterns. Only the owner gets this far. */
+    @SuppressWarnings("ReferenceEquality") // The catalog hands out the same App until it changes.
+    Optional<Refusal> access(App app, Caller owner) {
+        Access access = lastAccess;
+        if (access == null || access.app() != app || !access.groups().equals(owner.groups())) {
+            access = new Access(app, owner.groups(), Admission.ofAccess(app, owner));
+            lastAccess = access;
+        }
+        return access.refusal();
+    }
+
+    void markUsed() {
+        if (!used) {
+            used = true;
+        }
+    }
+
+    /** Whether the session has been used since the last call. */
+    boolean takeUse() {
+        boolean was = used;
+        if (was) {
+            used = false;
+        }
+        return was;
+    }
+
+    /** The connections that wait for a request. Only {@code loop} may touch them. */
+    Deque<Upstream> idleOn(EventLoop loop) {
+        return idle.computeIfAbsent(loop, absent -> new ArrayDeque<>());
+    }
+
+    boolean full() {
+        return connections.size() >= MOST_CONNECTIONS;
+    }
+
+    void adopt(Channel connection) {
+        connections.add(connection);
+    }
+
+    boolean ended() {
+        return ended;
+    }
+
+    /** Returns a future for the closing of all connections. */
+    io.netty.util.concurrent.Future<Void> end(int webSocketCode) {
+        ended = true;
+        Ended event = new Ended(webSocketCode);
+        connections.forEach(connection -> connection.pipeline().fireUserEventTriggered(event));
+        return connections.newCloseFuture();
+    }
+}

@@ -1,0 +1,171 @@
+package dev.podbroker.gateway;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.util.ReferenceCountUtil;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/** An open WebSocket. Bytes pass as they are, and the relay adds frames of its own only between the app's. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails shows as a connection that closes.
+final class Tunnel {
+    private static final byte[] PING = {(byte) 0x89, 0};
+    /** How long a frame that is under way may hold up a close. */
+    private static final long FINISH_FRAME_SECONDS = 2;
+    /** How long the last bytes may wait for a peer that has stopped reading. */
+    private static final long DRAIN_SECONDS = 30;
+
+    private final Channel client;
+    private final Channel app;
+    private final Target target;
+    private final FrameReader fromClient = new FrameReader();
+    private final FrameReader fromApp = new FrameReader();
+    private boolean quiet;
+    private int closeCode;
+    private boolean closed;
+
+    Tunnel(Channel client, Channel app, Target target, Duration keepAlive) {
+        this.client = client;
+        this.app = app;
+        this.target = target;
+        Future<?> pings = client.eventLoop()
+                .scheduleWithFixedDelay(
+                        this::pingIfQuiet, keepAlive.toMillis(), keepAlive.toMillis(), TimeUnit.MILLISECONDS);
+        client.closeFuture().addListener(done -> pings.cancel(false));
+        client.config().setAutoRead(true);
+    }
+
+    ChannelHandler clientEnd() {
+        return new End(client, app) {
+            @Override
+            void relay(ByteBuf bytes) {
+                for (int at = bytes.readerIndex(); at < bytes.writerIndex(); ) {
+                    at = fromClient.advance(bytes, at);
+                    if (fromClient.inData()) {
+                        target.markUsed();
+                    }
+                }
+                pass(bytes);
+            }
+        };
+    }
+
+    ChannelHandler appEnd() {
+        return new End(app, client) {
+            @Override
+            void relay(ByteBuf bytes) {
+                quiet = false;
+                int at = bytes.readerIndex();
+                while (at < bytes.writerIndex() && !dueToClose()) {
+                    at = fromApp.advance(bytes, at);
+                }
+                pass(bytes.writerIndex(at));
+                if (dueToClose()) {
+                    sayGoodbye();
+                }
+            }
+
+            @Override
+            public void userEventTriggered(ChannelHandlerContext context, Object event) {
+                if (event instanceof Target.Ended ended) {
+                    closeCode = ended.webSocketCode();
+                    if (dueToClose()) {
+                        sayGoodbye();
+                    } else {
+                        app.eventLoop().schedule(Tunnel.this::close, FINISH_FRAME_SECONDS, TimeUnit.SECONDS);
+                    }
+                }
+            }
+        };
+    }
+
+    private boolean dueToClose() {
+        return closeCode != 0 && fromApp.betweenFrames();
+    }
+
+    private void sayGoodbye() {
+        if (!closed && !fromApp.closeSeen()) {
+            client.write(client.alloc().buffer(4).writeByte(0x88).writeByte(2).writeShort(closeCode));
+        }
+        close();
+    }
+
+    /** Keeps hops with an idle limit from cutting the stream. The app sees a pong that it did not ask for, which is allowed. */
+    private void pingIfQuiet() {
+        if (quiet && !closed && fromApp.betweenFrames() && !fromApp.closeSeen() && client.isWritable()) {
+            client.writeAndFlush(Unpooled.wrappedBuffer(PING));
+        }
+        quiet = true;
+    }
+
+    private void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        for (Channel channel : List.of(client, app)) {
+            if (channel.isActive()) {
+                Future<?> limit = channel.eventLoop().schedule(() -> channel.close(), DRAIN_SECONDS, TimeUnit.SECONDS);
+                channel.closeFuture().addListener(done -> limit.cancel(false));
+                channel.config().setAutoRead(true); // Unread bytes would turn the close into a reset.
+                channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+            }
+        }
+    }
+
+    private abstract class End extends ChannelInboundHandlerAdapter {
+        private final Channel self;
+        private final Channel other;
+
+        End(Channel self, Channel other) {
+            this.self = self;
+            this.other = other;
+        }
+
+        abstract void relay(ByteBuf bytes);
+
+        final void pass(ByteBuf bytes) {
+            other.writeAndFlush(bytes, other.voidPromise());
+            if (!other.isWritable() && !closed) {
+                self.config().setAutoRead(false);
+            }
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            if (!closed && message instanceof ByteBuf bytes) {
+                relay(bytes);
+            } else {
+                ReferenceCountUtil.release(message);
+            }
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext context) {}
+
+        @Override
+        public void channelWritabilityChanged(ChannelHandlerContext context) {
+            if (self.isWritable()) {
+                other.config().setAutoRead(true);
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            close();
+            context.fireChannelInactive();
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            self.close();
+        }
+    }
+}
