@@ -1,0 +1,72 @@
+package dev.podbroker.kubernetes;
+
+import io.fabric8.kubernetes.api.model.DeleteOptions;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Preconditions;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Informable;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The connection to the API server, and the mirrors that hang on it. */
+final class Api implements AutoCloseable {
+    private final KubernetesClient client;
+    private final ExecutorService executor = Executors.newCachedThreadPool(new DefaultThreadFactory("informer", true));
+    private final List<Mirror<?, ?>> mirrors = new ArrayList<>();
+
+    Api(KubernetesClient client) {
+        this.client = client;
+    }
+
+    KubernetesClient client() {
+        return client;
+    }
+
+    Executor executor() {
+        return executor;
+    }
+
+    <T extends HasMetadata, V> Mirror<T, V> mirror(
+            Class<T> type, Informable<T> objects, Function<T, @Nullable V> convert) {
+        Mirror<T, V> mirror = new Mirror<>(type, objects, executor, convert);
+        mirrors.add(mirror);
+        return mirror;
+    }
+
+    /** Completes when every mirror has been filled. */
+    CompletableFuture<Void> start() {
+        mirrors.forEach(Mirror::start);
+        return CompletableFuture.allOf(mirrors.stream().map(Mirror::synced).toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Deletes this very object and never a successor of the same name, which fabric8's own delete cannot promise. */
+    void delete(Class<? extends HasMetadata> coreType, String namespace, String name, String uid) {
+        DeleteOptions options = new DeleteOptions();
+        options.setPreconditions(new Preconditions(null, uid));
+        try {
+            client.raw(
+                    "/api/v1/namespaces/" + namespace + "/" + HasMetadata.getPlural(coreType) + "/" + name,
+                    "DELETE",
+                    options);
+        } catch (KubernetesClientException e) {
+            if (!ApiErrors.isStale(e)) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        mirrors.forEach(Mirror::close);
+        client.close();
+        executor.shutdown();
+    }
+}

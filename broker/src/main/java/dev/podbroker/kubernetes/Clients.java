@@ -1,0 +1,37 @@
+package dev.podbroker.kubernetes;
+
+import dev.podbroker.settings.SettingsException;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+
+/** Makes the Kubernetes client. */
+public final class Clients {
+    private Clients() {}
+
+    /** By KUBECONFIG, or by the pod's service account. */
+    public static KubernetesClient connect() {
+        Config found = Config.autoConfigure(null);
+        if (found.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
+            throw new SettingsException("found no cluster: set KUBECONFIG, or try `podbroker local`, which needs none");
+        }
+        return connect(found);
+    }
+
+    public static KubernetesClient connect(Config found) {
+        return new KubernetesClientBuilder()
+                .withConfig(new ConfigBuilder(found)
+                        .withUserAgent("pod-broker")
+                        // Callers have their own back-off, and a user should hear of an outage within seconds.
+                        .withRequestRetryBackoffLimit(1)
+                        .withRequestTimeout(8000)
+                        .withConnectionTimeout(5000)
+                        .withWatchReconnectInterval(200)
+                        // Every call would share, and hang with, one dead HTTP/2 connection.
+                        .withHttp2Disable(true)
+                        .withWatchList(false)
+                        .build())
+                .build();
+    }
+}

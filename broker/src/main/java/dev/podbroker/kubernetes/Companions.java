@@ -1,0 +1,183 @@
+package dev.podbroker.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.crds.AppSpec;
+import dev.podbroker.crds.AppStatus;
+import dev.podbroker.crds.Provides;
+import dev.podbroker.identity.KeySource;
+import dev.podbroker.identity.User;
+import dev.podbroker.session.Instance;
+import dev.podbroker.session.Launch;
+import dev.podbroker.session.StartException;
+import dev.podbroker.store.Shelf;
+import dev.podbroker.store.Store;
+import dev.podbroker.store.StoreException;
+import dev.podbroker.store.Stored;
+import dev.podbroker.store.Subscription;
+import dev.podbroker.work.WorkQueue;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What stands beside the pods of a namespace: its NetworkPolicy, each pod's secret, the pull secrets and what the apps
+ * provide. A user's pods share these, so they are reconciled by namespace.
+ */
+final class Companions {
+    private final SessionObjects objects;
+    private final Supplies supplies;
+    private final Shelf<AppSpec, AppStatus> apps;
+    private final PodInstances instances;
+    private final UserNamespaces namespaces;
+    private final KeySource keys;
+    private final Managed<NetworkPolicy> policies;
+    private final Managed<Secret> secrets;
+    private final Managed<ConfigMap> configMaps;
+    private final Object[] locks = Stream.generate(Object::new).limit(256).toArray();
+
+    /** What a namespace should hold. It is not whole if some app cannot be read, and then nothing is withdrawn. */
+    private record Wanted(Map<String, Secret> secrets, Map<String, ConfigMap> configMaps, boolean whole) {}
+
+    Companions(
+            Api api, SessionObjects objects, Supplies supplies, Store store, PodInstances instances, KeySource keys) {
+        this.objects = objects;
+        this.supplies = supplies;
+        this.apps = store.apps();
+        this.instances = instances;
+        this.namespaces = new UserNamespaces(api.client(), objects);
+        this.keys = keys;
+        Map<String, String> companion = Map.of(Names.BROKER_LABEL, objects.broker(), Names.COMPANION_LABEL, "true");
+        this.policies = new Managed<>(api, NetworkPolicy.class, Map.of(Names.BROKER_LABEL, objects.broker()));
+        this.secrets = new Managed<>(api, Secret.class, companion);
+        this.configMaps = new Managed<>(api, ConfigMap.class, companion);
+    }
+
+    /** Makes the namespace fit for a launch, and has its pod created before anything can be withdrawn as unused. */
+    void prepare(Launch launch, Runnable createPod) {
+        String namespace = Names.namespace(launch.key().user());
+        synchronized (lockOf(namespace)) {
+            namespaces.ensure(launch.key().user());
+            Wanted wanted = new Wanted(new HashMap<>(), new HashMap<>(), true);
+            want(
+                    wanted,
+                    namespace,
+                    launch.app().spec().provides,
+                    objects.instanceSecret(launch.key().id(), launch.nonce(), launch.secret()));
+            apply(namespace, wanted);
+            createPod.run();
+        }
+    }
+
+    /** Keeps every namespace as wanted, until the subscription is closed. */
+    Subscription keep() {
+        WorkQueue queue = new WorkQueue("namespace", 2, namespace -> {
+            synchronized (lockOf(namespace)) {
+                ApiErrors.run(namespace, () -> tend(namespace));
+            }
+            return Optional.empty();
+        });
+        Runnable everyInUse = () -> instances.namespaces().forEach(queue::add);
+        List<Subscription> parts = List.of(
+                instances.watch(id -> queue.add(Names.namespaceOfSession(id))),
+                policies.watch(queue::add),
+                secrets.watch(queue::add),
+                configMaps.watch(queue::add),
+                supplies.watch(everyInUse),
+                apps.watch(name -> everyInUse.run()),
+                queue::close);
+        everyInUse.run();
+        secrets.namespaces().forEach(queue::add);
+        configMaps.namespaces().forEach(queue::add);
+        return () -> parts.forEach(Subscription::close);
+    }
+
+    private void tend(String namespace) {
+        List<Instance> pods = instances.in(namespace);
+        Wanted wanted = wantedFor(namespace, pods);
+        Optional<Instance> living = pods.stream().filter(Instance::alive).findFirst();
+        boolean current = policies.isCurrent(objects.networkPolicy(namespace))
+                && wanted.secrets().values().stream().allMatch(secrets::isCurrent)
+                && wanted.configMaps().values().stream().allMatch(configMaps::isCurrent);
+        try {
+            if (living.isPresent() && !current) {
+                namespaces.verify(User.of(living.get().stamp().user()));
+                apply(namespace, wanted);
+            }
+        } catch (StartException e) {
+            throw new StoreException(e.why().message(), e);
+        } finally {
+            // Whatever becomes of the rest, a secret that was withdrawn must go.
+            if (!surplus(secrets, namespace, wanted.secrets()).isEmpty()
+                    || !surplus(configMaps, namespace, wanted.configMaps()).isEmpty()) {
+                withdraw(namespace, wantedFor(namespace, instances.fetchIn(namespace)));
+            }
+        }
+    }
+
+    private void apply(String namespace, Wanted wanted) {
+        policies.apply(objects.networkPolicy(namespace));
+        wanted.secrets().values().forEach(secrets::apply);
+        wanted.configMaps().values().forEach(configMaps::apply);
+    }
+
+    private void withdraw(String namespace, Wanted wanted) {
+        if (wanted.whole()) {
+            surplus(secrets, namespace, wanted.secrets()).forEach(known -> secrets.delete(namespace, known));
+            surplus(configMaps, namespace, wanted.configMaps()).forEach(known -> configMaps.delete(namespace, known));
+        }
+    }
+
+    private Wanted wantedFor(String namespace, List<Instance> pods) {
+        boolean whole = pods.stream()
+                .flatMap(pod -> apps.get(pod.stamp().app()).stream())
+                .allMatch(app -> app.fault() == null);
+        Wanted wanted = new Wanted(new HashMap<>(), new HashMap<>(), whole);
+        for (Instance pod : pods) {
+            String nonce = pod.stamp().nonce();
+            want(
+                    wanted,
+                    namespace,
+                    apps.get(pod.stamp().app())
+                            .map(Stored::spec)
+                            .map(spec -> spec.provides)
+                            .orElse(null),
+                    objects.instanceSecret(pod.sessionId(), nonce, keys.keys().instanceSecret(pod.sessionId(), nonce)));
+        }
+        return wanted;
+    }
+
+    /** Adds what one pod needs. */
+    private void want(Wanted wanted, String namespace, @Nullable Provides provides, Secret own) {
+        Provides named = requireNonNullElse(provides, new Provides());
+        wanted.secrets().put(own.getMetadata().getName(), own);
+        Stream.concat(
+                        supplies.pullSecrets().stream(),
+                        Stream.ofNullable(named.secrets)
+                                .flatMap(List::stream)
+                                .flatMap(name -> supplies.secret(name).stream()))
+                .forEach(source ->
+                        wanted.secrets().put(source.getMetadata().getName(), objects.copy(source, namespace)));
+        Stream.ofNullable(named.configMaps)
+                .flatMap(List::stream)
+                .flatMap(name -> supplies.configMap(name).stream())
+                .forEach(source ->
+                        wanted.configMaps().put(source.getMetadata().getName(), objects.copy(source, namespace)));
+    }
+
+    private static List<Managed.Known> surplus(Managed<?> kind, String namespace, Map<String, ?> wanted) {
+        return kind.in(namespace).stream()
+                .filter(known -> !wanted.containsKey(known.name()))
+                .toList();
+    }
+
+    private Object lockOf(String namespace) {
+        return locks[Math.floorMod(namespace.hashCode(), locks.length)];
+    }
+}

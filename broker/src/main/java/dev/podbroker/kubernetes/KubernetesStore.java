@@ -1,0 +1,74 @@
+package dev.podbroker.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.crds.AppSpec;
+import dev.podbroker.crds.AppStatus;
+import dev.podbroker.crds.BrokerAppConfig;
+import dev.podbroker.crds.BrokerAppUserConfig;
+import dev.podbroker.crds.BrokerUser;
+import dev.podbroker.crds.SessionSpec;
+import dev.podbroker.crds.SessionStatus;
+import dev.podbroker.crds.UserSpec;
+import dev.podbroker.store.Shelf;
+import dev.podbroker.store.Store;
+import dev.podbroker.store.Subscription;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The broker's resources, in its own namespace. */
+final class KubernetesStore implements Store {
+    private final String namespace;
+    private final Shelf<AppSpec, AppStatus> apps;
+    private final Shelf<SessionSpec, SessionStatus> sessions;
+    private final Shelf<UserSpec, Void> users;
+    private final Mirror<ConfigMap, ConfigMap> configMaps;
+    private final CompletableFuture<Void> ready;
+
+    KubernetesStore(Api api, String namespace, CompletableFuture<Void> ready) {
+        this.namespace = namespace;
+        this.apps = new KubernetesShelf<>(api, namespace, BrokerAppConfig.class, AppSpec.class, AppStatus.class);
+        this.sessions = new KubernetesShelf<>(
+                api, namespace, BrokerAppUserConfig.class, SessionSpec.class, SessionStatus.class);
+        this.users = new KubernetesShelf<>(api, namespace, BrokerUser.class, UserSpec.class, Void.class);
+        this.configMaps = api.mirror(ConfigMap.class, api.client().configMaps().inNamespace(namespace), map -> map);
+        this.ready = ready;
+    }
+
+    @Override
+    public Shelf<AppSpec, AppStatus> apps() {
+        return apps;
+    }
+
+    @Override
+    public Shelf<SessionSpec, SessionStatus> sessions() {
+        return sessions;
+    }
+
+    @Override
+    public Shelf<UserSpec, Void> users() {
+        return users;
+    }
+
+    @Override
+    public Optional<Map<String, String>> configMap(String name) {
+        return wholeConfigMap(name).map(map -> requireNonNullElse(map.getData(), Map.of()));
+    }
+
+    Optional<ConfigMap> wholeConfigMap(String name) {
+        return configMaps.get(namespace, name);
+    }
+
+    @Override
+    public Subscription watchConfigMaps(Consumer<String> changedName) {
+        return configMaps.watch(key -> changedName.accept(key.name()));
+    }
+
+    @Override
+    public boolean synced() {
+        return ready.isDone();
+    }
+}

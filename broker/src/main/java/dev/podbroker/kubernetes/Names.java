@@ -1,0 +1,87 @@
+package dev.podbroker.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.catalog.AppRules;
+import dev.podbroker.identity.User;
+import dev.podbroker.session.SessionKey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every name, label and annotation of the objects that the broker makes. Most are frozen: homes are found by them. */
+final class Names {
+    static final String BROKER_LABEL = "app.broker/broker";
+    static final String APP_LABEL = "app.kubernetes.io/name";
+    static final String SESSION_LABEL = "app.kubernetes.io/instance";
+    static final String TIER_LABEL = "app.broker/tier";
+    /** On the Secrets and ConfigMaps that stay only as long as a pod needs them. */
+    static final String COMPANION_LABEL = "app.broker/companion";
+
+    static final String USER_ANNOTATION = "app.broker/user";
+    static final String STAMP_ANNOTATION = "app.broker/launch";
+
+    static final String APP_CONTAINER = "app";
+    static final String NETWORK_POLICY = "pod-broker";
+    static final String KEYS_SECRET = AppRules.PRIVATE_SECRET_PREFIX + "keys";
+    static final String LEASE = "pod-broker-controller";
+    /** The broker's own pods carry this as {@link #APP_LABEL}, and only they may reach users' pods. */
+    static final String BROKER_NAME = "pod-broker";
+
+    private static final int USER_ID_LENGTH = 10;
+    private static final int NAME_HASH_LENGTH = 6;
+
+    private Names() {}
+
+    static String namespace(User user) {
+        return "user-" + user.id();
+    }
+
+    /** The inverse of {@link SessionKey#id}, as far as the user's id. */
+    static String namespaceOfSession(String sessionId) {
+        int hyphen = sessionId.lastIndexOf('-');
+        int end = sessionId.length() - hyphen - 1 == NAME_HASH_LENGTH ? hyphen : sessionId.length();
+        return "user-" + sessionId.substring(Math.max(0, end - USER_ID_LENGTH), Math.max(0, end));
+    }
+
+    static String home(String sessionId) {
+        return "home-" + sessionId;
+    }
+
+    /** Named for the nonce, so that a late write can never change the secret of a later pod. */
+    static String instanceSecret(String sessionId, String nonce) {
+        return AppRules.PRIVATE_SECRET_PREFIX + sessionId + "-" + nonce.substring(0, Math.min(8, nonce.length()));
+    }
+
+    static Map<String, String> labels(String broker) {
+        return new TreeMap<>(Map.of("app.kubernetes.io/managed-by", BROKER_NAME, BROKER_LABEL, broker));
+    }
+
+    static ObjectMeta metadata(String broker, @Nullable String namespace, String name) {
+        ObjectMeta metadata = new ObjectMeta();
+        metadata.setNamespace(namespace);
+        metadata.setName(name);
+        metadata.setLabels(labels(broker));
+        return metadata;
+    }
+
+    static ObjectMeta sessionMetadata(String broker, SessionKey key, String name) {
+        ObjectMeta metadata = metadata(broker, namespace(key.user()), name);
+        metadata.getLabels().put(APP_LABEL, key.app());
+        metadata.getLabels().put(SESSION_LABEL, key.id());
+        metadata.getAnnotations().put(USER_ANNOTATION, key.user().address());
+        return metadata;
+    }
+
+    static @Nullable String label(HasMetadata object, String key) {
+        return requireNonNullElse(object.getMetadata().getLabels(), Map.<String, String>of())
+                .get(key);
+    }
+
+    static @Nullable String annotation(HasMetadata object, String key) {
+        return requireNonNullElse(object.getMetadata().getAnnotations(), Map.<String, String>of())
+                .get(key);
+    }
+}

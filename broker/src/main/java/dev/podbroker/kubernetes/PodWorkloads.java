@@ -1,0 +1,118 @@
+package dev.podbroker.kubernetes;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Problem;
+import dev.podbroker.identity.KeySource;
+import dev.podbroker.session.Instance;
+import dev.podbroker.session.Launch;
+import dev.podbroker.session.StartException;
+import dev.podbroker.session.Workloads;
+import dev.podbroker.store.Subscription;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
+import java.net.HttpURLConnection;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs each instance as a pod that is named by its session's id, so that there can never be two. */
+final class PodWorkloads implements Workloads {
+    private final Api api;
+    private final SessionObjects objects;
+    private final PodInstances instances;
+    private final Supplies supplies;
+    private final Companions companions;
+    private final PodEvents events;
+
+    PodWorkloads(Api api, SessionObjects objects, KubernetesStore store, PodInstances instances, KeySource keys) {
+        this.api = api;
+        this.objects = objects;
+        this.instances = instances;
+        this.supplies = new Supplies(api, objects.broker(), store);
+        this.companions = new Companions(api, objects, supplies, store, instances, keys);
+        this.events = new PodEvents(api.client());
+    }
+
+    @Override
+    public Optional<Cause> whyUnfit(App app) {
+        List<Problem> problems = ClusterRules.check(app.spec());
+        return problems.isEmpty() ? supplies.lacking(app) : Optional.of(Problem.summarise("InvalidApp", problems));
+    }
+
+    @Override
+    public void start(Launch launch) {
+        if (instances.find(launch.key().id()).isPresent()) {
+            return;
+        }
+        // An app and what it provides are often applied together, and in any order.
+        Optional<Cause> unfit = whyUnfit(launch.app());
+        if (unfit.isPresent()) {
+            throw ClusterRules.check(launch.app().spec()).isEmpty()
+                    ? StartException.forNow(unfit.get())
+                    : StartException.forGood(unfit.get());
+        }
+        try {
+            companions.prepare(launch, () -> {
+                objects.home(launch).ifPresent(this::ensureHome);
+                createPod(launch);
+            });
+        } catch (KubernetesClientException e) {
+            throw ApiErrors.ofStart(e);
+        }
+    }
+
+    @Override
+    public void stop(Instance instance) {
+        String id = instance.sessionId();
+        ApiErrors.run(id, () -> {
+            api.delete(Pod.class, Names.namespaceOfSession(id), id, instance.uid());
+            instances.refresh(id);
+        });
+    }
+
+    @Override
+    public Optional<Cause> explain(Instance instance) {
+        return events.explain(instance);
+    }
+
+    @Override
+    public Subscription lead() {
+        return companions.keep();
+    }
+
+    /** A claim that exists is used as it is, so one restored from a backup is found by its name. */
+    private void ensureHome(PersistentVolumeClaim home) {
+        PersistentVolumeClaim live = api.client().resource(home).get();
+        if (live == null) {
+            api.client().resource(home).create();
+        } else if (live.getMetadata().getDeletionTimestamp() != null) {
+            throw StartException.forNow(
+                    new Cause(PodReader.WAITING_FOR_VOLUME, "The previous home is still being deleted."));
+        }
+    }
+
+    private void createPod(Launch launch) {
+        String id = launch.key().id();
+        List<String> pullSecrets = supplies.pullSecrets().stream()
+                .map(secret -> secret.getMetadata().getName())
+                .toList();
+        try {
+            // Strict, so that a misspelt field in a podTemplate is an error and not a setting silently lost.
+            instances.observe(api.client()
+                    .resource(objects.pod(launch, pullSecrets))
+                    .fieldValidation(Validation.STRICT)
+                    .create());
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+                throw e;
+            }
+            instances.refresh(id);
+            if (instances.find(id).isEmpty()) {
+                throw StartException.forNow(
+                        new Cause("NameTaken", "A pod named " + id + " that is not the broker's is in the way."));
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.podbroker.kubernetes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.identity.User;
+import dev.podbroker.session.StartException;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Optional;
+
+/** Users' namespaces. None is ever deleted, and a stranger's is never taken over. */
+final class UserNamespaces {
+    private final KubernetesClient client;
+    private final SessionObjects objects;
+
+    UserNamespaces(KubernetesClient client, SessionObjects objects) {
+        this.client = client;
+        this.objects = objects;
+    }
+
+    /**
+     * Creates the namespace, or reads it live and makes sure that it is this user's.
+     *
+     * @throws StartException if it is not, or is being deleted
+     */
+    void ensure(User user) {
+        Namespace live = client.namespaces().withName(Names.namespace(user)).get();
+        if (live == null) {
+            client.resource(objects.namespace(user)).create();
+        } else {
+            check(live, user);
+        }
+    }
+
+    /** As {@link #ensure}, for a namespace that already holds a pod. */
+    void verify(User user) {
+        check(client.namespaces().withName(Names.namespace(user)).require(), user);
+    }
+
+    private void check(Namespace live, User user) {
+        String name = live.getMetadata().getName();
+        String owner = requireNonNullElse(Names.annotation(live, Names.USER_ANNOTATION), "");
+        String broker = requireNonNullElse(Names.label(live, Names.BROKER_LABEL), objects.broker());
+        if (!User.parse(owner).equals(Optional.of(user)) || !broker.equals(objects.broker())) {
+            throw StartException.forGood(new Cause(
+                    "NamespaceTaken",
+                    "The namespace " + name + " exists, and is not marked as yours with this broker. An admin should"
+                            + " check its annotation " + Names.USER_ANNOTATION + " and label " + Names.BROKER_LABEL
+                            + "."));
+        }
+        if (live.getMetadata().getDeletionTimestamp() != null) {
+            throw StartException.forNow(
+                    new Cause("WaitingForNamespace", "The namespace " + name + " is being deleted."));
+        }
+    }
+}
