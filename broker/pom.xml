@@ -184,7 +184,7 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
-              <jvm>${project.parent.basedir}/infra/sandbox/bin/java</jvm>
+              <jvm>${project.basedir}/../infra/sandbox/bin/java</jvm>
             </configuration>
           </plugin>
         </plugins>

@@ -1,0 +1,56 @@
+package dev.podbroker.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.settings.SettingsException;
+import dev.podbroker.store.StoreException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The program's entry point. */
+@Command(
+        name = "podbroker",
+        description = "Streams apps to the browser, from a pod of each user's own.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = PodBroker.Version.class,
+        subcommands = {
+            LocalCommand.class,
+            ServeCommand.class,
+            InstallCommand.class,
+            ValidateCommand.class,
+            RenderCommand.class
+        })
+public final class PodBroker {
+    private PodBroker() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new PodBroker())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof SettingsException || failure instanceof StoreException)) {
+                        throw failure;
+                    }
+                    command.getErr().println("podbroker: " + failure.getMessage());
+                    return failure instanceof SettingsException
+                            ? CommandLine.ExitCode.USAGE
+                            : CommandLine.ExitCode.SOFTWARE;
+                });
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "Pod Broker "
+                        + requireNonNullElse(PodBroker.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The command line. Only {@code local} and {@code serve} start Spring. */
+@NullMarked
+package dev.podbroker.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,124 @@
+package dev.podbroker.server;
+
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.controller.Controller;
+import dev.podbroker.gateway.Gateway;
+import dev.podbroker.identity.SignIn;
+import dev.podbroker.identity.TokenSignIn;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.kubernetes.KubernetesBackend;
+import dev.podbroker.local.LocalBackend;
+import dev.podbroker.session.Backend;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.settings.Addresses;
+import dev.podbroker.settings.BrokerSettings;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What every role needs. */
+@Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+class CoreConfiguration {
+
+    record ListenAddress(InetAddress host, int port) {}
+
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
+    }
+
+    /** Port 0 is settled here, as public addresses are needed before the server listens. */
+    @Bean
+    ListenAddress listenAddress(BrokerSettings settings) throws IOException {
+        if (settings.port() != 0) {
+            return new ListenAddress(settings.bind(), settings.port());
+        }
+        try (ServerSocket free = new ServerSocket(0, 1, settings.bind())) {
+            return new ListenAddress(settings.bind(), free.getLocalPort());
+        }
+    }
+
+    @Bean
+    Addresses addresses(BrokerSettings settings, ListenAddress listen) {
+        return Addresses.of(settings, listen.port());
+    }
+
+    @Bean
+    Backend backend(BrokerSettings settings, Clock clock) {
+        return switch (settings.mode()) {
+            case LOCAL ->
+                new LocalBackend(
+                        Path.of(settings.apps()),
+                        settings.data() == null
+                                ? Path.of(System.getProperty("user.home"), ".pod-broker")
+                                : Path.of(settings.data()),
+                        clock);
+            case KUBERNETES -> KubernetesBackend.connect(settings);
+        };
+    }
+
+    @Bean
+    Catalog catalog(Backend backend) {
+        return new Catalog(backend.store());
+    }
+
+    @Bean
+    SessionIndex sessionIndex(Backend backend) {
+        return new SessionIndex(backend.store());
+    }
+
+    @Bean
+    UserRecords userRecords(Backend backend) {
+        return new UserRecords(backend.store());
+    }
+
+    @Bean
+    WebServerFactoryCustomizer<NettyReactiveWebServerFactory> frontDoor(
+            ListenAddress listen, ObjectProvider<Gateway> gateway, Backend backend, Addresses addresses) {
+        return factory -> {
+            factory.setAddress(listen.host());
+            factory.setPort(listen.port());
+            factory.addServerCustomizers(server -> gateway.getIfAvailable(() -> Gateway.probesOnly(backend, addresses))
+                    .installIn(server));
+        };
+    }
+
+    @Bean
+    Roles roles(
+            BrokerSettings settings,
+            Backend backend,
+            Catalog catalog,
+            SessionIndex index,
+            UserRecords users,
+            Addresses addresses,
+            Clock clock,
+            ObjectProvider<Gateway> gateway,
+            ObjectProvider<SignIn> signIn) {
+        return new Roles(
+                backend,
+                settings.runs(BrokerSettings.Role.CONTROLLER)
+                        ? () -> new Controller(backend, catalog, index, users, addresses, clock)
+                        : null,
+                gateway.getIfAvailable(),
+                () -> greeting(addresses, signIn.getIfAvailable()));
+    }
+
+    private static String greeting(Addresses addresses, @Nullable SignIn signIn) {
+        if (signIn instanceof TokenSignIn token) {
+            return "Pod Broker is ready. Open this link to sign in:\n\n  " + token.link() + "\n";
+        }
+        return signIn == null
+                ? "Pod Broker's controller is ready."
+                : "Pod Broker is ready at " + addresses.launcherOrigin() + "/";
+    }
+}

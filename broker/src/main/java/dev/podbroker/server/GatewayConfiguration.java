@@ -1,0 +1,96 @@
+package dev.podbroker.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.gateway.Gateway;
+import dev.podbroker.gateway.HandOff;
+import dev.podbroker.gateway.Patience;
+import dev.podbroker.identity.Admins;
+import dev.podbroker.identity.HeaderSignIn;
+import dev.podbroker.identity.Passes;
+import dev.podbroker.identity.SignIn;
+import dev.podbroker.identity.TokenSignIn;
+import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.session.Backend;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.SessionViews;
+import dev.podbroker.session.Wishes;
+import dev.podbroker.settings.Addresses;
+import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.SettingsException;
+import java.time.Clock;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
+import org.springframework.context.annotation.Configuration;
+
+/** What the gateway role adds: sign-in, the relay, the API and the launcher. */
+@Configuration(proxyBeanMethods = false)
+@ComponentScan("dev.podbroker.web")
+class GatewayConfiguration {
+    private static final String TOKEN_USER = "you@localhost";
+
+    /** Token sign-in has one user: the first admin. */
+    @Bean
+    Admins admins(BrokerSettings settings) {
+        List<String> named = settings.admin().isEmpty() && settings.auth() == BrokerSettings.Auth.TOKEN
+                ? List.of(TOKEN_USER)
+                : settings.admin();
+        return new Admins(named.stream()
+                .map(address -> User.parse(address)
+                        .orElseThrow(
+                                () -> new SettingsException("--admin must be a user's address, not '" + address + "'")))
+                .collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    @Bean
+    Passes passes(Backend backend, Clock clock) {
+        return new Passes(backend.keys(), clock);
+    }
+
+    @Bean
+    SignIn signIn(BrokerSettings settings, Admins admins, Backend backend, Passes passes, Addresses addresses) {
+        return switch (requireNonNull(settings.auth())) {
+            case TOKEN -> new TokenSignIn(admins.users().iterator().next(), backend.keys(), passes, addresses);
+            case HEADER -> new HeaderSignIn(settings.header().secret());
+        };
+    }
+
+    @Bean
+    HandOff handOff(Addresses addresses, Passes passes, SessionIndex index) {
+        return new HandOff(addresses, passes, index);
+    }
+
+    @Bean
+    SessionViews sessionViews(Catalog catalog, SessionIndex index, Backend backend, Addresses addresses) {
+        return new SessionViews(catalog, index, backend.instances(), addresses);
+    }
+
+    @Bean
+    Wishes wishes(Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses) {
+        return new Wishes(backend.store(), catalog, index, users, addresses.routing());
+    }
+
+    /** {@link Roles} closes it, while the server's event loops still run. */
+    @Bean(destroyMethod = "")
+    Gateway gateway(
+            BrokerSettings settings,
+            Backend backend,
+            Addresses addresses,
+            SignIn signIn,
+            HandOff handOff,
+            UserRecords users,
+            Catalog catalog,
+            SessionIndex index,
+            SessionViews views,
+            Clock clock) {
+        return Gateway.of(
+                new Gateway.Parts(backend, addresses, signIn, handOff, users, catalog, index, views, clock),
+                settings.header().cookies(),
+                Patience.USUAL);
+    }
+}
