@@ -209,6 +209,7 @@ final class FrontDoor extends ChannelDuplexHandler {
         Tunnel tunnel = new Tunnel(context.channel(), upstream.channel(), target, patience.keepAlive());
         ChannelPipeline pipeline = context.pipeline();
         pipeline.replace(this, "tunnel", tunnel.clientEnd());
+        pipeline.remove(NettyPipeline.HttpTrafficHandler); // It drops whatever is written outside a response.
         pipeline.remove(NettyPipeline.HttpCodec);
         upstream.handOver(tunnel.appEnd());
     }
