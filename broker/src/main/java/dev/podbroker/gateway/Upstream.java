@@ -36,8 +36,11 @@ final class Upstream extends ChannelInboundHandlerAdapter {
     /** Below every common server's keep-alive, for requests that could not be sent again if the server had closed. */
     private static final long SURELY_OPEN = TimeUnit.MILLISECONDS.toNanos(900);
 
-    private static final HttpDecoderConfig LIMITS =
-            new HttpDecoderConfig().setMaxHeaderSize(64 * 1024).setMaxChunkSize(64 * 1024);
+    /** CGI scripts end lines with a bare LF. That is safe to accept, as every reply is framed anew for the client. */
+    private static final HttpDecoderConfig LIMITS = new HttpDecoderConfig()
+            .setMaxHeaderSize(64 * 1024)
+            .setMaxChunkSize(64 * 1024)
+            .setStrictLineParsing(false);
 
     private final Target target;
     private final Channel channel;

@@ -1,0 +1,82 @@
+package dev.podbroker.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.kubernetes.Clients;
+import dev.podbroker.testing.Prerequisites;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
+import java.util.List;
+import org.testcontainers.DockerClientFactory;
+
+/** The real Kubernetes that all cluster tests share. It has the image {@link #BUSYBOX}. */
+abstract class Cluster {
+    static final String BUSYBOX = "localhost/busybox";
+
+    private static Cluster shared;
+
+    /** A broker's process. */
+    interface Running {
+        String output();
+
+        /** SIGKILL. */
+        void kill();
+    }
+
+    /** A port as the broker binds it, and as the tests reach it on loopback. */
+    record Port(int inside, int outside) {}
+
+    private KubernetesClient admin;
+
+    /** The sandbox where it is installed, else k3s where Docker answers, unless {@code -Dcluster} says otherwise. */
+    static synchronized Cluster get() {
+        if (shared == null) {
+            String choice = requireNonNullElse(System.getenv("PODBROKER_TEST_CLUSTER"), "auto");
+            String sandbox = System.getenv("PODBROKER_SANDBOX");
+            if (sandbox != null) {
+                shared = new Sandbox(sandbox);
+            } else if (choice.equals("k3s")
+                    || (choice.equals("auto") && DockerClientFactory.instance().isDockerAvailable())) {
+                shared = new K3s();
+            } else {
+                throw Prerequisites.missing(
+                        "No cluster: start Docker, or run `sudo infra/sandbox/kube-sandbox install` on"
+                                + " Debian, and leave out -Dcluster=none.");
+            }
+        }
+        return shared;
+    }
+
+    /** For the tests' own set-up and checks. No broker gets it. */
+    synchronized KubernetesClient admin() {
+        if (admin == null) {
+            admin = Clients.connect(Config.fromKubeconfig(adminKubeconfig()));
+        }
+        return admin;
+    }
+
+    abstract String adminKubeconfig();
+
+    /** The API server's URL for a broker. */
+    abstract String apiUrl();
+
+    /** The URL by which a broker reaches a port on the tests' loopback. */
+    abstract String urlOfLocalPort(int port);
+
+    abstract Port reservePort();
+
+    abstract Running startBroker(String kubeconfig, Port port, List<String> arguments);
+
+    abstract Commands.Result kubectl(String input, String... arguments);
+
+    /** Makes {@code localhost/desktop:1} available. */
+    abstract void loadDesktopImage();
+
+    /** For tests that must share the node's network, to reach a pod or to be reached by the container runtime. */
+    abstract void requireNodeNetwork();
+
+    static Path jar() {
+        return Path.of(System.getProperty("podbroker.jar"));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.podbroker.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podbroker.settings.Routing;
+import dev.podbroker.testing.Client;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** A broker of its own, with path routing, that is killed or cut off from the API server while sessions run. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class OutagesIT extends ClusterFixture {
+    private ApiProxy proxy;
+    private Platform own;
+
+    @BeforeAll
+    void start() throws Exception {
+        Installation fresh = new Installation();
+        proxy = new ApiProxy(fresh.cluster.admin());
+        own = Platform.start(fresh, Routing.PATH, fresh.cluster.urlOfLocalPort(proxy.port()));
+    }
+
+    @AfterAll
+    void stop() throws Exception {
+        if (own != null) {
+            own.gateway().kill();
+            own.controller().kill();
+            own.installation().remove();
+            proxy.close();
+        }
+    }
+
+    @AfterEach
+    void mendTheLine() {
+        proxy.held = request -> false;
+    }
+
+    @Override
+    Platform platform() {
+        return own;
+    }
+
+    @Test
+    void afterAKillAndASlowFirstListTwentySessionsKeepTheirPodsAndStillSleepLater() {
+        String app = addApp("", "");
+        List<Person> people = Stream.generate(this::person).limit(20).toList();
+        people.forEach(person -> click(person, app));
+        people.forEach(person -> person.client().run(app));
+        Set<String> uids = podUids(app);
+        assertThat(uids).hasSize(20);
+        String leader = leader();
+
+        own.gateway().kill();
+        own.controller().kill();
+        proxy.requests.clear();
+        proxy.held = request -> request.contains("/brokerappuserconfigs?");
+        own.gateway().start();
+        own.controller().start();
+
+        for (Broker broker : List.of(own.gateway(), own.controller())) {
+            broker.awaitStatus("/healthz", 200);
+        }
+        eventually()
+                .until(() -> proxy.requests.stream()
+                                .filter(line -> line.contains("/pods?") && line.contains("watch=true"))
+                                .count()
+                        >= 2);
+        eventually()
+                .during(Duration.ofSeconds(3))
+                .until(() -> Stream.of(own.gateway(), own.controller())
+                        .allMatch(broker -> broker.client().get("/readyz").status() == 503));
+        assertThat(people.get(0).client().session(app).status()).isEqualTo(503);
+
+        proxy.held = request -> false;
+        own.gateway().awaitReady();
+        people.forEach(person -> assertThat(fetch(person, app, "")).isEqualTo("hello"));
+        eventually().until(() -> !leader().equals(leader));
+        addApp("", ""); // Once this is judged, the new controller has been at work.
+        eventually().during(Duration.ofSeconds(3)).until(() -> podUids(app).equals(uids));
+        assertThat(proxy.requests).noneMatch(line -> line.matches("(POST|DELETE) .*/pods.*"));
+
+        applyApp(app, web(app, "", "idle: {timeout: 2s}"));
+        people.forEach(person -> awaitStatus(person.sessionId(app), "Sleeping", "Idle"));
+        assertThat(podUids(app)).isEmpty();
+        people.get(0).client().run(app);
+    }
+
+    @Test
+    void whileTheApiServerFailsForAMinuteSessionsWorkAndNothingIsDeleted() {
+        Person ada = person();
+        String app = addApp("", "home: {size: 1Gi}");
+        ada.client().run(app);
+        String uid = podUid(ada, app);
+
+        proxy.setDown(true);
+        try {
+            Client.Reply refused = person().client().launch(app);
+            assertThat(refused.status()).isEqualTo(503);
+            assertThat(refused.header("Retry-After")).isNotNull();
+            await().during(Duration.ofMinutes(1))
+                    .atMost(Duration.ofSeconds(70))
+                    .pollInterval(Duration.ofMillis(500))
+                    .failFast(() -> {
+                        assertThat(fetch(ada, app, "")).isEqualTo("hello");
+                        assertThat(ada.client().appNames()).contains(app);
+                        assertThat(ada.client().get("/readyz").status()).isEqualTo(200);
+                    })
+                    .until(() -> podUid(ada, app).equals(uid));
+        } finally {
+            proxy.setDown(false);
+        }
+
+        person().client().run(app);
+        assertThat(podUid(ada, app)).isEqualTo(uid);
+        assertThat(fetch(ada, app, "")).isEqualTo("hello");
+    }
+
+    @Test
+    void aChangeLandsThoughEveryWatchHasGoneSilent() {
+        Person ada = person();
+        String app = addApp("", "");
+        ada.client().run(app);
+        String uid = podUid(ada, app);
+
+        proxy.silenceWatches();
+        admin.resource(pod(ada, app)).delete();
+
+        // Well inside the five to ten minutes for which an informer would trust its watch.
+        awaitNewPod(ada, app, uid);
+        assertThat(fetch(ada, app, "")).isEqualTo("hello");
+    }
+
+    @Test
+    void aPodThatWasDeletedBehindAnExpiredWatchComesBack() {
+        Person ada = person();
+        String app = addApp("", "");
+        ada.client().run(app);
+        String uid = podUid(ada, app);
+
+        own.gateway().kill(); // So that the next watch of pods is the controller's.
+        proxy.held = request -> request.contains("/pods?");
+        proxy.cutWatches();
+        admin.resource(pod(ada, app)).delete();
+        eventually().until(() -> pod(ada, app) == null);
+        proxy.expiredAnswers.set(0);
+        proxy.expireNextPodWatch.set(true);
+        proxy.held = request -> false;
+
+        eventually().until(() -> proxy.expiredAnswers.get() > 0);
+        own.gateway().start();
+        own.gateway().awaitReady();
+        awaitNewPod(ada, app, uid);
+    }
+
+    @Test
+    void atRestNothingIsWrittenButTheLeaseAndRequestsCallNoApi() {
+        Person ada = person();
+        String app = addApp("", "");
+        ada.client().run(app);
+        eventually().during(Duration.ofSeconds(5)).until(() -> {
+            proxy.requests.clear();
+            fetch(ada, app, "");
+            ada.client().appNames();
+            eventually().until(() -> proxy.requests.stream().anyMatch(line -> line.contains("/leases/")));
+            return proxy.requests.stream().allMatch(line -> line.contains("/leases/") || line.contains("watch=true"));
+        });
+    }
+
+    private String leader() {
+        return admin.leases()
+                .inNamespace(installation.namespace)
+                .withName("pod-broker-controller")
+                .get()
+                .getSpec()
+                .getHolderIdentity();
+    }
+
+    private Set<String> podUids(String app) {
+        return admin.pods().inAnyNamespace().withLabel("app.kubernetes.io/name", app).list().getItems().stream()
+                .map(pod -> pod.getMetadata().getUid())
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,84 @@
+package dev.podbroker.cluster;
+
+import dev.podbroker.testing.Prerequisites;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The cluster of infra/sandbox, whose network this JVM was started in. */
+final class Sandbox extends Cluster {
+    private final String script;
+
+    Sandbox(String script) {
+        this.script = script;
+    }
+
+    @Override
+    String adminKubeconfig() {
+        return Commands.read(Path.of(System.getenv("KUBECONFIG")));
+    }
+
+    @Override
+    String apiUrl() {
+        return admin().getMasterUrl().toString();
+    }
+
+    @Override
+    String urlOfLocalPort(int port) {
+        return "http://127.0.0.1:" + port;
+    }
+
+    @Override
+    Port reservePort() {
+        int port = Prerequisites.freePort();
+        return new Port(port, port);
+    }
+
+    @Override
+    Running startBroker(String kubeconfig, Port port, List<String> arguments) {
+        Path log = Cluster.jar().resolveSibling("broker-" + port.inside() + ".log");
+        ProcessBuilder builder = new ProcessBuilder(Commands.podbroker(arguments))
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        builder.environment()
+                .put("KUBECONFIG", Commands.temporaryFile(kubeconfig).toString());
+        try {
+            Process process = builder.start();
+            Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+            return new Running() {
+                @Override
+                public String output() {
+                    return Commands.read(log);
+                }
+
+                @Override
+                public void kill() {
+                    process.destroyForcibly().onExit().join();
+                }
+            };
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    Commands.Result kubectl(String input, String... arguments) {
+        return Commands.run(
+                Stream.concat(Stream.of("kubectl"), Stream.of(arguments)).toList(), Map.of(), input);
+    }
+
+    @Override
+    void loadDesktopImage() {
+        Commands.Result loaded = Commands.run(List.of(script, "image-load", "desktop"), Map.of(), "");
+        if (loaded.exit() != 0) {
+            throw Prerequisites.missing(
+                    "No desktop image: run `sudo infra/sandbox/kube-sandbox image-desktop`. " + loaded.output());
+        }
+    }
+
+    @Override
+    void requireNodeNetwork() {}
+}

@@ -1,0 +1,94 @@
+# The least that each role of `podbroker serve` needs. The tests run under exactly these rights.
+# A process that runs both roles needs both sets.
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: pod-broker-gateway, namespace: pod-broker-system}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: pod-broker-controller, namespace: pod-broker-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: pod-broker-gateway, namespace: pod-broker-system}
+rules:
+  - apiGroups: [gcp.solutions]
+    resources: [brokerappconfigs]
+    verbs: [list, watch]
+  - apiGroups: [gcp.solutions]
+    resources: [brokerappuserconfigs, brokerusers]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [list, watch]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [pod-broker-keys]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: pod-broker-system-gateway}
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: pod-broker-controller, namespace: pod-broker-system}
+rules:
+  - apiGroups: [gcp.solutions]
+    resources: [brokerappconfigs, brokerappuserconfigs, brokerusers]
+    verbs: [get, list, watch]
+  - apiGroups: [gcp.solutions]
+    resources: [brokerappconfigs/status, brokerappuserconfigs/status]
+    verbs: [update]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: pod-broker-system-controller}
+rules:
+  # It cannot delete a namespace or a home.
+  - apiGroups: [""]
+    resources: [namespaces, persistentvolumeclaims]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, create, delete]
+  - apiGroups: [""]
+    resources: [secrets, configmaps]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: pod-broker-gateway, namespace: pod-broker-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: pod-broker-gateway}
+subjects: [{kind: ServiceAccount, name: pod-broker-gateway, namespace: pod-broker-system}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: pod-broker-system-gateway}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: pod-broker-system-gateway}
+subjects: [{kind: ServiceAccount, name: pod-broker-gateway, namespace: pod-broker-system}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: pod-broker-controller, namespace: pod-broker-system}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: pod-broker-controller}
+subjects: [{kind: ServiceAccount, name: pod-broker-controller, namespace: pod-broker-system}]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: pod-broker-system-controller}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: pod-broker-system-controller}
+subjects: [{kind: ServiceAccount, name: pod-broker-controller, namespace: pod-broker-system}]
