@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Starts and ends programs. Each has a name, a process group of its own, and its output in $WORK/NAME.log.
+
+declare -A pids=()
+
+# need PROGRAM PACKAGE
+need() { command -v "$1" >/dev/null || die "$1 was not found; install $2"; }
+
+# fail NAME MESSAGE
+fail() {
+  tail -n 20 "$WORK/$1.log" >&2
+  die "$2"
+}
+
+# start NAME COMMAND...
+start() {
+  : >"$WORK/$1.log"
+  setsid "${@:2}" >>"$WORK/$1.log" 2>&1 </dev/null &
+  pids[$1]=$!
+}
+
+# run NAME SECONDS COMMAND...: waits in the shell itself, so that a signal is handled at once.
+run() {
+  local status=0
+  start "$1" timeout --kill-after 5 "$2" "${@:3}"
+  wait "${pids[$1]}" || status=$?
+  unset "pids[$1]"
+  ((status != 124)) || fail "$1" "'$1' took more than $2 s"
+  ((status == 0)) || fail "$1" "'$1' failed with status $status"
+}
+
+# await NAME CONDITION...
+await() {
+  local deadline=$((SECONDS + 90))
+  until "${@:2}"; do
+    kill -0 "${pids[$1]}" 2>/dev/null || fail "$1" "'$1' ended before it was ready"
+    ((SECONDS < deadline)) || fail "$1" "'$1' was not ready after 90 s"
+    sleep 0.1
+  done
+}
+
+stop_all() {
+  local pid deadline=$((SECONDS + 20))
+  for pid in "${pids[@]}"; do kill -- "-$pid" 2>/dev/null || true; done
+  for pid in "${pids[@]}"; do
+    while kill -0 "$pid" 2>/dev/null && ((SECONDS < deadline)); do sleep 0.1; done
+    kill -KILL -- "-$pid" 2>/dev/null || true
+  done
+  pids=()
+}
+
+# The broker takes a free port, and prints its address once it listens.
+await_broker() {
+  await broker grep -q 'http://localhost:[1-9]' "$WORK/broker.log"
+  # shellcheck disable=SC2034 # for the caller
+  broker_port=$(sed -n 's|.*http://localhost:\([1-9][0-9]*\).*|\1|p;T;q' "$WORK/broker.log")
+}
