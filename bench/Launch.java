@@ -1,8 +1,11 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.net.Proxy;
@@ -37,7 +40,8 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Times launches to their first byte, and prints {@code sample KIND MILLISECONDS} for each. bench/run starts it. */
+/** Times launches to their first byte, and writes the milliseconds to {@code DIR/KIND.samples}. bench/run starts it. */
+@SuppressWarnings("DefaultPackage") // Run as a source file, whose folder would have to match a package.
 public final class Launch {
     private static final String APP = "httpd";
     private static final String SESSION = "/api/v1/sessions/" + APP;
@@ -57,7 +61,11 @@ public final class Launch {
     private enum Kind {
         FLOOR,
         RETURNING,
-        NEW
+        NEW;
+
+        String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     private final HttpClient kubernetes;
@@ -65,6 +73,7 @@ public final class Launch {
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
+    private final Path files;
     private final String server;
     private final String namespace;
     private final int brokerPort;
@@ -78,6 +87,7 @@ public final class Launch {
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .sslContext(tls(files))
                 .build();
+        this.files = files;
         this.server = server;
         this.namespace = namespace;
         this.brokerPort = brokerPort;
@@ -106,7 +116,9 @@ public final class Launch {
             Collections.shuffle(order, random);
             for (Kind kind : order) {
                 Thread.sleep(gaps.get(kind).get(round));
-                report("sample", kind, time(kind));
+                Duration time = time(kind);
+                report("round " + (round + 1) + " of " + samples, kind, time);
+                Files.writeString(files.resolve(kind.label() + ".samples"), time.toMillis() + "\n", CREATE, APPEND);
             }
         }
     }
@@ -125,7 +137,7 @@ public final class Launch {
     }
 
     private static void report(String stage, Kind kind, Duration time) {
-        System.out.println(stage + " " + kind.name().toLowerCase(Locale.ROOT) + " " + time.toMillis());
+        System.out.println("bench: launch: " + stage + ", " + kind.label() + ": " + time.toMillis() + " ms");
     }
 
     /** Returns once the pod is gone again. */
@@ -181,7 +193,7 @@ public final class Launch {
         require(session.contains("\"phase\":\"Running\""), "the session did not start: " + session);
         Duration time;
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-            socket.connect(new InetSocketAddress("127.0.0.1", brokerPort), WAIT_SECONDS * 1000);
+            socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), brokerPort), WAIT_SECONDS * 1000);
             time = Duration.ofNanos(firstByte(socket, "/" + APP + "/", headers, pod) - began);
         }
 
@@ -282,7 +294,8 @@ public final class Launch {
         char[] password = "bench".toCharArray();
         KeyStore store = KeyStore.getInstance(files.resolve("client.p12").toFile(), password);
         try (InputStream authority = Files.newInputStream(files.resolve("ca.crt"))) {
-            store.setCertificateEntry("ca", CertificateFactory.getInstance("X.509").generateCertificate(authority));
+            store.setCertificateEntry(
+                    "ca", CertificateFactory.getInstance("X.509").generateCertificate(authority));
         }
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(store, password);

@@ -80,14 +80,10 @@ launch_measure() {
   versions=$(kube get node sandbox \
     --output 'jsonpath=Kubernetes {.status.nodeInfo.kubeletVersion}, {.status.nodeInfo.containerRuntimeVersion}')
 
-  say "launch: $warm_launches untimed and $samples timed launches of each of three kinds"
   # The client compiles little, to leave the cores to what it measures.
-  run timing $((60 + 90 * (warm_launches + samples))) "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+  aloud=true run timing $((60 + 90 * (warm_launches + samples))) \
+    "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
     "$HERE/Launch.java" "$WORK" "$server" "$namespace" "$broker_port" "$warm_launches" "$samples" "$seed"
-  for kind in floor returning new; do
-    sed -n "s/^sample $kind //p" "$WORK/timing.log" >"$WORK/$kind.samples"
-    say "launch: $kind, ms: $(paste -sd' ' "$WORK/$kind.samples")"
-  done
   stop_all
   launch_clean_up
 

@@ -9,13 +9,21 @@ need() { command -v "$1" >/dev/null || die "$1 was not found; install $2"; }
 # fail NAME MESSAGE
 fail() {
   tail -n 20 "$WORK/$1.log" >&2
+  if [[ $1 != broker && -s $WORK/broker.log ]]; then
+    say "the broker's last lines:"
+    tail -n 20 "$WORK/broker.log" >&2
+  fi
   die "$2"
 }
 
-# start NAME COMMAND...
+# start NAME COMMAND...: with aloud=true, its output goes to standard error instead.
 start() {
   : >"$WORK/$1.log"
-  setsid "${@:2}" >>"$WORK/$1.log" 2>&1 </dev/null &
+  if ${aloud:-false}; then
+    setsid "${@:2}" >&2 </dev/null &
+  else
+    setsid "${@:2}" >>"$WORK/$1.log" 2>&1 </dev/null &
+  fi
   pids[$1]=$!
 }
 
