@@ -101,6 +101,23 @@
                   </compilerArgs>
                 </configuration>
               </execution>
+              <!-- These run from source on a bare JDK, and are compiled only to be checked. -->
+              <execution>
+                <id>single-file-programs</id>
+                <inherited>false</inherited>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/apps/sketchpad</root>
+                    <root>${project.basedir}/bench</root>
+                  </compileSourceRoots>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone.flags} -Xep:DefaultPackage:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.podbroker</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>

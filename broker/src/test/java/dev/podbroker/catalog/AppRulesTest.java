@@ -1,0 +1,40 @@
+package dev.podbroker.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podbroker.crds.AppContainer;
+import dev.podbroker.crds.AppSpec;
+import dev.podbroker.testing.Samples;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AppRulesTest {
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+            icon: "javascript:alert(1)"                              ; spec.icon
+            {defaultRepo: "web:1", defaultTag: "2"}                  ; spec.defaultRepo
+            defaultTag: "not a tag"                                  ; spec.defaultTag
+            container: {headers: {Content-Length: "0"}}              ; spec.container.headers.Content-Length
+            container: {headers: {X-Note: "a\\r\\nb: c"}}            ; spec.container.headers.X-Note
+            container: {readinessPath: "a b"}                        ; spec.container.readinessPath
+            container: {shmSize: 1GB}                                ; spec.container.shmSize
+            appEnv: [{name: BROKER_USER, value: root}]               ; spec.appEnv[0].name
+            home: {mountPath: home}                                  ; spec.home.mountPath
+            provides: {secrets: [pod-broker-keys]}                   ; spec.provides.secrets[0]
+            nodeTiers: [{name: a}, {name: a}]                        ; spec.nodeTiers[1].name
+            nodeTiers: [{name: a, resources: {requests: {cpu: 2}, limits: {cpu: 500m}}}] ; spec.nodeTiers[0].resources.requests.cpu
+            defaultTier: big                                         ; spec.defaultTier
+            userParams: [{name: a, default: x, regexp: "y"}]         ; spec.userParams[0].default
+            userParams: [{name: a, regexp: "("}]                     ; spec.userParams[0].regexp
+            userWritableParams: [absent]                             ; spec.userWritableParams[0]
+            idle: {timeout: 30}                                      ; spec.idle.timeout
+            """)
+    void aMistakeIsReportedAtItsField(String yaml, String field) {
+        AppSpec spec = Samples.app(yaml).spec();
+        spec.container = requireNonNullElse(spec.container, new AppContainer());
+
+        assertThat(AppRules.check("web", spec)).extracting(Problem::field).containsExactly(field);
+    }
+}
