@@ -98,12 +98,15 @@ export function say(element, text) {
   element.textContent = text ?? '';
 }
 
-/** Puts times in the reader's zone, and falls back to the initial where an icon does not load. */
+/** Puts times in the reader's zone, shows the end of each log, and gives an icon that does not load its initial. */
 export function polish(root) {
   for (const time of root.querySelectorAll('time')) {
     const date = new Date(time.dateTime);
     const today = date.toDateString() === new Date().toDateString();
     time.textContent = date.toLocaleString([], {timeStyle: 'short', ...(!today && {dateStyle: 'medium'})});
+  }
+  for (const log of root.querySelectorAll('pre')) {
+    log.scrollTop = log.scrollHeight;
   }
   for (const image of root.querySelectorAll('.icon img')) {
     image.decode().catch(() => image.remove());

@@ -1,5 +1,5 @@
 // Follows one session until it runs, and then gives way to it.
-import {call, follow, say} from './common.js';
+import {call, follow, polish, say} from './common.js';
 
 /** The pauses before each reload, for when the app's address keeps answering with this page. Then it takes a click. */
 const RELOAD_PAUSES_MS = [0, 250, 500, 1000, 2000];
@@ -65,6 +65,7 @@ function show(session) {
   say(part('message'), summary);
   say(part('reason'), session.reason === phase ? null : session.reason);
   say(part('log'), log.join('\n'));
+  polish(part('progress'));
   part('meter').hidden = !waiting && phase !== 'Running';
   part('start').hidden = !['Stopped', 'Stopping', 'Sleeping'].includes(phase);
   part('retry').hidden = phase !== 'Failed';

@@ -11,8 +11,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.EventListener;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.stereotype.Component;
@@ -20,7 +18,6 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
-import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 
 /** The replies that stay open: event streams and held waits. They follow watches, and never poll. */
@@ -38,7 +35,6 @@ final class Changes {
     private final SessionViews views;
     private final Catalog catalog;
     private final Map<User, Integer> open = new HashMap<>();
-    private final Sinks.One<Boolean> closing = Sinks.one();
 
     Changes(SessionViews views, Catalog catalog) {
         this.views = views;
@@ -60,8 +56,7 @@ final class Changes {
                         FluxSink.OverflowStrategy.LATEST)
                 .publishOn(Schedulers.parallel(), 1)
                 .map(changed -> read.get())
-                .distinctUntilChanged()
-                .takeUntilOther(closing.asMono());
+                .distinctUntilChanged();
     }
 
     /** Counts against the user's limit while it runs. At the limit it fails with 429, and never starts. */
@@ -74,20 +69,13 @@ final class Changes {
         ServerHttpResponse response = exchange.getResponse();
         Flux<String> keepAlives = Flux.interval(KEEP_ALIVE).onBackpressureDrop().map(tick -> ": keep-alive\n\n");
         Flux<String> frames = Flux.merge(1, values.map(value -> "data: " + Json.text(value) + "\n\n"), keepAlives)
-                .take(LONGEST_STREAM)
-                .takeUntilOther(closing.asMono());
+                .take(LONGEST_STREAM);
         return held(user, Mono.defer(() -> {
             response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
             response.getHeaders().set("X-Accel-Buffering", "no");
             return response.writeAndFlushWith(
                     frames.map(frame -> Mono.just(response.bufferFactory().wrap(frame.getBytes(UTF_8)))));
         }));
-    }
-
-    /** Ends the open replies, which a graceful shutdown would otherwise wait for. */
-    @EventListener(ContextClosedEvent.class)
-    void close() {
-        closing.emitValue(true, Sinks.EmitFailureHandler.FAIL_FAST);
     }
 
     private synchronized User take(User user) {

@@ -82,7 +82,7 @@ final class VisitFilter implements WebFilter {
         }
         Caller caller = visit.caller();
         if (caller == null) {
-            throw new Failure(401, "NotSignedIn", signIn.advice());
+            throw new Failure(401, "SignedOut", signIn.advice());
         }
         // An app's scripts run on its session's host, so nothing but that session is to be had there.
         if (onLauncher == OwnSessionController.serves(path)) {
