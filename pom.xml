@@ -32,6 +32,8 @@
 
   <properties>
     <java.version>17</java.version>
+    <!-- ./podbroker builds elsewhere, so that it neither disturbs a running test nor leaves unlinted classes. -->
+    <build.folder>target</build.folder>
     <fabric8.version>8.0.0</fabric8.version>
     <errorprone.version>2.42.0</errorprone.version>
     <nullaway.version>0.14.4</nullaway.version>
@@ -49,6 +51,10 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <build>
+    <directory>${project.basedir}/${build.folder}</directory>
+  </build>
 
   <profiles>
     <!-- The linters run unless -Dquick is given, as ./podbroker does. -->

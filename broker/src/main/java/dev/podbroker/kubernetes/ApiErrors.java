@@ -4,8 +4,10 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.session.StartException;
 import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.StoreException;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What the API server's errors mean to us. */
@@ -16,13 +18,11 @@ public final class ApiErrors {
     public static String describe(Throwable failure) {
         Throwable cause = failure;
         while (true) {
-            if (cause instanceof KubernetesClientException api && api.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
-                return "not found; has `podbroker install` been run?";
-            }
             if (cause instanceof KubernetesClientException api
                     && api.getStatus() != null
                     && api.getStatus().getMessage() != null) {
-                return api.getStatus().getMessage();
+                boolean missing = api.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
+                return api.getStatus().getMessage().strip() + (missing ? "; has `podbroker install` been run?" : "");
             }
             if (cause.getCause() == null) {
                 return cause.toString();
@@ -31,9 +31,14 @@ public final class ApiErrors {
         }
     }
 
+    /** Whether the object has changed or gone. A namespace that is missing is a fault to report, and no race. */
     static boolean isStale(KubernetesClientException failure) {
+        boolean noNamespace = Optional.ofNullable(failure.getStatus())
+                .map(Status::getDetails)
+                .filter(details -> "namespaces".equals(details.getKind()))
+                .isPresent();
         return failure.getCode() == HttpURLConnection.HTTP_CONFLICT
-                || failure.getCode() == HttpURLConnection.HTTP_NOT_FOUND;
+                || (failure.getCode() == HttpURLConnection.HTTP_NOT_FOUND && !noNamespace);
     }
 
     /** Runs a call, and gives its failure as the ports describe it. */

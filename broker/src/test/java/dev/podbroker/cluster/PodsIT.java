@@ -149,6 +149,24 @@ class PodsIT extends ClusterFixture {
     }
 
     @Test
+    void aPodThatOverfillsItsScratchDiskIsEvictedAndComesBack() {
+        Person ada = person();
+        String app = addApp(
+                "[ -e $HOME/filled ] || { touch $HOME/filled; head -c 30000000 /dev/zero > /scratch/big; }", """
+                home: {}
+                nodeTiers: [{name: tight, resources: {limits: {ephemeral-storage: 10Mi}}}]
+                podTemplate:
+                  spec:
+                    volumes: [{name: scratch, emptyDir: {}}]
+                    containers: [{name: app, volumeMounts: [{name: scratch, mountPath: /scratch}]}]
+                """);
+        click(ada, app);
+        String first = eventually().until(() -> podUid(ada, app), uid -> !uid.isEmpty());
+
+        awaitNewPod(ada, app, first);
+    }
+
+    @Test
     void editingAnAppLeavesItsPodsAloneAndTheNextStartTakesTheChange() {
         Person ada = person();
         String app = addApp("", "");
