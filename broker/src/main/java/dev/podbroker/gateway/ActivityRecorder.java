@@ -9,14 +9,15 @@ import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.StaleWriteException;
-import dev.podbroker.store.Store;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,17 +25,25 @@ import org.slf4j.LoggerFactory;
 /** Tells the controller when sessions were last used, with at most one write per quarter of their idle time-out. */
 final class ActivityRecorder {
     private static final Logger log = LoggerFactory.getLogger(ActivityRecorder.class);
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
+    /** A write may lose a race, and at an exit no later sweep would make up for it. */
+    private static final int LAST_ATTEMPTS = 3;
 
     private final Shelf<SessionSpec, SessionStatus> shelf;
     private final SessionIndex index;
     private final Catalog catalog;
-    private final Targets targets;
+    private final Supplier<Collection<Target>> targets;
     private final Clock clock;
     private final Map<String, Instant> unrecorded = new HashMap<>();
     private final Map<String, Instant> quietUntil = new HashMap<>();
 
-    ActivityRecorder(Store store, SessionIndex index, Catalog catalog, Targets targets, Clock clock) {
-        this.shelf = store.sessions();
+    ActivityRecorder(
+            Shelf<SessionSpec, SessionStatus> shelf,
+            SessionIndex index,
+            Catalog catalog,
+            Supplier<Collection<Target>> targets,
+            Clock clock) {
+        this.shelf = shelf;
         this.index = index;
         this.catalog = catalog;
         this.targets = targets;
@@ -42,19 +51,26 @@ final class ActivityRecorder {
     }
 
     /** Blocks. A use that could not be written yet is kept for a later call. */
-    synchronized void sweep() {
-        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        targets.all().stream().filter(Target::takeUse).forEach(target -> unrecorded.put(target.sessionId(), now));
-        quietUntil.values().removeIf(until -> !until.isAfter(now));
-        try {
-            unrecorded.entrySet().removeIf(use -> record(use.getKey(), use.getValue(), now));
-        } catch (RuntimeException e) {
-            log.debug("Activity will be recorded later: {}", e.getMessage());
+    void sweep() {
+        recordAll(false);
+    }
+
+    /** Writes every use that is being held back, for a gateway that is about to exit. Blocks. */
+    void flush() {
+        for (int attempt = 0; attempt < LAST_ATTEMPTS; attempt++) {
+            recordAll(true);
         }
     }
 
+    private synchronized void recordAll(boolean atOnce) {
+        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+        targets.get().stream().filter(Target::takeUse).forEach(target -> unrecorded.put(target.sessionId(), now));
+        quietUntil.values().removeIf(until -> !until.isAfter(now));
+        unrecorded.entrySet().removeIf(use -> record(use.getKey(), use.getValue(), now, atOnce));
+    }
+
     /** Returns whether the use needs no more thought. */
-    private boolean record(String id, Instant used, Instant now) {
+    private boolean record(String id, Instant used, Instant now, boolean atOnce) {
         Session session =
                 index.byId(id).filter(each -> each.phase() == Phase.RUNNING).orElse(null);
         if (session == null) {
@@ -72,12 +88,16 @@ final class ActivityRecorder {
         if (!used.isAfter(known)) {
             return true;
         }
-        if (now.isBefore(known.plus(quarter)) || quietUntil.containsKey(id)) {
+        if (!atOnce && (now.isBefore(known.plus(quarter)) || quietUntil.containsKey(id))) {
             return false;
         }
         try {
             shelf.annotate(session.stored(), Session.ACTIVE_AT, used.toString());
         } catch (StaleWriteException e) {
+            return false;
+        } catch (RuntimeException e) {
+            log.debug("The use of {} will be recorded later: {}", id, e.getMessage());
+            quietUntil.put(id, now.plus(PAUSE_AFTER_FAILURE));
             return false;
         }
         quietUntil.put(id, now.plus(quarter));

@@ -63,6 +63,7 @@ final class Exchange {
             ChannelHandlerContext client,
             HttpRequest sent,
             Decision.Relay relay,
+            boolean keepClient,
             String peer,
             HeaderRules rules) {
         this.door = door;
@@ -70,7 +71,7 @@ final class Exchange {
         this.relay = relay;
         this.responseHeaders = rules.response();
         this.oldClient = !sent.protocolVersion().equals(HttpVersion.HTTP_1_1);
-        this.keepClient = !oldClient && HttpUtil.isKeepAlive(sent);
+        this.keepClient = keepClient;
         boolean bodiless = !HttpUtil.isTransferEncodingChunked(sent) && HttpUtil.getContentLength(sent, 0L) == 0;
         this.canResend = bodiless && REPEATABLE.contains(sent.method());
         this.webSocket = bodiless
@@ -85,6 +86,7 @@ final class Exchange {
     }
 
     void start() {
+        door.resumeReading();
         Upstream idle = Upstream.reuse(relay.target(), client.channel().eventLoop(), canResend);
         reused = idle != null;
         if (idle != null) {
@@ -103,19 +105,26 @@ final class Exchange {
         return request.method().equals(HttpMethod.HEAD);
     }
 
+    /** Whether the app would take more of the request, if the client sent it. */
+    boolean awaitsClient() {
+        return !requestComplete && upstream != null && upstream.channel().isWritable();
+    }
+
     void onRequestPart(HttpContent part) {
         if (part instanceof LastHttpContent last) {
             requestComplete = true;
-            if (!last.trailingHeaders().isEmpty()) {
-                last.trailingHeaders().clear(); // They would bypass the header rules.
-            }
+            dropTrailers(last);
+        } else {
+            relay.target().markUsed(); // An upload may outlast the idle time-out.
         }
         if (upstream == null) {
             unsent.add(part);
         } else {
             upstream.channel().write(part);
         }
-        if (!requestComplete && (upstream == null || !upstream.channel().isWritable())) {
+        if (requestComplete) {
+            door.resumeReading(); // To notice a client that leaves.
+        } else if (!awaitsClient()) {
             client.channel().config().setAutoRead(false);
         }
     }
@@ -155,9 +164,7 @@ final class Exchange {
     }
 
     void onUpstreamWritable() {
-        if (!requestComplete) {
-            client.channel().config().setAutoRead(true);
-        }
+        door.resumeReading();
     }
 
     void onClientWritable() {
@@ -190,9 +197,13 @@ final class Exchange {
         abandon();
         if (reached == Stage.REPLYING) {
             client.flush();
-            client.close();
+            if (oldClient) {
+                Hangups.reset(client.channel()); // To this client, a close is how a whole reply ends.
+            } else {
+                client.close();
+            }
         } else if (reached != Stage.OVER) {
-            door.refuse(new Visit.Refused(status, new Cause(reason, message), relay.page()), isHead(), keepClient);
+            door.show(new Visit.Refused(status, new Cause(reason, message), relay.page()));
         }
     }
 
@@ -249,6 +260,8 @@ final class Exchange {
                 request.headers().remove(HttpHeaderNames.EXPECT); // One is enough, however many the app sends.
                 client.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
             }
+        } else if (!Syntax.hasClearEnd(head)) {
+            fail(502, "BadReply", "The app's reply has a Transfer-Encoding other than chunked.");
         } else {
             stage = Stage.REPLYING;
             frame(head);
@@ -279,7 +292,7 @@ final class Exchange {
 
     private void onBody(HttpContent part) {
         Upstream connection = requireNonNull(upstream);
-        if (!(part instanceof LastHttpContent)) {
+        if (!(part instanceof LastHttpContent last)) {
             client.write(part);
             if (!client.channel().isWritable()) {
                 connection.channel().config().setAutoRead(false);
@@ -294,6 +307,14 @@ final class Exchange {
         } else {
             connection.close();
         }
-        door.endResponse(client.writeAndFlush(part), keepClient);
+        dropTrailers(last);
+        door.endResponse(client.writeAndFlush(last), keepClient);
+    }
+
+    /** They would bypass the header rules. */
+    private static void dropTrailers(LastHttpContent last) {
+        if (!last.trailingHeaders().isEmpty()) {
+            last.trailingHeaders().clear();
+        }
     }
 }

@@ -1,16 +1,13 @@
 package dev.podbroker.gateway;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.podbroker.catalog.Durations;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.channel.ChannelPromise;
-import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
@@ -32,8 +29,6 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,6 +56,7 @@ final class FrontDoor extends ChannelDuplexHandler {
     private final Doorman doorman;
     private final HeaderRules rules;
     private final Patience patience;
+    private final Watchdog watchdog;
     private final Deque<HttpObject> waiting = new ArrayDeque<>(2);
 
     @SuppressWarnings("NullAway.Init") // Netty sets these before it calls anything else.
@@ -68,30 +64,35 @@ final class FrontDoor extends ChannelDuplexHandler {
 
     private @Nullable InetAddress peer;
     private String peerText = "";
-    private @Nullable Future<?> ticker;
     private @Nullable Exchange exchange;
     private Body body = Body.NONE;
+    private boolean used;
     private boolean replying;
     private boolean closing;
-    private boolean used;
-    private int quietTicks;
+    /** The last reply has been sent, and the client has yet to close its side. */
+    private boolean lingering;
+
+    // Of the current request.
+    private boolean head;
+    private boolean keepAlive;
+    private boolean expectsContinue;
 
     FrontDoor(Doorman doorman, HeaderRules rules, Patience patience) {
         this.doorman = doorman;
         this.rules = rules;
         this.patience = patience;
+        this.watchdog = new Watchdog(patience.tick(), this::currentLimit, this::onSilence);
     }
 
     @Override
     public void handlerAdded(ChannelHandlerContext added) {
         context = added;
-        long tick = patience.tick().toMillis();
-        ticker = added.executor().scheduleWithFixedDelay(this::tick, tick, tick, TimeUnit.MILLISECONDS);
+        watchdog.start(added.executor());
     }
 
     @Override
     public void handlerRemoved(ChannelHandlerContext removed) {
-        requireNonNull(ticker).cancel(false);
+        watchdog.stop();
         waiting.forEach(ReferenceCountUtil::release);
         waiting.clear();
     }
@@ -100,7 +101,7 @@ final class FrontDoor extends ChannelDuplexHandler {
     public void channelRead(ChannelHandlerContext ignored, Object message) {
         if (closing || !(message instanceof HttpObject part)) {
             ReferenceCountUtil.release(message);
-        } else if (waiting.isEmpty() && !(part instanceof HttpRequest && busy())) {
+        } else if (waiting.isEmpty() && mayTake(part)) {
             take(part);
         } else {
             waiting.add(part);
@@ -123,21 +124,30 @@ final class FrontDoor extends ChannelDuplexHandler {
     /** Sees the web layer's replies go by. The relay writes from here on, and does not pass this way. */
     @Override
     public void write(ChannelHandlerContext ignored, Object message, ChannelPromise promise) {
-        quietTicks = 0;
-        boolean last = message instanceof LastHttpContent
-                && !(message instanceof HttpResponse head
-                        && head.status().codeClass() == HttpStatusClass.INFORMATIONAL);
-        context.write(message, promise);
-        if (last) {
-            replying = false;
-            next();
+        noteProgress();
+        if (message instanceof HttpResponse reply) {
+            if (reply.status().codeClass() == HttpStatusClass.INFORMATIONAL) {
+                expectsContinue = false;
+                context.write(message, promise);
+                return;
+            }
+            // A client that waits for a 100 may or may not send its body now, so the connection cannot go on.
+            keepAlive &= HttpUtil.isKeepAlive(reply) && !(expectsContinue && body != Body.NONE);
+            if (!keepAlive) {
+                HttpUtil.setKeepAlive(reply, false);
+            }
+        }
+        if (message instanceof LastHttpContent) {
+            endResponse(context.write(message, promise.unvoid()), keepAlive);
+        } else {
+            context.write(message, promise);
         }
     }
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext ignored) {
         if (context.channel().isWritable()) {
-            quietTicks = 0;
+            noteProgress();
             if (exchange != null) {
                 exchange.onClientWritable();
             }
@@ -158,39 +168,51 @@ final class FrontDoor extends ChannelDuplexHandler {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext ignored, Throwable cause) {
-        if (!(cause instanceof IOException)) {
+        if (!(cause instanceof IOException || cause instanceof DecoderException)) {
             log.warn("Closing a connection after an error", cause);
         }
         context.close();
     }
 
     void noteProgress() {
-        quietTicks = 0;
+        watchdog.reset();
     }
 
-    /** Ends a reply that did not come from the web layer. */
-    void endResponse(ChannelFuture written, boolean keepAlive) {
-        exchange = null;
-        replying = false;
-        if (keepAlive && body == Body.NONE) {
-            next();
-        } else if (body == Body.NONE) {
-            closing = true;
-            written.addListener(ChannelFutureListener.CLOSE);
-        } else {
-            // Closing with an upload unread would reset the connection, and could take the reply with it.
-            closing = true;
+    /** Reads on, unless requests are waiting for their turn already. */
+    void resumeReading() {
+        if (waiting.isEmpty()) {
             context.channel().config().setAutoRead(true);
-            written.addListener(done -> ((DuplexChannel) context.channel()).shutdownOutput());
         }
     }
 
-    /** Has the web layer answer in the app's place. */
-    void refuse(Visit visit, boolean head, boolean keepAlive) {
+    void endResponse(ChannelFuture written, boolean keep) {
         exchange = null;
-        boolean whole = body == Body.NONE;
-        body = whole ? Body.NONE : Body.DISCARDED;
-        showVisit(visit, head, keepAlive && whole);
+        replying = false;
+        if (keep) {
+            next();
+            return;
+        }
+        closing = true;
+        Hangups.gently(written);
+        written.addListener(done -> {
+            lingering = true;
+            noteProgress();
+        });
+    }
+
+    /** Has the web layer answer in the app's place. What is left of the request's body goes nowhere. */
+    void show(Visit visit) {
+        exchange = null;
+        body = body == Body.NONE ? Body.NONE : Body.DISCARDED;
+        // Always kept alive, since the web layer would close at once, even with an upload unread.
+        HttpRequest standIn =
+                new DefaultHttpRequest(HttpVersion.HTTP_1_1, head ? HttpMethod.HEAD : HttpMethod.GET, Visits.PATH);
+        standIn.headers().set(HttpHeaderNames.HOST, "localhost");
+        context.channel().attr(Visits.KEY).set(visit);
+        context.fireChannelRead(standIn);
+        context.fireChannelRead(LastHttpContent.EMPTY_LAST_CONTENT);
+        context.fireChannelReadComplete();
+        resumeReading();
     }
 
     void becomeTunnel(HttpResponse upgrade, Upstream upstream, Target target) {
@@ -219,78 +241,86 @@ final class FrontDoor extends ChannelDuplexHandler {
         return replying || !context.channel().isWritable();
     }
 
+    private boolean mayTake(HttpObject part) {
+        return !(part instanceof HttpRequest && busy());
+    }
+
     private void take(HttpObject part) {
-        quietTicks = 0;
-        if (part.decoderResult().isFailure()) {
-            ReferenceCountUtil.release(part);
-            if (part instanceof HttpRequest) {
-                body = Body.DISCARDED;
-                answer(Replies.toMalformed(part.decoderResult().cause()));
-            } else {
-                context.close();
-            }
-        } else if (part instanceof HttpRequest request) {
+        if (part instanceof HttpRequest request) {
             begin(request);
+        } else if (part.decoderResult().isFailure()) {
+            onBrokenBody(part);
         } else {
-            Body destination = body;
-            if (part instanceof LastHttpContent) {
-                body = Body.NONE;
-            }
-            if (destination == Body.TO_APP && exchange != null) {
-                exchange.onRequestPart((HttpContent) part);
-            } else if (destination == Body.TO_WEB) {
-                context.fireChannelRead(part);
-            } else {
-                ReferenceCountUtil.release(part);
-            }
+            onBody((HttpContent) part);
         }
     }
 
     private void begin(HttpRequest request) {
+        noteProgress();
         used = true;
         replying = true;
         body = Body.DISCARDED;
-        if (peer == null) {
-            peer = ((InetSocketAddress) context.channel().remoteAddress()).getAddress();
-            peerText = NetUtil.toAddressString(peer);
-        }
-        Decision decision =
-                Replies.toUnclearFraming(request).orElseGet(() -> doorman.decide(request, requireNonNull(peer)));
-        boolean keepAlive =
-                HttpUtil.isKeepAlive(request) && request.protocolVersion().equals(HttpVersion.HTTP_1_1);
+        head = request.method().equals(HttpMethod.HEAD);
+        keepAlive = request.protocolVersion().equals(HttpVersion.HTTP_1_1) && HttpUtil.isKeepAlive(request);
+        expectsContinue = HttpUtil.is100ContinueExpected(request);
+        Decision decision = decide(request);
         if (decision instanceof Decision.Relay relay) {
             body = Body.TO_APP;
-            context.channel().config().setAutoRead(true);
-            exchange = new Exchange(this, context, request, relay, peerText, rules);
+            exchange = new Exchange(this, context, request, relay, keepAlive, peerText, rules);
             exchange.start();
         } else if (decision instanceof Decision.Pass pass && pass.visit() instanceof Visit.Own) {
             body = Body.TO_WEB;
             context.channel().attr(Visits.KEY).set(pass.visit());
             context.fireChannelRead(request);
         } else if (decision instanceof Decision.Pass pass) {
-            // A client that waits for a 100 may or may not send its body now, so the connection cannot go on.
-            showVisit(
-                    pass.visit(),
-                    request.method().equals(HttpMethod.HEAD),
-                    keepAlive && !HttpUtil.is100ContinueExpected(request));
+            show(pass.visit());
         } else if (decision instanceof Decision.Answer answer) {
-            answer(answer);
+            ReferenceCountUtil.release(request);
+            endResponse(context.writeAndFlush(Replies.render(answer)), false);
         }
     }
 
-    private void answer(Decision.Answer answer) {
-        endResponse(context.writeAndFlush(Replies.render(answer)), false);
+    private Decision decide(HttpRequest request) {
+        Decision objection = Syntax.objectionTo(request);
+        if (objection != null) {
+            return objection;
+        }
+        if (peer == null) {
+            peer = ((InetSocketAddress) context.channel().remoteAddress()).getAddress();
+            peerText = NetUtil.toAddressString(peer);
+        }
+        return doorman.decide(request, peer);
     }
 
-    private void showVisit(Visit visit, boolean head, boolean keepAlive) {
-        HttpRequest stand =
-                new DefaultHttpRequest(HttpVersion.HTTP_1_1, head ? HttpMethod.HEAD : HttpMethod.GET, Visits.PATH);
-        stand.headers().set(HttpHeaderNames.HOST, "localhost");
-        HttpUtil.setKeepAlive(stand, keepAlive);
-        context.channel().attr(Visits.KEY).set(visit);
-        context.fireChannelRead(stand);
-        context.fireChannelRead(LastHttpContent.EMPTY_LAST_CONTENT);
-        context.fireChannelReadComplete();
+    private void onBody(HttpContent part) {
+        Body destination = body;
+        if (part instanceof LastHttpContent) {
+            body = Body.NONE;
+        }
+        // A body that has been answered already earns no more time, or it could be sent for ever.
+        if (replying || body == Body.NONE) {
+            noteProgress();
+        }
+        if (destination == Body.TO_APP && exchange != null) {
+            exchange.onRequestPart(part);
+        } else if (destination == Body.TO_WEB) {
+            context.fireChannelRead(part);
+        } else {
+            part.release();
+        }
+    }
+
+    /** Nothing more can be read from this connection. */
+    private void onBrokenBody(HttpObject part) {
+        ReferenceCountUtil.release(part);
+        keepAlive = false;
+        if (exchange != null) {
+            exchange.fail(400, "BadRequest", "The request's chunks are malformed.");
+        } else if (!replying) {
+            endResponse(context.writeAndFlush(Unpooled.EMPTY_BUFFER), false);
+        } else if (body == Body.TO_WEB) {
+            context.close();
+        }
     }
 
     /** Turns to the next request, if its time has come. */
@@ -299,33 +329,41 @@ final class FrontDoor extends ChannelDuplexHandler {
             return;
         }
         if (waiting.isEmpty()) {
-            context.channel().config().setAutoRead(true);
-            return;
+            resumeReading();
+        } else {
+            // Later, so that whoever wrote the last reply has finished with it.
+            context.executor().execute(this::takeWaiting);
         }
-        // Later, so that whoever wrote the last reply has finished with it.
-        context.executor().execute(() -> {
-            while (!closing && !waiting.isEmpty() && !(waiting.peek() instanceof HttpRequest && busy())) {
-                take(waiting.remove());
-            }
-            channelReadComplete(context);
-        });
     }
 
-    private void tick() {
-        Duration limit;
-        if (closing && body != Body.NONE) {
-            limit = patience.firstRequest();
-        } else if (replying || closing) {
-            limit = patience.silentExchange();
-        } else {
-            limit = used ? patience.nextRequest() : patience.firstRequest();
+    private void takeWaiting() {
+        try {
+            while (!closing && !waiting.isEmpty() && mayTake(waiting.peek())) {
+                HttpObject part = waiting.remove();
+                resumeReading(); // First, as whoever takes the part may want to pause again.
+                take(part);
+            }
+            channelReadComplete(context);
+        } catch (RuntimeException e) {
+            exceptionCaught(context, e);
         }
-        if (patience.tick().multipliedBy(quietTicks++).compareTo(limit) < 0) {
-            return;
+    }
+
+    private Duration currentLimit() {
+        if (replying || (closing && !lingering)) {
+            return patience.silentExchange();
         }
-        if (exchange != null) {
-            quietTicks = 0;
+        return used && !lingering && body == Body.NONE ? patience.nextRequest() : patience.firstRequest();
+    }
+
+    private void onSilence(Duration limit) {
+        if (exchange != null && exchange.awaitsClient()) {
+            keepAlive = false;
+            exchange.fail(408, "RequestTimedOut", "The request stood still for " + Durations.format(limit) + ".");
+        } else if (exchange != null) {
             exchange.fail(504, "AppTimedOut", "The app sent nothing for " + Durations.format(limit) + ".");
+        } else if (closing && !lingering) {
+            Hangups.reset(context.channel());
         } else {
             context.close();
         }

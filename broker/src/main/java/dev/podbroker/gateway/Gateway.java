@@ -16,11 +16,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import reactor.netty.NettyPipeline;
 import reactor.netty.http.server.HttpServer;
 
 /** Puts the front door into a Reactor Netty server, and runs what goes with it. */
 public final class Gateway implements AutoCloseable {
+    /** How long an exit waits for the store to take the uses that were held back. */
+    private static final long LAST_WRITES_SECONDS = 3;
+
+    private final AtomicBoolean closed = new AtomicBoolean();
     private final Doorman doorman;
     private final HeaderRules rules;
     private final Patience patience;
@@ -57,15 +62,19 @@ public final class Gateway implements AutoCloseable {
                 parts.catalog(),
                 parts.views(),
                 targets);
-        ActivityRecorder activity =
-                new ActivityRecorder(backend.store(), parts.index(), parts.catalog(), targets, parts.clock());
+        ActivityRecorder activity = new ActivityRecorder(
+                backend.store().sessions(), parts.index(), parts.catalog(), targets::all, parts.clock());
         ScheduledExecutorService sweeper =
                 Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("activity", true));
         var unused = sweeper.scheduleWithFixedDelay(activity::sweep, 500, 500, TimeUnit.MILLISECONDS);
         return new Gateway(
                 probes(backend, parts.addresses(), router), HeaderRules.protecting(proxyCookies), patience, () -> {
-                    sweeper.shutdownNow();
+                    CompletableFuture<Void> flushed = CompletableFuture.runAsync(activity::flush, sweeper);
+                    sweeper.shutdown();
                     targets.close();
+                    flushed.orTimeout(LAST_WRITES_SECONDS, TimeUnit.SECONDS)
+                            .exceptionally(late -> null)
+                            .join();
                 });
     }
 
@@ -80,8 +89,8 @@ public final class Gateway implements AutoCloseable {
     }
 
     public HttpServer installIn(HttpServer server) {
-        return server.httpRequestDecoder(
-                        limits -> limits.maxInitialLineLength(16 * 1024).maxHeaderSize(64 * 1024))
+        return server.httpRequestDecoder(limits ->
+                        limits.maxInitialLineLength(Syntax.LONGEST_LINE).maxHeaderSize(Syntax.LARGEST_HEADERS))
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .doOnChannelInit((observer, channel, address) -> channel.pipeline()
                         .addAfter(NettyPipeline.HttpCodec, "frontDoor", new FrontDoor(doorman, rules, patience)));
@@ -90,7 +99,9 @@ public final class Gateway implements AutoCloseable {
     /** Closes every stream with the code that tells its client to come back. */
     @Override
     public void close() {
-        shutdown.run();
+        if (!closed.getAndSet(true)) {
+            shutdown.run();
+        }
     }
 
     private static Doorman probes(Backend backend, Addresses addresses, Doorman next) {

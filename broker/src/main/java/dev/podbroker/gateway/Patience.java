@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * How long the front door waits. Each limit is met within two ticks.
  *
- * @param firstRequest for the head of a new connection's first request
+ * @param firstRequest for the head of a new connection's first request; also, after a reply, for the rest of its upload or for the client's close
  * @param nextRequest between requests; longer than Google's load balancer keeps a connection, so that it closes first
  * @param silentExchange for any byte of a request or reply that is under way
  * @param keepAlive the silence on a WebSocket after which the client is pinged

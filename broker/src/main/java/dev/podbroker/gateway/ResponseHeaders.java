@@ -9,6 +9,8 @@ import java.util.List;
 final class ResponseHeaders {
     private static final AsciiString SERVICE_WORKER_ALLOWED = AsciiString.cached("service-worker-allowed");
     private static final AsciiString CLEAR_SITE_DATA = AsciiString.cached("clear-site-data");
+    /** An nginx in front would serve the named place instead, even one of its internal ones. */
+    private static final AsciiString ACCEL_REDIRECT = AsciiString.cached("x-accel-redirect");
 
     private final ProtectedCookies cookies;
 
@@ -18,6 +20,7 @@ final class ResponseHeaders {
 
     void forClient(HttpHeaders headers, Decision.Relay relay) {
         HopByHop.strip(headers);
+        headers.remove(ACCEL_REDIRECT);
         if (headers.contains(HttpHeaderNames.SET_COOKIE)) {
             List<String> lines = headers.getAll(HttpHeaderNames.SET_COOKIE);
             headers.remove(HttpHeaderNames.SET_COOKIE);
@@ -39,16 +42,21 @@ final class ResponseHeaders {
         String path = location;
         String origin = "";
         for (String scheme : List.of("http://", "https://", "//")) {
-            String own = scheme + authority.header() + "/";
-            if (location.regionMatches(true, 0, own, 0, own.length())) {
-                path = location.substring(own.length() - 1);
+            String own = scheme + authority.header();
+            if (location.regionMatches(true, 0, own, 0, own.length()) && endsPartAt(location, own.length())) {
+                String rest = location.substring(own.length());
+                path = rest.startsWith("/") ? rest : "/" + rest;
                 origin = authority.scheme() + "://" + authority.header();
             }
         }
         if (!path.startsWith("/") || path.startsWith("//")) {
             return location;
         }
-        boolean prefixed = path.equals(prefix) || path.startsWith(prefix + "/") || path.startsWith(prefix + "?");
+        boolean prefixed = path.startsWith(prefix) && endsPartAt(path, prefix.length());
         return origin + (prefixed ? "" : prefix) + path;
+    }
+
+    private static boolean endsPartAt(String url, int index) {
+        return index == url.length() || "/?#".indexOf(url.charAt(index)) >= 0;
     }
 }

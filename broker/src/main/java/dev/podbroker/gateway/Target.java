@@ -11,6 +11,7 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.AsciiString;
+import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
@@ -50,8 +51,9 @@ final class Target {
         instance.headers(keys).forEach((name, value) -> headers.put(AsciiString.of(name), AsciiString.of(value)));
     }
 
-    String uid() {
-        return instance.uid();
+    /** A pod keeps its UID when it is given a new address, and the old one may go to a stranger. */
+    boolean is(Instance current) {
+        return current.uid().equals(instance.uid()) && address.equals(current.address());
     }
 
     String sessionId() {
@@ -114,7 +116,7 @@ final class Target {
     }
 
     /** Returns a future for the closing of all connections. */
-    io.netty.util.concurrent.Future<Void> end(int webSocketCode) {
+    Future<Void> end(int webSocketCode) {
         ended = true;
         Ended event = new Ended(webSocketCode);
         connections.forEach(connection -> connection.pipeline().fireUserEventTriggered(event));

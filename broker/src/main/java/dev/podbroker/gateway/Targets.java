@@ -41,12 +41,12 @@ final class Targets {
             return null;
         }
         Target target = bySession.get(instance.sessionId());
-        if (target == null || !target.uid().equals(instance.uid())) {
+        if (target == null || !target.is(instance)) {
             dropIfOver(instance.sessionId());
             target = bySession.computeIfAbsent(instance.sessionId(), id -> new Target(instance, address, keys.keys()));
             dropIfOver(instance.sessionId()); // The watch may have fired in between.
         }
-        return target.uid().equals(instance.uid()) && !target.ended() ? target : null;
+        return target.is(instance) && !target.ended() ? target : null;
     }
 
     Collection<Target> all() {
@@ -64,13 +64,14 @@ final class Targets {
 
     private void dropIfOver(String sessionId) {
         Target target = bySession.get(sessionId);
-        boolean over = target != null
-                && instances
-                        .find(sessionId)
-                        .filter(instance ->
-                                instance.uid().equals(target.uid()) && instance.state() == Instance.State.STARTED)
-                        .isEmpty();
-        if (target != null && over && bySession.remove(sessionId, target)) {
+        if (target == null) {
+            return;
+        }
+        boolean runs = instances
+                .find(sessionId)
+                .filter(instance -> target.is(instance) && instance.state() == Instance.State.STARTED)
+                .isPresent();
+        if (!runs && bySession.remove(sessionId, target)) {
             var unused = target.end(GOING_AWAY);
         }
     }

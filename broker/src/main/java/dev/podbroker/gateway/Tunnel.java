@@ -3,7 +3,6 @@ package dev.podbroker.gateway;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -19,7 +18,7 @@ final class Tunnel {
     private static final byte[] PING = {(byte) 0x89, 0};
     /** How long a frame that is under way may hold up a close. */
     private static final long FINISH_FRAME_SECONDS = 2;
-    /** How long the last bytes may wait for a peer that has stopped reading. */
+    /** How long the last bytes may wait for a peer to read them and close. */
     private static final long DRAIN_SECONDS = 30;
 
     private final Channel client;
@@ -114,8 +113,7 @@ final class Tunnel {
             if (channel.isActive()) {
                 Future<?> limit = channel.eventLoop().schedule(() -> channel.close(), DRAIN_SECONDS, TimeUnit.SECONDS);
                 channel.closeFuture().addListener(done -> limit.cancel(false));
-                channel.config().setAutoRead(true); // Unread bytes would turn the close into a reset.
-                channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+                Hangups.gently(channel.writeAndFlush(Unpooled.EMPTY_BUFFER));
             }
         }
     }

@@ -38,27 +38,33 @@ final class Upstream extends ChannelInboundHandlerAdapter {
 
     /** CGI scripts end lines with a bare LF. That is safe to accept, as every reply is framed anew for the client. */
     private static final HttpDecoderConfig LIMITS = new HttpDecoderConfig()
-            .setMaxHeaderSize(64 * 1024)
+            .setMaxHeaderSize(Syntax.LARGEST_HEADERS)
             .setMaxChunkSize(64 * 1024)
             .setStrictLineParsing(false);
 
     private final Target target;
     private final Channel channel;
+    private final ResponseDecoder decoder = new ResponseDecoder();
+    private final Future<?> expiry;
     private @Nullable Exchange exchange;
     private long idleSince;
 
     private Upstream(Target target, Channel channel) {
         this.target = target;
         this.channel = channel;
+        this.expiry = channel.eventLoop()
+                .scheduleWithFixedDelay(this::closeIfUnused, IDLE_LIMIT, IDLE_LIMIT, TimeUnit.NANOSECONDS);
     }
 
     /** Takes an idle connection, or returns null. */
     static @Nullable Upstream reuse(Target target, EventLoop loop, boolean canResend) {
         Deque<Upstream> idle = target.idleOn(loop);
         Upstream newest = idle.peekLast();
-        return newest != null && (canResend || System.nanoTime() - newest.idleSince < SURELY_OPEN)
-                ? idle.pollLast()
-                : null;
+        if (newest == null || canResend || System.nanoTime() - newest.idleSince < SURELY_OPEN) {
+            return idle.pollLast();
+        }
+        idle.getFirst().close(); // Makes room, so that idle connections never cause a refusal.
+        return null;
     }
 
     /** Connects with the client's own transport, and calls back with null on failure. */
@@ -90,10 +96,7 @@ final class Upstream extends ChannelInboundHandlerAdapter {
                 return;
             }
             Upstream upstream = new Upstream(target, channel);
-            channel.pipeline().addLast(upstream.new ResponseDecoder(), upstream);
-            Future<?> expiry = channel.eventLoop()
-                    .scheduleWithFixedDelay(upstream::closeIfUnused, IDLE_LIMIT, IDLE_LIMIT, TimeUnit.NANOSECONDS);
-            channel.closeFuture().addListener(closed -> expiry.cancel(false));
+            channel.pipeline().addLast(upstream.decoder, upstream);
             opened.accept(upstream);
         });
     }
@@ -109,7 +112,7 @@ final class Upstream extends ChannelInboundHandlerAdapter {
     /** Keeps the connection for another request. */
     void release() {
         Deque<Upstream> idle = target.idleOn(channel.eventLoop());
-        if (!channel.isActive() || target.ended() || idle.size() >= MOST_IDLE) {
+        if (!channel.isActive() || decoder.holdsBytes() || target.ended() || idle.size() >= MOST_IDLE) {
             close();
             return;
         }
@@ -121,16 +124,18 @@ final class Upstream extends ChannelInboundHandlerAdapter {
 
     void close() {
         exchange = null;
+        expiry.cancel(false);
         target.idleOn(channel.eventLoop()).remove(this);
         channel.close();
     }
 
     /** Gives the connection to a tunnel, along with any bytes that followed the 101. */
     void handOver(ChannelHandler tunnel) {
+        expiry.cancel(false);
         channel.config().setAutoClose(true);
         channel.pipeline().replace(this, "tunnel", tunnel);
         channel.pipeline().remove(RequestEncoder.class);
-        channel.pipeline().remove(ResponseDecoder.class);
+        channel.pipeline().remove(decoder);
     }
 
     @Override
@@ -202,6 +207,21 @@ final class Upstream extends ChannelInboundHandlerAdapter {
     private final class ResponseDecoder extends HttpResponseDecoder {
         ResponseDecoder() {
             super(LIMITS);
+        }
+
+        /** Bytes past the end of a reply, such as a body after HEAD, would be read as the start of the next one. */
+        boolean holdsBytes() {
+            return actualReadableBytes() > 0;
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
+            if (exchange == null) {
+                ReferenceCountUtil.release(bytes);
+                close();
+            } else {
+                super.channelRead(context, bytes);
+            }
         }
 
         @Override

@@ -33,12 +33,14 @@ public sealed interface Visit {
     /**
      * The browser is sent on.
      *
-     * @param setCookie the value of a {@code Set-Cookie} header */
+     * @param setCookie the value of a {@code Set-Cookie} header
+     */
     record Redirect(int status, String location, @Nullable String setCookie) implements Visit {}
 
     /**
      * The request is refused, or the app could not answer it.
      *
-     * @param page whether a browser wants a page, and not a problem document */
+     * @param page whether a browser wants a page, and not a problem document
+     */
     record Refused(int status, Cause cause, boolean page) implements Visit {}
 }

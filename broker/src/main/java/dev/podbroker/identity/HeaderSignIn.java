@@ -32,12 +32,12 @@ public final class HeaderSignIn implements SignIn {
         if (addresses.size() != 1 || addresses.get(0).indexOf(',') >= 0 || !fromProxy(request, peer)) {
             return Optional.empty();
         }
-        return User.parse(decode(addresses.get(0))).map(user -> new Caller(user, groupsIn(request)));
+        return decode(addresses.get(0)).flatMap(User::parse).map(user -> new Caller(user, groupsIn(request)));
     }
 
     @Override
     public String advice() {
-        return "Open this page through the proxy that signs you in. It must send one X-Forwarded-Email header, and"
+        return "Open this page through the proxy that signs you in. It must send one X-Forwarded-Email header in UTF-8, and"
                 + " X-Broker-Proxy-Secret unless it connects from loopback.";
     }
 
@@ -50,15 +50,16 @@ public final class HeaderSignIn implements SignIn {
             return Set.of();
         }
         return request.getAll(GROUPS).stream()
-                .flatMap(line -> Arrays.stream(decode(line).split(",", -1)))
+                .flatMap(line -> Arrays.stream(line.split(",", -1)))
+                .flatMap(group -> decode(group).stream())
                 .map(String::trim)
                 .filter(group -> !group.isEmpty())
                 .collect(Collectors.toUnmodifiableSet());
     }
 
-    /** Header bytes arrive as Latin-1 and mean UTF-8. Malformed ones stay as they are, so that no two become one. */
-    private static String decode(String value) {
+    /** Header bytes arrive as Latin-1 and mean UTF-8. Malformed ones are refused, so that no two names become one. */
+    private static Optional<String> decode(String value) {
         String decoded = new String(value.getBytes(ISO_8859_1), UTF_8);
-        return decoded.indexOf(0xFFFD) < 0 ? decoded : value;
+        return decoded.indexOf(0xFFFD) < 0 ? Optional.of(decoded) : Optional.empty();
     }
 }

@@ -1,0 +1,36 @@
+package dev.podbroker.gateway;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.DuplexChannel;
+
+/** The two ways to end a connection when a plain close would say the wrong thing. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do for a connection that fails to close.
+final class Hangups {
+    private Hangups() {}
+
+    /**
+     * Ends our side after this write, and leaves the closing to the peer, whose time the caller must limit. Closing while
+     * the peer still sends would reset the connection, and lose the last bytes on their way to it.
+     */
+    static void gently(ChannelFuture lastWrite) {
+        DuplexChannel channel = (DuplexChannel) lastWrite.channel();
+        channel.config().setAutoRead(true);
+        lastWrite.addListener(done -> {
+            if (done.isSuccess()) {
+                channel.shutdownOutput();
+            } else {
+                channel.close();
+            }
+        });
+    }
+
+    /** Ends the connection with an error that the peer cannot take for the end of the data. */
+    static void reset(Channel channel) {
+        if (channel.isActive()) {
+            channel.config().setOption(ChannelOption.SO_LINGER, 0);
+        }
+        channel.close();
+    }
+}
