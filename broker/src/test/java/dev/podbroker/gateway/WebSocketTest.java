@@ -142,13 +142,17 @@ class WebSocketTest {
     @Test
     void theLastFramesReachASlowClientThatIsStillSending() throws IOException {
         Call call = session.openWebSocket();
-        Frame last = Frame.data(Flood.noise(300_000));
-        call.app().send(last.fromApp() + Frame.close(1000).fromApp());
+        String last =
+                Frame.data(Flood.noise(300_000)).fromApp() + Frame.close(1000).fromApp();
+        call.app().send(last);
         call.app().shutdownOutput();
         call.app().readToEnd();
 
-        call.client().send(Frame.data("a late mouse move").fromClient());
-        assertThat(countUntilClose(call.client(), last)).isEqualTo(1);
+        for (int at = 0; at < last.length(); at += 100) {
+            String piece = last.substring(at, Math.min(at + 100, last.length()));
+            call.client().send(Frame.data("a late mouse move").fromClient());
+            assertThat(call.client().read(piece.length())).isEqualTo(piece);
+        }
     }
 
     @Test
