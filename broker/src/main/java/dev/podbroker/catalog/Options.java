@@ -104,8 +104,7 @@ public record Options(@Nullable Tier tier, @Nullable String imageTag, Map<String
             return Optional.empty();
         }
         return app.mayChange(param)
-                ? param.objection(value)
-                        .map(why -> invalid(field, param.displayName() + " (" + name + ") " + why + "."))
+                ? param.objection(value).map(why -> invalid(field, param.displayName() + " " + why + "."))
                 : Optional.of(locked(field, "the option " + name));
     }
 

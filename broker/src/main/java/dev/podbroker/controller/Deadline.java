@@ -41,7 +41,8 @@ record Deadline(Instant at, Phase phase, Cause cause) {
     }
 
     private static Deadline ofIdleness(Facts facts, SessionStatus running, Duration limit) {
-        Instant up = Session.parseTime(running.phaseSince).orElse(facts.now());
+        // From the start of the run, or a pod that is evicted again and again would never sleep.
+        Instant up = Session.parseTime(running.startedAt).orElse(facts.now());
         Instant used = facts.session().activeAt().filter(up::isBefore).orElse(up);
         Instant graceEnds = facts.leadingSince().plus(Collections.min(List.of(GRACE, limit)));
         return new Deadline(

@@ -1,7 +1,6 @@
 package dev.podbroker.controller;
 
 import dev.podbroker.catalog.App;
-import dev.podbroker.catalog.Cause;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Session;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param app null if there is no such app
  * @param instance null if the session has none
  * @param answering whether the instance has answered the controller's own probe
- * @param hindrance what the back end gives as the reason that the instance is still pending
  * @param leadingSince when this controller took over
  */
 record Facts(
@@ -24,7 +22,6 @@ record Facts(
         Caller owner,
         @Nullable Instance instance,
         boolean answering,
-        @Nullable Cause hindrance,
         Addresses addresses,
         Instant leadingSince,
         Instant now) {}

@@ -113,10 +113,7 @@ final class Planner {
     private Plan observe(Instance current, long run) {
         boolean hasAnswered = session.phase() == Phase.RUNNING && current.uid().equals(session.status().instance);
         return switch (current.state()) {
-            case PENDING ->
-                waiting(
-                        requireNonNullElse(facts.hindrance(), requireNonNullElse(current.cause(), CREATING)),
-                        Step.NONE);
+            case PENDING -> waiting(requireNonNullElse(current.cause(), CREATING), Step.NONE);
             case STARTED ->
                 hasAnswered || facts.answering() || current.answering() ? running(current, run) : awaitAnswer(current);
             case EXITED ->

@@ -79,7 +79,8 @@ final class SessionReconciler {
         }
         Session session = claimants.get(0);
         Plan plan = carryOut(
-                session, instance != null && instance.belongsTo(session.key().user()) ? instance : null);
+                session,
+                instance != null && instance.belongsTo(session.key().user()) ? examined(session, instance) : null);
         for (Session duplicate : claimants.subList(1, claimants.size())) {
             String older = session.stored().name();
             reject(duplicate.stored(), new Cause("Duplicate", "The older object " + older + " has this session's id."));
@@ -132,22 +133,22 @@ final class SessionReconciler {
         return plan;
     }
 
+    private Instance examined(Session session, Instance instance) {
+        boolean slow = instance.state() == Instance.State.PENDING
+                && clock.instant().isAfter(instance.createdAt().plus(EXPLAIN_AFTER));
+        boolean unclear = slow || instance.state() == Instance.State.EXITED;
+        return unclear && session.wanted() ? backend.workloads().examine(instance) : instance;
+    }
+
     private Facts gather(Session session, @Nullable Instance instance) {
         Instant now = clock.instant();
         User user = session.key().user();
-        Cause hindrance = instance != null
-                        && session.wanted()
-                        && instance.state() == Instance.State.PENDING
-                        && now.isAfter(instance.createdAt().plus(EXPLAIN_AFTER))
-                ? backend.workloads().explain(instance).orElse(null)
-                : null;
         return new Facts(
                 session,
                 catalog.find(session.key().app()).orElse(null),
                 new Caller(user, users.groupsOf(user)),
                 instance,
                 instance != null && prober.hasAnswered(instance),
-                hindrance,
                 addresses,
                 leadingSince,
                 now);

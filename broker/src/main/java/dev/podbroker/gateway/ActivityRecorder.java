@@ -82,7 +82,7 @@ final class ActivityRecorder {
                 .orElse(Duration.ofHours(1))
                 .dividedBy(4);
         Instant known = Stream.concat(
-                        session.activeAt().stream(), Session.parseTime(session.status().phaseSince).stream())
+                        session.activeAt().stream(), Session.parseTime(session.status().startedAt).stream())
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
         if (!used.isAfter(known)) {

@@ -16,6 +16,8 @@ import dev.podbroker.settings.Routing;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +101,7 @@ final class Router implements Doorman {
             return notFound(request);
         }
         if (path.equals("/") || path.startsWith("/api/") || path.startsWith(OURS)) {
-            return new Decision.Pass(new Visit.Own(caller, null, null));
+            return own(request, new Visit.Own(caller, null, null));
         }
         if (caller == null) {
             return refuse(request, 401, "SignedOut", signIn.advice());
@@ -121,7 +123,7 @@ final class Router implements Doorman {
     private Decision onSessionHost(
             HttpRequest request, Authority authority, String path, String sessionId, @Nullable Caller caller) {
         if (path.startsWith(OURS + "assets/")) {
-            return new Decision.Pass(new Visit.Own(null, null, sessionId));
+            return own(request, new Visit.Own(null, null, sessionId));
         }
         if (HandOff.isEntry(path)) {
             return handOff.enter(sessionId, request.uri(), request.headers())
@@ -145,9 +147,7 @@ final class Router implements Doorman {
         if (!path.startsWith(OURS)) {
             return toSession(request, authority, caller, key, "");
         }
-        return SESSION_ROUTES.contains(path)
-                ? new Decision.Pass(new Visit.Own(caller, key, sessionId))
-                : notFound(request);
+        return SESSION_ROUTES.contains(path) ? own(request, new Visit.Own(caller, key, sessionId)) : notFound(request);
     }
 
     /** The key is always the caller's own, so there is no way to name another's session here. */
@@ -182,6 +182,17 @@ final class Router implements Doorman {
 
     private static Decision redirect(HttpRequest request, String location) {
         return new Decision.Pass(new Visit.Redirect(isRead(request) ? 302 : 307, location, null));
+    }
+
+    /** Apps get any target as it was sent. Spring takes only a well-formed one, and would not say why. */
+    private static Decision own(HttpRequest request, Visit.Own visit) {
+        try {
+            var unused = new URI(request.uri());
+            return new Decision.Pass(visit);
+        } catch (URISyntaxException e) {
+            return refuse(
+                    request, 400, "BadRequest", "The address is not properly percent-encoded: " + e.getReason() + ".");
+        }
     }
 
     private static Decision notFound(HttpRequest request) {

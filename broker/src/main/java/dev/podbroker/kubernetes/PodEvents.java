@@ -8,9 +8,10 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
-/** Finds what only events tell about a pending pod: a pull under way, or a volume that cannot be made or mounted. */
+/** Finds what only events tell about a pod: a pull under way, a volume that cannot be had, or a quiet eviction. */
 final class PodEvents {
     private static final Comparator<Event> OLDEST_FIRST =
             Comparator.comparing(event -> Long.parseLong(event.getMetadata().getResourceVersion()));
@@ -21,7 +22,24 @@ final class PodEvents {
         this.client = client;
     }
 
-    Optional<Cause> explain(Instance pending) {
+    Instance examine(Instance instance) {
+        if (instance.state() != Instance.State.EXITED) {
+            return whyPending(instance)
+                    .map(cause -> instance.with(instance.state(), cause))
+                    .orElse(instance);
+        }
+        // A pod that is evicted for its scratch disk, and ends with code 0 when told to, looks just like one that was
+        // closed.
+        String namespace = Names.namespaceOfSession(instance.sessionId());
+        return ApiErrors.call(instance.sessionId(), () -> list(namespace, "involvedObject.uid", instance.uid()))
+                .stream()
+                .filter(event -> "Evicted".equals(event.getReason()))
+                .findFirst()
+                .map(event -> instance.with(Instance.State.LOST, PodReader.evicted(event.getMessage())))
+                .orElse(instance);
+    }
+
+    private Optional<Cause> whyPending(Instance pending) {
         String namespace = Names.namespaceOfSession(pending.sessionId());
         String reason = pending.cause() == null ? "" : pending.cause().reason();
         try {
@@ -37,10 +55,19 @@ final class PodEvents {
     }
 
     private Optional<Cause> latest(String namespace, String field, String value) {
-        return client.v1().events().inNamespace(namespace).withField(field, value).list().getItems().stream()
+        return list(namespace, field, value).stream()
                 .filter(event -> !"Scheduled".equals(event.getReason()))
                 .max(OLDEST_FIRST)
                 .flatMap(PodEvents::causeOf);
+    }
+
+    private List<Event> list(String namespace, String field, String value) {
+        return client.v1()
+                .events()
+                .inNamespace(namespace)
+                .withField(field, value)
+                .list()
+                .getItems();
     }
 
     private static Optional<Cause> causeOf(Event event) {

@@ -76,6 +76,10 @@ final class PodReader {
         }
     }
 
+    static Cause evicted(String why) {
+        return new Cause("Evicted", "The pod was evicted, and is being replaced. " + why);
+    }
+
     private Instance instance() {
         Reading reading = reading();
         byte[] ip = status.getPodIP() == null ? null : NetUtil.createByteArrayFromIpAddressString(status.getPodIP());
@@ -118,10 +122,7 @@ final class PodReader {
                 || (disruption.isPresent() && (over || running().isEmpty()));
         String why = requireNonNullElse(
                 status.getMessage(), disruption.map(PodCondition::getMessage).orElse("Its node went away."));
-        return takenAway
-                ? Optional.of(new Reading(
-                        State.LOST, new Cause("Evicted", "The pod was evicted, and is being replaced. " + why)))
-                : Optional.empty();
+        return takenAway ? Optional.of(new Reading(State.LOST, evicted(why))) : Optional.empty();
     }
 
     private Optional<Reading> ended() {

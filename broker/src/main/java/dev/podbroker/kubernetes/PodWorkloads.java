@@ -73,8 +73,8 @@ final class PodWorkloads implements Workloads {
     }
 
     @Override
-    public Optional<Cause> explain(Instance instance) {
-        return events.explain(instance);
+    public Instance examine(Instance instance) {
+        return events.examine(instance);
     }
 
     @Override

@@ -52,6 +52,10 @@ public record Instance(
         return stamp.user().equals(user.address());
     }
 
+    public Instance with(State newState, Cause newCause) {
+        return new Instance(sessionId, uid, stamp, newState, newCause, address, createdAt, startedAt, answering);
+    }
+
     public boolean alive() {
         return state == State.PENDING || state == State.STARTED;
     }

@@ -83,6 +83,10 @@ public final class Wishes {
     }
 
     private Session create(SessionKey key, Choices choices) {
+        Optional<String> fault = shelf.get(key.id()).map(Stored::fault);
+        if (fault.isPresent()) {
+            throw conflict("InvalidSession", "The stored session " + key.id() + " cannot be read: " + fault.get());
+        }
         boolean taken =
                 shelf.get(key.id()).filter(stored -> !isSessionOf(key, stored)).isPresent()
                         || index.byId(key.id())

@@ -23,9 +23,9 @@ public interface Workloads {
     /** Begins to end this very instance, and never its successor. The home stays. */
     void stop(Instance instance);
 
-    /** What a pending instance is waiting for, where that takes more than a look at it. */
-    default Optional<Cause> explain(Instance instance) {
-        return Optional.empty();
+    /** A pending or exited instance again, with what takes more than a look at it: why it waits, or what ended it. */
+    default Instance examine(Instance instance) {
+        return instance;
     }
 
     /** Begins the upkeep that only the leading controller may do. */

@@ -1,11 +1,11 @@
 package dev.podbroker.web;
 
 import dev.podbroker.catalog.RefusedException;
+import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.StoreException;
 import java.util.Map;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.webflux.error.ErrorWebExceptionHandler;
@@ -30,9 +30,9 @@ final class Failures implements ErrorWebExceptionHandler {
     private final Pages pages;
     private final boolean takesBearerTokens;
 
-    Failures(Pages pages, Optional<TokenSignIn> tokenSignIn) {
+    Failures(Pages pages, SignIn signIn) {
         this.pages = pages;
-        this.takesBearerTokens = tokenSignIn.isPresent();
+        this.takesBearerTokens = signIn instanceof TokenSignIn;
     }
 
     @Override

@@ -2,10 +2,10 @@ package dev.podbroker.web;
 
 import dev.podbroker.gateway.HandOff;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.identity.UserRecords;
 import java.time.Duration;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Controller;
@@ -23,21 +23,23 @@ final class SignInController {
     /** Running sessions must stay within reach while the store is down or slow. */
     private static final Duration LONGEST_SAVE = Duration.ofSeconds(2);
 
-    private final Optional<TokenSignIn> tokenSignIn;
+    private final SignIn signIn;
     private final HandOff handOff;
     private final UserRecords users;
     private final Workers writers = new Workers("user-records", 4);
 
-    SignInController(Optional<TokenSignIn> tokenSignIn, HandOff handOff, UserRecords users) {
-        this.tokenSignIn = tokenSignIn;
+    SignInController(SignIn signIn, HandOff handOff, UserRecords users) {
+        this.signIn = signIn;
         this.handOff = handOff;
         this.users = users;
     }
 
     @GetMapping(TokenSignIn.PATH)
     Mono<Void> signIn(@RequestParam(defaultValue = "") String token, ServerWebExchange exchange) {
-        TokenSignIn signIn = tokenSignIn.orElseThrow(Failure::notFound);
-        String cookie = signIn.exchange(token)
+        if (!(signIn instanceof TokenSignIn byLink)) {
+            throw Failure.notFound();
+        }
+        String cookie = byLink.exchange(token)
                 .orElseThrow(
                         () -> new Failure(401, "WrongToken", "This sign-in link is not valid. " + signIn.advice()));
         return Replies.redirect(exchange, 302, "/", cookie);

@@ -185,6 +185,15 @@ class PlannerTest {
     }
 
     @Test
+    void replacingAPodIsNoUse() {
+        run();
+        pass("50m");
+        instance = null;
+        run();
+        assertThat(status.stopsAt).isEqualTo("2030-01-01T01:00:00Z");
+    }
+
+    @Test
     void aNewControllerGivesGatewaysTimeToReportUseBeforeAnythingSleeps() {
         run();
         pass("3h");
@@ -253,8 +262,7 @@ class PlannerTest {
     private Plan assertPlan(String phaseAndReason, Step step) {
         Session session = Session.of(new Stored<>(metadata, spec, status, null)).orElseThrow();
         Addresses addresses = new Addresses(URI.create("http://localhost:8080"), null);
-        Plan plan =
-                Planner.plan(new Facts(session, app, owner, instance, answering, null, addresses, leadingSince, now));
+        Plan plan = Planner.plan(new Facts(session, app, owner, instance, answering, addresses, leadingSince, now));
         status = plan.status();
         assertThat(status.phase.label() + (status.reason == null ? "" : " " + status.reason) + ", " + plan.step())
                 .isEqualTo(phaseAndReason + ", " + step);

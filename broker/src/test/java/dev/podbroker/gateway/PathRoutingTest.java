@@ -46,6 +46,13 @@ class PathRoutingTest {
     }
 
     @Test
+    void aMalformedAddressOfOurOwnIsRefusedWithItsCause() throws IOException {
+        assertThat(rig.get(rig.launcher() + "/api/v1/apps?name=%zz", "X-Forwarded-Email: " + rig.newUser())
+                        .refusal())
+                .isEqualTo("400 BadRequest");
+    }
+
+    @Test
     void eachRequestOnAProxysConnectionIsJudgedAnew() throws IOException {
         Scripted ada = rig.run();
         Scripted bob = rig.run();

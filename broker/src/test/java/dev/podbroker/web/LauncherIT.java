@@ -110,7 +110,7 @@ class LauncherIT {
         dialog.getByLabel("Image tag").fill("1.10");
         dialog.getByLabel("Theme").fill("pink");
         button(dialog, "Launch").click();
-        assertThat(dialog.getByLabel("Theme")).hasAccessibleDescription("Theme (theme) must match dark|light.");
+        assertThat(dialog.getByLabel("Theme")).hasAccessibleDescription("Theme must match dark|light.");
         assertThat(dialog.getByLabel("Theme")).isFocused();
 
         dialog.getByLabel("Theme").fill("light");
