@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Who may use an app. */
@@ -62,7 +64,12 @@ public final class AccessRule {
                     .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                     .forEach(line -> entries.add(new Entry("spec.authorization", line)));
         }
-        Set<String> groups = Set.copyOf(requireNonNullElse(spec.authorizedGroups, List.of()));
+        // An unset template variable leaves a blank, which must not pass for a rule that excludes everyone.
+        entries.removeIf(entry -> entry.text().isEmpty());
+        Set<String> groups = Stream.ofNullable(spec.authorizedGroups)
+                .flatMap(List::stream)
+                .filter(group -> !group.isBlank())
+                .collect(Collectors.toSet());
         if (entries.isEmpty() && groups.isEmpty()) {
             String field = spec.authorizedUsers != null
                     ? "spec.authorizedUsers"

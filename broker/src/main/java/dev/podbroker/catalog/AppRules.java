@@ -77,6 +77,10 @@ public final class AppRules {
         return NAME.matches(text) && !RESERVED_NAMES.contains(text);
     }
 
+    static boolean isObjectName(String text) {
+        return OBJECT_NAME.matches(text);
+    }
+
     static boolean isIcon(String text) {
         return ICON.matches(text);
     }

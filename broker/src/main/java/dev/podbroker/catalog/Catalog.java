@@ -42,7 +42,12 @@ public final class Catalog {
 
     /** Reads past the cache. Blocks. */
     public Optional<App> fetch(String name) {
-        return store.apps().fetch(name).map(this::compile);
+        Optional<Stored<AppSpec, AppStatus>> live = store.apps().fetch(name);
+        live.map(Stored::spec)
+                .map(AccessRule::listName)
+                .filter(AppRules::isObjectName)
+                .ifPresent(store::refreshConfigMap);
+        return live.map(this::compile);
     }
 
     /** Every app, sound or not, by display name. */

@@ -34,7 +34,7 @@ public record Tier(
         if (groups == null || !Collections.disjoint(groups, caller.groups())) {
             return AccessRule.Verdict.ALLOWED;
         }
-        return groups.isEmpty() ? AccessRule.Verdict.UNDECIDED : AccessRule.Verdict.EXCLUDED;
+        return groups.stream().allMatch(String::isBlank) ? AccessRule.Verdict.UNDECIDED : AccessRule.Verdict.EXCLUDED;
     }
 
     public boolean admits(Caller caller) {

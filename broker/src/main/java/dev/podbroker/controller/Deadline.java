@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 record Deadline(Instant at, Phase phase, Cause cause) {
     static final String IDLE = "Idle";
 
-    /** After an outage, gateways need a moment to report the use that they could not record during it. */
+    /** After an outage or a shortened time-out, gateways need a moment to report the use that they have held back. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
     static Optional<Deadline> of(Facts facts, SessionStatus running) {
@@ -44,7 +44,7 @@ record Deadline(Instant at, Phase phase, Cause cause) {
         // From the start of the run, or a pod that is evicted again and again would never sleep.
         Instant up = Session.parseTime(running.startedAt).orElse(facts.now());
         Instant used = facts.session().activeAt().filter(up::isBefore).orElse(up);
-        Instant graceEnds = facts.leadingSince().plus(Collections.min(List.of(GRACE, limit)));
+        Instant graceEnds = facts.watchingSince().plus(Collections.min(List.of(GRACE, limit)));
         return new Deadline(
                 Collections.max(List.of(used.plus(limit), graceEnds)),
                 Phase.SLEEPING,

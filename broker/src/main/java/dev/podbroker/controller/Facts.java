@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param app null if there is no such app
  * @param instance null if the session has none
  * @param answering whether the instance has answered the controller's own probe
- * @param leadingSince when this controller took over
+ * @param watchingSince when this controller took over, or the app's idle time-out last changed
  */
 record Facts(
         Session session,
@@ -23,5 +23,5 @@ record Facts(
         @Nullable Instance instance,
         boolean answering,
         Addresses addresses,
-        Instant leadingSince,
+        Instant watchingSince,
         Instant now) {}

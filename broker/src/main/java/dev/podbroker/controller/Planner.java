@@ -61,7 +61,7 @@ final class Planner {
     private Plan plan() {
         if (!session.wanted()) {
             // The admitted run is forgotten, so that setting the state to Running is enough to start again.
-            return ending(Phase.STOPPED, null, null);
+            return ending(Phase.STOPPED, whyLingering().orElse(null), null);
         }
         if (admitted() && session.ended()) {
             return held();
@@ -101,7 +101,7 @@ final class Planner {
             return starting(CREATING, Step.START);
         }
         if (instance.state() == Instance.State.TERMINATING) {
-            return waiting(OLD_INSTANCE, Step.NONE);
+            return waiting(whyLingering().orElse(OLD_INSTANCE), Step.NONE);
         }
         if (!isCurrent(instance)) {
             return waiting(OLD_INSTANCE, Step.STOP);
@@ -130,7 +130,7 @@ final class Planner {
         Duration timeout = Duration.ofSeconds(serving.startTimeoutSeconds());
         // A controller that has just taken over has not yet had its chance to ask.
         Instant since = Collections.max(
-                List.of(requireNonNullElse(started.startedAt(), started.createdAt()), facts.leadingSince()));
+                List.of(requireNonNullElse(started.startedAt(), started.createdAt()), facts.watchingSince()));
         if (facts.now().isBefore(since.plus(timeout))) {
             return starting(NOT_YET_ANSWERING, Step.PROBE).reviewedAt(since.plus(timeout));
         }
@@ -143,7 +143,8 @@ final class Planner {
 
     private Plan running(Instance current, long run) {
         boolean asChosen = current.stamp().choices().equals(Json.digest(session.choices()));
-        SessionStatus status = statuses.running(current, asChosen ? null : NEW_OPTIONS, run);
+        SessionStatus status =
+                statuses.running(current, asChosen || current.cause() != null ? current.cause() : NEW_OPTIONS, run);
         Deadline deadline = Deadline.of(facts, status).orElse(null);
         if (deadline == null) {
             return new Plan(status, Step.NONE, null, false);
@@ -188,6 +189,12 @@ final class Planner {
 
     private Plan ending(Phase end, @Nullable Cause cause, @Nullable Long run) {
         return new Plan(statuses.of(instance == null ? end : Phase.STOPPING, cause, run), stopIfAny(), null, false);
+    }
+
+    private Optional<Cause> whyLingering() {
+        return Optional.ofNullable(instance)
+                .filter(old -> old.state() == Instance.State.TERMINATING)
+                .map(Instance::cause);
     }
 
     private Step stopIfAny() {

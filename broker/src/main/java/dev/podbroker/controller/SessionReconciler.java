@@ -7,20 +7,16 @@ import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
-import dev.podbroker.catalog.Options;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.identity.Caller;
-import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
-import dev.podbroker.session.Launch;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
-import dev.podbroker.session.StartException;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Shelf;
@@ -45,7 +41,8 @@ final class SessionReconciler {
     private final Prober prober;
     private final Addresses addresses;
     private final Clock clock;
-    private final Instant leadingSince;
+    private final StartAttempts attempts;
+    private final IdleRules idleRules = new IdleRules();
 
     SessionReconciler(
             Backend backend,
@@ -63,7 +60,7 @@ final class SessionReconciler {
         this.prober = prober;
         this.addresses = addresses;
         this.clock = clock;
-        this.leadingSince = clock.instant();
+        this.attempts = new StartAttempts(backend);
     }
 
     /** Returns how long until the session needs another look, if it does. */
@@ -72,6 +69,7 @@ final class SessionReconciler {
         Instance instance = backend.instances().find(id).orElse(null);
         if (claimants.isEmpty()) {
             prober.forget(id);
+            attempts.forget(id);
             if (instance != null) {
                 stopIfOrphaned(instance);
             }
@@ -114,11 +112,9 @@ final class SessionReconciler {
             plan = Planner.plan(facts);
         }
         if (plan.step() == Plan.Step.START) {
-            try {
-                backend.workloads().start(launch(facts, plan));
-            } catch (StartException e) {
-                plan = Planner.afterFailedStart(facts, e);
-            }
+            plan = attempts.start(facts, plan);
+        } else {
+            attempts.forget(session.id());
         }
         if (plan.step() == Plan.Step.PROBE) {
             prober.probe(requireNonNull(instance));
@@ -143,31 +139,19 @@ final class SessionReconciler {
     private Facts gather(Session session, @Nullable Instance instance) {
         Instant now = clock.instant();
         User user = session.key().user();
+        App app = catalog.find(session.key().app()).orElse(null);
+        if (app == null) {
+            idleRules.forget(session.key().app());
+        }
         return new Facts(
                 session,
-                catalog.find(session.key().app()).orElse(null),
+                app,
                 new Caller(user, users.groupsOf(user)),
                 instance,
                 instance != null && prober.hasAnswered(instance),
                 addresses,
-                leadingSince,
+                app == null ? now : idleRules.knownSince(app, now),
                 now);
-    }
-
-    private Launch launch(Facts facts, Plan plan) {
-        Session session = facts.session();
-        App app = requireNonNull(facts.app());
-        String nonce = Keys.randomHex(16);
-        return new Launch(
-                session.key(),
-                session.stored().name(),
-                requireNonNull(plan.status().run),
-                app,
-                Options.of(app, facts.owner(), session.choices()),
-                session.choices(),
-                addresses.routing(),
-                nonce,
-                backend.keys().keys().instanceSecret(session.id(), nonce));
     }
 
     private void stopIfOrphaned(Instance instance) {

@@ -14,8 +14,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -35,7 +37,14 @@ final class ActivityRecorder {
     private final Supplier<Collection<Target>> targets;
     private final Clock clock;
     private final Map<String, Instant> unrecorded = new HashMap<>();
-    private final Map<String, Instant> quietUntil = new HashMap<>();
+    private final Map<String, Pause> pauses = new HashMap<>();
+
+    private record Pause(Instant since, Duration length) {
+        /** A time-out that is shortened shortens the pause with it. */
+        boolean holds(Instant now, Duration atMost) {
+            return now.isBefore(since.plus(Collections.min(List.of(length, atMost))));
+        }
+    }
 
     ActivityRecorder(
             Shelf<SessionSpec, SessionStatus> shelf,
@@ -65,7 +74,7 @@ final class ActivityRecorder {
     private synchronized void recordAll(boolean atOnce) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
         targets.get().stream().filter(Target::takeUse).forEach(target -> unrecorded.put(target.sessionId(), now));
-        quietUntil.values().removeIf(until -> !until.isAfter(now));
+        pauses.values().removeIf(pause -> !pause.holds(now, pause.length()));
         unrecorded.entrySet().removeIf(use -> record(use.getKey(), use.getValue(), now, atOnce));
     }
 
@@ -88,7 +97,8 @@ final class ActivityRecorder {
         if (!used.isAfter(known)) {
             return true;
         }
-        if (!atOnce && (now.isBefore(known.plus(quarter)) || quietUntil.containsKey(id))) {
+        Pause pause = pauses.get(id);
+        if (!atOnce && (now.isBefore(known.plus(quarter)) || (pause != null && pause.holds(now, quarter)))) {
             return false;
         }
         try {
@@ -97,10 +107,10 @@ final class ActivityRecorder {
             return false;
         } catch (RuntimeException e) {
             log.debug("The use of {} will be recorded later: {}", id, e.getMessage());
-            quietUntil.put(id, now.plus(PAUSE_AFTER_FAILURE));
+            pauses.put(id, new Pause(now, PAUSE_AFTER_FAILURE));
             return false;
         }
-        quietUntil.put(id, now.plus(quarter));
+        pauses.put(id, new Pause(now, quarter));
         return true;
     }
 }

@@ -19,10 +19,12 @@ import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * provide. A user's pods share these, so they are reconciled by namespace.
  */
 final class Companions {
+    /** Longer than the pause between the tries of a start that is being refused. */
+    private static final Duration KEPT_FOR_RETRY = Duration.ofSeconds(15);
+
     private final SessionObjects objects;
     private final Supplies supplies;
     private final Shelf<AppSpec, AppStatus> apps;
@@ -40,10 +45,14 @@ final class Companions {
     private final Managed<NetworkPolicy> policies;
     private final Managed<Secret> secrets;
     private final Managed<ConfigMap> configMaps;
+    private final Map<String, Attempt> attempts = new ConcurrentHashMap<>();
     private final Object[] locks = Stream.generate(Object::new).limit(256).toArray();
 
     /** What a namespace should hold. It is not whole if some app cannot be read, and then nothing is withdrawn. */
     private record Wanted(Map<String, Secret> secrets, Map<String, ConfigMap> configMaps, boolean whole) {}
+
+    /** A start whose pod has not been created. What it needs is kept, and not made and withdrawn at each try. */
+    private record Attempt(String app, Secret own, long began) {}
 
     Companions(
             Api api, SessionObjects objects, Supplies supplies, Store store, PodInstances instances, KeySource keys) {
@@ -65,13 +74,12 @@ final class Companions {
         synchronized (lockOf(namespace)) {
             namespaces.ensure(launch.key().user());
             Wanted wanted = new Wanted(new HashMap<>(), new HashMap<>(), true);
-            want(
-                    wanted,
-                    namespace,
-                    launch.app().spec().provides,
-                    objects.instanceSecret(launch.key().id(), launch.nonce(), launch.secret()));
+            Secret own = objects.instanceSecret(launch.key().id(), launch.nonce(), launch.secret());
+            want(wanted, namespace, launch.app().spec().provides, own);
+            attempts.put(launch.key().id(), new Attempt(launch.app().name(), own, System.nanoTime()));
             apply(namespace, wanted);
             createPod.run();
+            attempts.remove(launch.key().id());
         }
     }
 
@@ -81,7 +89,7 @@ final class Companions {
             synchronized (lockOf(namespace)) {
                 ApiErrors.run(namespace, () -> tend(namespace));
             }
-            return Optional.empty();
+            return attemptsIn(namespace).isEmpty() ? Optional.empty() : Optional.of(KEPT_FOR_RETRY);
         });
         Runnable everyInUse = () -> instances.namespaces().forEach(queue::add);
         List<Subscription> parts = List.of(
@@ -144,13 +152,22 @@ final class Companions {
             want(
                     wanted,
                     namespace,
-                    apps.get(pod.stamp().app())
-                            .map(Stored::spec)
-                            .map(spec -> spec.provides)
-                            .orElse(null),
+                    providesOf(pod.stamp().app()),
                     objects.instanceSecret(pod.sessionId(), nonce, keys.keys().instanceSecret(pod.sessionId(), nonce)));
         }
+        attemptsIn(namespace).forEach(attempt -> want(wanted, namespace, providesOf(attempt.app()), attempt.own()));
         return wanted;
+    }
+
+    private List<Attempt> attemptsIn(String namespace) {
+        attempts.values().removeIf(attempt -> System.nanoTime() - attempt.began() >= KEPT_FOR_RETRY.toNanos());
+        return attempts.values().stream()
+                .filter(attempt -> attempt.own().getMetadata().getNamespace().equals(namespace))
+                .toList();
+    }
+
+    private @Nullable Provides providesOf(String app) {
+        return apps.get(app).map(Stored::spec).map(spec -> spec.provides).orElse(null);
     }
 
     /** Adds what one pod needs. */

@@ -14,6 +14,7 @@ import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 
 /** The broker's resources, in its own namespace. */
 final class KubernetesStore implements Store {
+    private final KubernetesClient client;
     private final String namespace;
     private final Shelf<AppSpec, AppStatus> apps;
     private final Shelf<SessionSpec, SessionStatus> sessions;
@@ -29,6 +31,7 @@ final class KubernetesStore implements Store {
     private final CompletableFuture<Void> ready;
 
     KubernetesStore(Api api, String namespace, CompletableFuture<Void> ready) {
+        this.client = api.client();
         this.namespace = namespace;
         this.apps = new KubernetesShelf<>(api, namespace, BrokerAppConfig.class, AppSpec.class, AppStatus.class);
         this.sessions = new KubernetesShelf<>(
@@ -56,6 +59,16 @@ final class KubernetesStore implements Store {
     @Override
     public Optional<Map<String, String>> configMap(String name) {
         return wholeConfigMap(name).map(map -> requireNonNullElse(map.getData(), Map.of()));
+    }
+
+    @Override
+    public void refreshConfigMap(String name) {
+        ApiErrors.run(
+                name,
+                () -> configMaps.refresh(
+                        namespace,
+                        name,
+                        client.configMaps().inNamespace(namespace).withName(name)::get));
     }
 
     Optional<ConfigMap> wholeConfigMap(String name) {

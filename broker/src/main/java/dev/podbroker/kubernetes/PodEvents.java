@@ -10,11 +10,14 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds what only events tell about a pod: a pull under way, a volume that cannot be had, or a quiet eviction. */
 final class PodEvents {
-    private static final Comparator<Event> OLDEST_FIRST =
-            Comparator.comparing(event -> Long.parseLong(event.getMetadata().getResourceVersion()));
+    /** The latest event tells most, except for the notes that a provisioner repeats between its failures. */
+    private static final Comparator<Event> LEAST_TELLING_FIRST = Comparator.<Event, Boolean>comparing(event ->
+                    !Set.of("Provisioning", "ExternalProvisioning").contains(requireNonNullElse(event.getReason(), "")))
+            .thenComparing(event -> Long.parseLong(event.getMetadata().getResourceVersion()));
 
     private final KubernetesClient client;
 
@@ -45,7 +48,8 @@ final class PodEvents {
         try {
             return switch (reason) {
                 case PodReader.PREPARING -> latest(namespace, "involvedObject.uid", pending.uid());
-                case PodReader.WAITING_FOR_VOLUME ->
+                // Where a volume is made only once a node is chosen, the pod itself says nothing meanwhile.
+                case PodReader.WAITING_FOR_VOLUME, PodReader.SCHEDULING ->
                     latest(namespace, "involvedObject.name", Names.home(pending.sessionId()));
                 default -> Optional.empty();
             };
@@ -56,8 +60,9 @@ final class PodEvents {
 
     private Optional<Cause> latest(String namespace, String field, String value) {
         return list(namespace, field, value).stream()
-                .filter(event -> !"Scheduled".equals(event.getReason()))
-                .max(OLDEST_FIRST)
+                .filter(event ->
+                        !"Scheduled".equals(event.getReason()) && !"WaitForFirstConsumer".equals(event.getReason()))
+                .max(LEAST_TELLING_FIRST)
                 .flatMap(PodEvents::causeOf);
     }
 
@@ -74,7 +79,12 @@ final class PodEvents {
         return Optional.ofNullable(
                 switch (requireNonNullElse(event.getReason(), "")) {
                     case "Pulling" -> new Cause("PullingImage", event.getMessage() + ". A large one can take minutes.");
-                    case "FailedMount", "FailedAttachVolume", "ProvisioningFailed", "FailedBinding" ->
+                    case "FailedMount",
+                            "FailedAttachVolume",
+                            "ProvisioningFailed",
+                            "FailedBinding",
+                            "Provisioning",
+                            "ExternalProvisioning" ->
                         new Cause(PodReader.WAITING_FOR_VOLUME, "Waiting for a volume: " + event.getMessage());
                     case "FailedCreatePodSandBox" ->
                         new Cause("WaitingForNode", "The node cannot set the pod up: " + event.getMessage());

@@ -35,6 +35,7 @@ import tools.jackson.core.JacksonException;
 /** Reads a pod as an instance, and names the cause when something is wrong with it. */
 final class PodReader {
     static final String WAITING_FOR_VOLUME = "WaitingForVolume";
+    static final String SCHEDULING = "Scheduling";
     static final String PREPARING = "PreparingContainer";
 
     private static final int LOG_LINES = 20;
@@ -44,7 +45,10 @@ final class PodReader {
             Set.of("CreateContainerConfigError", "CreateContainerError", "RunContainerError");
     /** Errors that say nothing about the app, and that the kubelet's next try may well get past. */
     private static final Pattern PASSING = Pattern.compile("(?i)QPS exceeded|toomanyrequests|too many requests"
-            + "|context canceled|deadline exceeded|unexpected EOF|connection reset|service unavailable|failed to sync");
+            + "|context canceled|deadline exceeded|unexpected EOF|connection reset|service unavailable|failed to sync"
+            + "|i/o timeout|handshake timeout|bad gateway|gateway time-?out"
+            // Older kubelets give the cause only with the error that comes before and after a back-off.
+            + "|^Back-off pulling image \\S*$");
     /** How the kubelet reports a container that went with its node. */
     private static final Set<String> VANISHED = Set.of("Unknown", "ContainerStatusUnknown");
 
@@ -100,15 +104,28 @@ final class PodReader {
 
     private Reading reading() {
         if (pod.getMetadata().getDeletionTimestamp() != null) {
-            return new Reading(State.TERMINATING, null);
+            return new Reading(State.TERMINATING, nodeTrouble());
         }
         return lost().or(this::ended)
                 .or(() -> containers()
                         .flatMap(container -> stuck(container).stream())
                         .findFirst())
                 .orElseGet(() -> running().isPresent() && status.getPodIP() != null
-                        ? new Reading(State.STARTED, null)
+                        ? new Reading(State.STARTED, nodeTrouble())
                         : new Reading(State.PENDING, pending()));
+    }
+
+    /** Of a node that has gone silent, Kubernetes marks the pods unready and leaves the rest of their status as it was. */
+    private @Nullable Cause nodeTrouble() {
+        boolean silent = condition("Ready", "False").isPresent()
+                && condition("ContainersReady", "True").isPresent()
+                && pod.getSpec().getReadinessGates().isEmpty();
+        return silent
+                ? new Cause(
+                        "NodeUnreachable",
+                        "The node " + pod.getSpec().getNodeName()
+                                + " does not answer. The session can start elsewhere once the node is back or removed.")
+                : null;
     }
 
     private Optional<Reading> lost() {
@@ -152,7 +169,9 @@ final class PodReader {
     private Optional<Reading> stuck(ContainerStatus container) {
         ContainerStateWaiting waiting =
                 container.getState() == null ? null : container.getState().getWaiting();
-        if (waiting == null || waiting.getReason() == null) {
+        if (waiting == null
+                || waiting.getReason() == null
+                || (restarts(container) && running().isPresent())) {
             return Optional.empty();
         }
         String detail = requireNonNullElse(waiting.getMessage(), waiting.getReason());
@@ -161,7 +180,7 @@ final class PodReader {
             cause = new Cause("ImagePullFailed", "The image " + container.getImage() + " cannot be pulled: " + detail);
         } else if (CONFIG_FAILURES.contains(waiting.getReason())) {
             cause = new Cause("ContainerConfigError", subject(container.getName()) + " cannot be set up: " + detail);
-        } else if (waiting.getReason().equals("CrashLoopBackOff") && running().isEmpty()) {
+        } else if (waiting.getReason().equals("CrashLoopBackOff")) {
             return Optional.ofNullable(container.getLastState())
                     .map(ContainerState::getTerminated)
                     .map(end -> new Reading(State.FAILED, crash(container.getName(), end)));
@@ -192,12 +211,12 @@ final class PodReader {
         PodCondition unscheduled = condition("PodScheduled", "False").orElse(null);
         if (unscheduled == null) {
             return pod.getSpec().getNodeName() == null
-                    ? new Cause("Scheduling", "Finding a machine.")
+                    ? new Cause(SCHEDULING, "Finding a machine.")
                     : new Cause(PREPARING, "Preparing the container.");
         }
         String detail = requireNonNullElse(unscheduled.getMessage(), "")
                 .replaceFirst("(?s) *(no new claims|preemption:).*", "");
-        if (detail.toLowerCase(Locale.ROOT).contains("persistentvolumeclaim")) {
+        if (detail.toLowerCase(Locale.ROOT).matches("(?s).*(persistentvolumeclaim|volumebinding).*")) {
             return new Cause(WAITING_FOR_VOLUME, "Waiting for a volume. " + detail);
         }
         String tier = stamp.tier() == null ? "this app" : "the tier " + stamp.tier();

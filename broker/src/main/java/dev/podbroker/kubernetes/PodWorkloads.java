@@ -9,6 +9,7 @@ import dev.podbroker.session.Launch;
 import dev.podbroker.session.StartException;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.store.Subscription;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -16,6 +17,7 @@ import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Runs each instance as a pod that is named by its session's id, so that there can never be two. */
 final class PodWorkloads implements Workloads {
@@ -90,7 +92,20 @@ final class PodWorkloads implements Workloads {
         } else if (live.getMetadata().getDeletionTimestamp() != null) {
             throw StartException.forNow(
                     new Cause(PodReader.WAITING_FOR_VOLUME, "The previous home is still being deleted."));
+        } else if (isStranded(live, home.getSpec().getStorageClassName())) {
+            ObjectMeta claim = live.getMetadata();
+            throw StartException.forGood(new Cause(
+                    "HomeNeverMade",
+                    "The home was asked for with a storage class that the app no longer names, and has no volume. An admin should run: kubectl delete pvc "
+                            + claim.getName() + " -n " + claim.getNamespace()));
         }
+    }
+
+    /** A claim's class cannot be changed, and the broker deletes no claim. */
+    private static boolean isStranded(PersistentVolumeClaim live, @Nullable String wantedClass) {
+        return wantedClass != null
+                && live.getSpec().getVolumeName() == null
+                && !wantedClass.equals(live.getSpec().getStorageClassName());
     }
 
     private void createPod(Launch launch) {

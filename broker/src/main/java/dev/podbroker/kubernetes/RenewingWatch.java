@@ -19,10 +19,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 record RenewingWatch<T extends HasMetadata>(ListerWatcher<T, KubernetesResourceList<T>> source)
         implements ListerWatcher<T, KubernetesResourceList<T>> {
 
-    private static final long RENEW_SECONDS = 30;
+    /** The server ends the watch itself, since it then sends a bookmark that keeps a quiet one from expiring. */
+    private static final long SERVER_SECONDS = 30;
+
+    private static final long RENEW_SECONDS = SERVER_SECONDS + 5;
 
     @Override
     public CompletableFuture<AbstractWatchManager<T>> submitWatch(ListOptions options, Watcher<T> watcher) {
+        options.setTimeoutSeconds(SERVER_SECONDS);
         AtomicBoolean over = new AtomicBoolean();
         CompletableFuture<AbstractWatchManager<T>> opening = source.submitWatch(options, new Watcher<>() {
             @Override

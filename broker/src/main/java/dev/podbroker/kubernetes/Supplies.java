@@ -42,6 +42,7 @@ final class Supplies {
     List<Secret> pullSecrets() {
         return secrets.all().stream()
                 .filter(secret -> PULL_SECRET.equals(secret.getType()))
+                .flatMap(secret -> secret(secret.getMetadata().getName()).stream())
                 .toList();
     }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * A pod or process that runs a session.
  *
  * @param uid never used again, unlike the address
- * @param cause what it is waiting for, or what ended it
+ * @param cause what it is waiting for, what troubles it, or what ended it
  * @param address where it listens, once it has started
  * @param startedAt when the app's program began to run
  * @param answering whether the back end has itself seen the app pass its readiness check

@@ -16,6 +16,7 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.Store;
+import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Stored;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -45,6 +46,13 @@ public final class Wishes {
      * @throws RefusedException if the launch is not allowed
      */
     public Session launch(Caller caller, SessionKey key, Choices asked) {
+        if (index.find(key).filter(Session::wanted).isPresent()) {
+            try {
+                refresh(key); // Another replica may have taken a stop a moment ago.
+            } catch (StoreException e) {
+                // What runs can still be opened, and a write would report the failure.
+            }
+        }
         return StaleWriteException.retry(() -> launchOnce(caller, key, asked), () -> refresh(key));
     }
 
@@ -60,6 +68,7 @@ public final class Wishes {
 
     private Session launchOnce(Caller caller, SessionKey key, Choices asked) {
         App app = catalog.find(key.app()).orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
+        users.save(caller); // Even if the launch is refused, so that a lost group ends what it allowed.
         refuseIf(Admission.ofApp(app, caller));
         Session session = index.find(key).orElse(null);
         Choices choices =
@@ -69,7 +78,6 @@ public final class Wishes {
         if (newRun) {
             refuseIf(app.reportedFault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
         }
-        users.save(caller);
         if (session == null) {
             return create(key, choices);
         }

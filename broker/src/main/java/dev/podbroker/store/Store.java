@@ -20,6 +20,9 @@ public interface Store {
     /** The data of a ConfigMap beside the apps. The same map is returned until it changes. */
     Optional<Map<String, String>> configMap(String name);
 
+    /** Reads a ConfigMap past the cache, where that may lag behind the apps. Blocks. */
+    default void refreshConfigMap(String name) {}
+
     Subscription watchConfigMaps(Consumer<String> changedName);
 
     /** Whether everything has been read once. Until then, an absent object means nothing. */

@@ -27,6 +27,8 @@ class AccessRuleTest {
             ada+x@example.com   ; ada+x@example.com     ; ALLOWED
             kim@example.com     ; \u212Aim@example.com  ; EXCLUDED
             (a+)+b              ; aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa ; EXCLUDED
+            [a-z]{1,64}@(\\w{1,63}\\.){1,9}com ; ada@example.com ; ALLOWED
+            ((a{1000}){1000}){1000} ; ada@example.com   ; UNDECIDED
             (?=ada).*           ; ada@example.com       ; UNDECIDED
             """)
     void aPatternMustMatchTheWholeAddress(String pattern, String user, Verdict verdict) {

@@ -113,6 +113,17 @@ class AccessIT extends ClusterFixture {
     }
 
     @Test
+    void aLaunchThatIsRefusedForALostGroupAlsoEndsTheSession() {
+        Person ada = person("science");
+        String app = addApp("", "authorizedGroups: [science]");
+        ada.client().run(app);
+
+        assertThat(personAt(ada.address()).client().launch(app).status()).isEqualTo(403);
+
+        awaitStatus(ada.sessionId(app), "Stopped", "AccessLost");
+    }
+
+    @Test
     void disablingAnAppLeavesItsSessionsRunning() {
         Person ada = person();
         String app = addApp("", "");

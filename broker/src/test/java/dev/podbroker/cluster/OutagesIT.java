@@ -162,6 +162,49 @@ class OutagesIT extends ClusterFixture {
     }
 
     @Test
+    void aStandbyTakesOverFromAControllerThatWasKilled() {
+        Person ada = person();
+        String app = addApp("", "");
+        ada.client().run(app);
+        String uid = podUid(ada, app);
+        String leader = leader();
+        Broker standby = new Broker(
+                        installation,
+                        "controller",
+                        Routing.PATH,
+                        own.gateway().url(),
+                        installation.cluster.urlOfLocalPort(proxy.port()))
+                .awaitReady();
+        assertThat(leader()).isEqualTo(leader);
+
+        own.controller().kill();
+        own = new Platform(installation, own.gateway(), standby);
+
+        assertThat(fetch(ada, app, "")).isEqualTo("hello");
+        person().client().run(app);
+        assertThat(podUid(ada, app)).isEqualTo(uid);
+    }
+
+    @Test
+    void aLaunchIsNotLostOnAGatewayThatHasYetToSeeTheStop() {
+        Person ada = person();
+        String app = addApp("", "");
+        ada.client().run(app);
+
+        proxy.held = request -> request.contains("/brokerappuserconfigs?");
+        proxy.cutWatches();
+        installation.kubectl(
+                "patch", "bauc", ada.sessionId(app), "--type=merge", "-p", "{\"spec\": {\"state\": \"Stopped\"}}");
+        click(ada, app);
+
+        assertThat(installation
+                        .resource("brokerappuserconfigs", ada.sessionId(app))
+                        .at("/spec/state")
+                        .asString())
+                .isEqualTo("Running");
+    }
+
+    @Test
     void atRestNothingIsWrittenButTheLeaseAndRequestsCallNoApi() {
         Person ada = person();
         String app = addApp("", "");

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Client;
 import java.time.Duration;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Starts that wait or fail on a real node, and the causes that they give. */
 class StartingIT extends ClusterFixture {
@@ -88,6 +91,47 @@ class StartingIT extends ClusterFixture {
 
         assertThat(pod(ada, pending)).isNull();
         awaitStatus(ada.sessionId(next), "Running", "");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"secrets", "pods"})
+    void waitingOnAQuotaWritesNothing(String resource) {
+        Person ada = person();
+        String app = addApp("", "");
+        ada.client().run(app);
+        ada.client().stop(app);
+        installation.kubectl("create", "quota", "none", "--hard=" + resource + "=0", "-n", ada.namespace());
+        click(ada, app);
+        eventually()
+                .until(() -> awaitStatus(ada.sessionId(app), "Starting", "QuotaExceeded")
+                        .contains("exceeded quota"));
+
+        Supplier<String> written = () -> installation
+                        .resource("brokerappuserconfigs", ada.sessionId(app))
+                        .at("/metadata/resourceVersion")
+                + installation.kubectl("get", "secrets", "-n", ada.namespace(), "-o", "jsonpath={..uid}");
+        String before = written.get();
+        eventually().during(Duration.ofSeconds(4)).until(() -> written.get().equals(before));
+
+        installation.kubectl("delete", "quota", "none", "-n", ada.namespace());
+        awaitStatus(ada.sessionId(app), "Running", "");
+    }
+
+    @Test
+    void aHomeThatWaitsForANodeAndThenForItsProvisionerIsNamed() {
+        String storageClass = unique("late");
+        installation.apply("apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: {name: " + storageClass
+                + "}\nprovisioner: example.com/absent\nvolumeBindingMode: WaitForFirstConsumer\n");
+        Person ada = person();
+        String app = addApp("", "home: {storageClassName: " + storageClass + "}");
+
+        click(ada, app);
+
+        assertThat(awaitStatus(ada.sessionId(app), "Starting", "WaitingForVolume"))
+                .contains("example.com/absent");
+        ada.client().stop(app);
+        applyApp(app, web(app, "", "home: {storageClassName: another}"));
+        assertThat(ada.client().launch(app).field("message")).contains("kubectl delete pvc home-" + ada.sessionId(app));
     }
 
     @Test

@@ -39,7 +39,7 @@ class PlannerTest {
     private Caller owner = Samples.ada();
     private Instance instance;
     private boolean answering;
-    private Instant leadingSince = BEGIN;
+    private Instant watchingSince = BEGIN;
     private Instant now = BEGIN;
 
     @Test
@@ -123,6 +123,9 @@ class PlannerTest {
             strings = {
                 "disabled: true",
                 "authorizedUsers: []",
+                "authorizedUsers: ['']",
+                "authorizedGroups: [' ']",
+                "nodeTiers: [{name: small, authorizedGroups: ['']}]",
                 "authorizedUsers: ['(']",
                 "nodeTiers: oops",
                 "idle: {timeout: soon}",
@@ -197,7 +200,7 @@ class PlannerTest {
     void aNewControllerGivesGatewaysTimeToReportUseBeforeAnythingSleeps() {
         run();
         pass("3h");
-        leadingSince = now;
+        watchingSince = now;
         assertPlan("Running", Step.NONE);
         pass("1m");
         assertPlan("Stopping Idle", Step.STOP);
@@ -213,6 +216,32 @@ class PlannerTest {
         assertThat(status.stopsAt + " " + status.stopReason).isEqualTo("2030-01-01T02:00:00Z MaxAge");
         pass("30m");
         assertPlan("Stopping MaxAge", Step.STOP);
+    }
+
+    @Test
+    void aSilentNodeIsNamedWhileRunningAndWhileStopping() {
+        run();
+        Cause silent = new Cause("NodeUnreachable", "");
+        instance(State.STARTED, silent);
+        assertPlan("Running NodeUnreachable", Step.NONE);
+        instance(State.TERMINATING, silent);
+        assertPlan("Starting NodeUnreachable", Step.NONE);
+        spec.state = SessionSpec.State.STOPPED;
+        assertPlan("Stopping NodeUnreachable", Step.NONE);
+    }
+
+    @Test
+    void aShortenedTimeoutGivesGatewaysTimeToReportUse() {
+        IdleRules rules = new IdleRules();
+        watchingSince = rules.knownSince(app, now);
+        run();
+        pass("14m");
+        app = Samples.app(Samples.WEB + "idle: {timeout: 10m}");
+        watchingSince = rules.knownSince(app, now);
+        assertPlan("Running", Step.NONE);
+        pass("1m");
+        watchingSince = rules.knownSince(app, now);
+        assertPlan("Stopping Idle", Step.STOP);
     }
 
     @Test
@@ -262,7 +291,7 @@ class PlannerTest {
     private Plan assertPlan(String phaseAndReason, Step step) {
         Session session = Session.of(new Stored<>(metadata, spec, status, null)).orElseThrow();
         Addresses addresses = new Addresses(URI.create("http://localhost:8080"), null);
-        Plan plan = Planner.plan(new Facts(session, app, owner, instance, answering, addresses, leadingSince, now));
+        Plan plan = Planner.plan(new Facts(session, app, owner, instance, answering, addresses, watchingSince, now));
         status = plan.status();
         assertThat(status.phase.label() + (status.reason == null ? "" : " " + status.reason) + ", " + plan.step())
                 .isEqualTo(phaseAndReason + ", " + step);

@@ -23,7 +23,10 @@ class PodReaderTest {
             {phase: Failed, containerStatuses: [{name: app, state: {terminated: {exitCode: 255, reason: Unknown}}}]} ; LOST Evicted
             {phase: Succeeded, conditions: [{type: DisruptionTarget, status: "True"}], containerStatuses: [{name: app, state: {terminated: {exitCode: 0}}}]} ; LOST Evicted
             {containerStatuses: [{name: app, state: {waiting: {reason: ErrImagePull, message: pull QPS exceeded}}}]} ; PENDING ImagePullFailed
-            {containerStatuses: [{name: app, state: {waiting: {reason: ImagePullBackOff, message: Back-off pulling image}}}]} ; FAILED ImagePullFailed
+            {containerStatuses: [{name: app, state: {waiting: {reason: ImagePullBackOff, message: Back-off pulling image "web"}}}]} ; PENDING ImagePullFailed
+            {containerStatuses: [{name: app, state: {waiting: {reason: ImagePullBackOff, message: 'Back-off pulling image "web": not found'}}}]} ; FAILED ImagePullFailed
+            {conditions: [{type: PodScheduled, status: "False", message: 'running PreBind plugin "VolumeBinding"'}]} ; PENDING WaitingForVolume
+            {podIP: 10.0.0.7, conditions: [{type: Ready, status: "False"}, {type: ContainersReady, status: "True"}], containerStatuses: [{name: app, state: {running: {}}}]} ; STARTED NodeUnreachable
             {initContainerStatuses: [{name: setup, state: {terminated: {exitCode: 1}}}]}                             ; FAILED Crashed
             {initContainerStatuses: [{name: setup, state: {terminated: {exitCode: 0}}}]}                             ; PENDING Scheduling
             """)
@@ -31,6 +34,17 @@ class PodReaderTest {
         Instance instance = PodReader.read(pod(status));
 
         assertThat(instance.state() + " " + instance.cause().reason()).isEqualTo(expected);
+    }
+
+    @Test
+    void aSidecarThatCannotRestartLeavesTheAppRunning() {
+        Pod pod = pod("""
+                podIP: 10.0.0.7
+                containerStatuses: [{name: app, state: {running: {}}}, {name: helper, state: {waiting: {reason: ErrImagePull}}}]
+                """);
+        pod.getSpec().setRestartPolicy("Always");
+
+        assertThat(PodReader.read(pod).state()).isEqualTo(Instance.State.STARTED);
     }
 
     @Test
