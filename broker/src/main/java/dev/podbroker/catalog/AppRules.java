@@ -6,6 +6,8 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
+import dev.podbroker.crds.Egress;
+import dev.podbroker.settings.Cidr;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -54,11 +56,28 @@ public final class AppRules {
         }
         rules.checkEnvironment(spec);
         rules.checkStorage(spec);
+        rules.problems.addAll(checkEgress(spec.egress));
         rules.checkTiers(spec);
         rules.checkParams(spec);
         rules.duration("spec.idle.timeout", spec.idle == null ? null : spec.idle.timeout);
         rules.duration("spec.maxAge", spec.maxAge);
         return List.copyOf(rules.problems);
+    }
+
+    /** The problems that keep a NetworkPolicy from being made of this. */
+    public static List<Problem> checkEgress(@Nullable Egress egress) {
+        AppRules rules = new AppRules();
+        if (egress != null) {
+            rules.require(egress.mode != null, "spec.egress.mode", "is required");
+            each("spec.egress.ranges", egress.ranges, (field, range) -> {
+                rules.require(
+                        Cidr.isRange(range),
+                        field,
+                        "'" + range + "' is not a range such as 10.20.0.0/16 or 10.20.0.7/32");
+                rules.require(egress.mode != Egress.Mode.NONE, field, "cannot be reached under mode none; use listed");
+            });
+        }
+        return rules.problems;
     }
 
     /** The fields that are set, and that this release accepts without acting on them. */

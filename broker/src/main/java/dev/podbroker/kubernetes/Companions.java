@@ -2,6 +2,7 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.catalog.AppRules;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.Provides;
@@ -20,16 +21,18 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands beside the pods of a namespace: its NetworkPolicy, each pod's secret, the pull secrets and what the apps
+ * What stands beside the pods of a namespace: its NetworkPolicies, each pod's secret, the pull secrets and what the apps
  * provide. A user's pods share these, so they are reconciled by namespace.
  */
 final class Companions {
@@ -77,7 +80,7 @@ final class Companions {
             Secret own = objects.instanceSecret(launch.key().id(), launch.nonce(), launch.secret());
             want(wanted, namespace, launch.app().spec().provides, own);
             attempts.put(launch.key().id(), new Attempt(launch.app().name(), own, System.nanoTime()));
-            apply(namespace, wanted);
+            apply(List.of(objects.networkPolicy(namespace), objects.egressPolicy(launch)), wanted);
             createPod.run();
             attempts.remove(launch.key().id());
         }
@@ -110,13 +113,14 @@ final class Companions {
         List<Instance> pods = instances.in(namespace);
         Wanted wanted = wantedFor(namespace, pods);
         Optional<Instance> living = pods.stream().filter(Instance::alive).findFirst();
-        boolean current = policies.isCurrent(objects.networkPolicy(namespace))
+        List<NetworkPolicy> guards = policiesFor(namespace, pods);
+        boolean current = guards.stream().allMatch(policies::isCurrent)
                 && wanted.secrets().values().stream().allMatch(secrets::isCurrent)
                 && wanted.configMaps().values().stream().allMatch(configMaps::isCurrent);
         try {
             if (living.isPresent() && !current) {
                 namespaces.verify(User.of(living.get().stamp().user()));
-                apply(namespace, wanted);
+                apply(guards, wanted);
             }
         } catch (StartException e) {
             throw new StoreException(e.why().message(), e);
@@ -129,8 +133,26 @@ final class Companions {
         }
     }
 
-    private void apply(String namespace, Wanted wanted) {
-        policies.apply(objects.networkPolicy(namespace));
+    /** Policies are never withdrawn: one that selects no pod does nothing. */
+    private List<NetworkPolicy> policiesFor(String namespace, List<Instance> pods) {
+        List<NetworkPolicy> wanted = new ArrayList<>(List.of(objects.networkPolicy(namespace)));
+        for (String app : pods.stream().map(pod -> pod.stamp().app()).collect(Collectors.toSet())) {
+            Optional<AppSpec> sound = apps.get(app)
+                    .map(Stored::spec)
+                    .filter(spec -> AppRules.checkEgress(spec.egress).isEmpty());
+            if (sound.isPresent()) {
+                wanted.add(EgressPolicy.of(objects, namespace, app, sound.get().egress));
+            } else if (policies.in(namespace).stream()
+                    .noneMatch(known -> known.name().equals(Names.egressPolicy(app)))) {
+                // A mistake in the app leaves its last policy as it is, but a pod is never left without one.
+                wanted.add(EgressPolicy.of(objects, namespace, app, EgressPolicy.closed()));
+            }
+        }
+        return wanted;
+    }
+
+    private void apply(List<NetworkPolicy> guards, Wanted wanted) {
+        guards.forEach(policies::apply);
         wanted.secrets().values().forEach(secrets::apply);
         wanted.configMaps().values().forEach(configMaps::apply);
     }

@@ -16,6 +16,7 @@ final class Names {
     static final String BROKER_LABEL = "app.broker/broker";
     static final String APP_LABEL = "app.kubernetes.io/name";
     static final String SESSION_LABEL = "app.kubernetes.io/instance";
+    static final String NAMESPACE_LABEL = "kubernetes.io/metadata.name";
     static final String TIER_LABEL = "app.broker/tier";
     /** On the Secrets and ConfigMaps that stay only as long as a pod needs them. */
     static final String COMPANION_LABEL = "app.broker/companion";
@@ -44,6 +45,10 @@ final class Names {
         int hyphen = sessionId.lastIndexOf('-');
         int end = sessionId.length() - hyphen - 1 == NAME_HASH_LENGTH ? hyphen : sessionId.length();
         return "user-" + sessionId.substring(Math.max(0, end - USER_ID_LENGTH), Math.max(0, end));
+    }
+
+    static String egressPolicy(String app) {
+        return NETWORK_POLICY + "-egress-" + app;
     }
 
     static String home(String sessionId) {

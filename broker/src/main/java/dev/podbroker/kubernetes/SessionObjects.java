@@ -36,6 +36,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
         List<HasMetadata> objects = new ArrayList<>();
         objects.add(namespace(launch.key().user()));
         objects.add(networkPolicy(Names.namespace(launch.key().user())));
+        objects.add(egressPolicy(launch));
         home(launch).ifPresent(objects::add);
         objects.add(pod(launch, List.of()));
         return objects;
@@ -51,7 +52,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
     /** Admits the broker's pods and nothing else, not even the user's other pods. */
     NetworkPolicy networkPolicy(String namespace) {
         NetworkPolicyPeer brokerPods = new NetworkPolicyPeer();
-        brokerPods.setNamespaceSelector(selector(Map.of("kubernetes.io/metadata.name", broker)));
+        brokerPods.setNamespaceSelector(selector(Map.of(Names.NAMESPACE_LABEL, broker)));
         brokerPods.setPodSelector(selector(Map.of(Names.APP_LABEL, Names.BROKER_NAME)));
         NetworkPolicyIngressRule fromBroker = new NetworkPolicyIngressRule();
         fromBroker.setFrom(List.of(brokerPods));
@@ -63,6 +64,14 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
         policy.setMetadata(Names.metadata(broker, namespace, Names.NETWORK_POLICY));
         policy.setSpec(spec);
         return policy;
+    }
+
+    NetworkPolicy egressPolicy(Launch launch) {
+        return EgressPolicy.of(
+                this,
+                Names.namespace(launch.key().user()),
+                launch.app().name(),
+                launch.app().spec().egress);
     }
 
     /** The claim has no owner, so that nothing but an explicit request deletes it. */
@@ -115,7 +124,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
         return metadata;
     }
 
-    private static LabelSelector selector(Map<String, String> labels) {
+    static LabelSelector selector(Map<String, String> labels) {
         LabelSelector selector = new LabelSelector();
         selector.setMatchLabels(labels);
         return selector;

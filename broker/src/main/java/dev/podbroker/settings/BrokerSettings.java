@@ -68,14 +68,18 @@ public record BrokerSettings(
     /** Defaults for users' pods. An app's tier or podTemplate overrides them. */
     public record Pods(
             @DefaultValue("10Gi") String scratchLimit,
-            @DefaultValue("1000") long fsGroup) {
-        public static final Pods DEFAULTS = new Pods("10Gi", 1000);
+            @DefaultValue("1000") long fsGroup,
+            @DefaultValue List<String> dnsRanges) {
+        public static final Pods DEFAULTS = new Pods("10Gi", 1000, List.of());
 
         public Pods {
             require(
                     scratchLimit.matches("[1-9][0-9]*([KMGT]i|[kMGT])?"),
                     "broker.pods.scratch-limit must be a size such as 10Gi, not " + scratchLimit);
             require(fsGroup >= 0, "broker.pods.fs-group must not be negative");
+            require(
+                    dnsRanges.stream().allMatch(Cidr::isRange),
+                    "broker.pods.dns-ranges must be ranges such as 10.0.0.10/32, not " + dnsRanges);
         }
     }
 

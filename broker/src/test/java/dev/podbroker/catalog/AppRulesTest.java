@@ -25,6 +25,11 @@ class AppRulesTest {
             provides: {secrets: [pod-broker-keys]}                   ; spec.provides.secrets[0]
             nodeTiers: [{name: a}, {name: a}]                        ; spec.nodeTiers[1].name
             nodeTiers: [{name: a, resources: {requests: {cpu: 2}, limits: {cpu: 500m}}}] ; spec.nodeTiers[0].resources.requests.cpu
+            egress: {mode: listed, ranges: ["fd00::/8", 10.1.2.3/16]} ; spec.egress.ranges[1]
+            egress: {mode: listed, ranges: [0.0.0.0/0, example.com]} ; spec.egress.ranges[1]
+            egress: {mode: listed, ranges: [010.0.0.0/8]}            ; spec.egress.ranges[0]
+            egress: {mode: listed, ranges: [10.0.0.0/33]}            ; spec.egress.ranges[0]
+            egress: {mode: none, ranges: [10.0.0.0/8]}               ; spec.egress.ranges[0]
             defaultTier: big                                         ; spec.defaultTier
             userParams: [{name: a, default: x, regexp: "y"}]         ; spec.userParams[0].default
             userParams: [{name: a, regexp: "("}]                     ; spec.userParams[0].regexp

@@ -69,6 +69,7 @@ class CommandsTest {
                 .containsExactly(
                         "Namespace user-3ca93ad87e",
                         "NetworkPolicy pod-broker",
+                        "NetworkPolicy pod-broker-egress-desktop",
                         "PersistentVolumeClaim home-desktop-3ca93ad87e",
                         "Pod desktop-3ca93ad87e");
         assertThat(run.out()).contains("4Gi").doesNotContain("ownerReferences", "finalizers");

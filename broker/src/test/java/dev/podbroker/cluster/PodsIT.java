@@ -8,6 +8,7 @@ import dev.podbroker.testing.Client;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.HashSet;
@@ -19,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +67,7 @@ class PodsIT extends ClusterFixture {
                         .inNamespace(ada.namespace())
                         .list()
                         .getItems())
+                .filteredOn(policy -> policy.getSpec().getPolicyTypes().contains("Ingress"))
                 .singleElement()
                 .satisfies(policy ->
                         assertThat(Json.text(policy.getSpec().getIngress())).contains(installation.namespace));
@@ -283,6 +286,30 @@ class PodsIT extends ClusterFixture {
                 open.edit().editSpec().addNewIngress().endIngress().endSpec().build());
 
         eventually().until(() -> policy.get().getSpec().equals(closed));
+    }
+
+    @Test
+    void egressFollowsTheAppAtOnceAndAMistakeNeverOpensIt() {
+        Person ada = person();
+        String app = addApp("", "");
+        ada.client().run(app);
+        var policy =
+                admin.network().networkPolicies().inNamespace(ada.namespace()).withName("pod-broker-egress-" + app);
+        Supplier<String> rules = () ->
+                policy.get() == null ? "" : Json.text(policy.get().getSpec().getEgress());
+        assertThat(rules.get()).contains("0.0.0.0/0", "169.254.0.0/16");
+
+        applyApp(app, web(app, "", "egress: {mode: listed, ranges: [10.1.0.0/16, 'fd00:1::/32']}"));
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(rules.get()).contains("10.1.0.0/16").doesNotContain("0.0.0.0/0"));
+        String listed = rules.get();
+        applyApp(app, web(app, "", "egress: {mode: internet, ranges: [oops]}"));
+        eventually().during(Duration.ofSeconds(1)).until(() -> rules.get().equals(listed));
+        policy.delete();
+
+        eventually().until(() -> rules.get().equals("[]"));
+        assertThat(fetch(ada, app, "")).isEqualTo("hello");
     }
 
     @Test

@@ -57,6 +57,9 @@ public class AppSpec {
     @JsonPropertyDescription("Secrets and ConfigMaps of the broker's namespace that are copied beside the pod.")
     public @Nullable Provides provides;
 
+    @JsonPropertyDescription("Where the app's pods may connect to. Default: DNS and public addresses.")
+    public @Nullable Egress egress;
+
     @JsonPropertyDescription("Environment variables of the container. $(NAME) expands earlier ones.")
     public @Nullable List<AppEnv> appEnv;
 
