@@ -30,8 +30,8 @@ public final class Clients {
                         .withWatchReconnectInterval(200)
                         // Every call would share, and hang with, one dead HTTP/2 connection.
                         .withHttp2Disable(true)
-                        // A dead WebSocket is slow to close, and fills the log as it does.
-                        .withOnlyHttpWatches(true)
+                        // fabric8's plain HTTP watches garble text beyond ASCII, and can hang on a dead connection.
+                        .withOnlyHttpWatches(false)
                         .withWatchList(false)
                         .build())
                 .build();

@@ -23,6 +23,8 @@ record RenewingWatch<T extends HasMetadata>(ListerWatcher<T, KubernetesResourceL
     private static final long SERVER_SECONDS = 30;
 
     private static final long RENEW_SECONDS = SERVER_SECONDS + 5;
+    /** A dead peer never confirms a close, and fabric8 would wait a minute or more for it. */
+    private static final int CLOSE_MILLIS = 2000;
 
     @Override
     public CompletableFuture<AbstractWatchManager<T>> submitWatch(ListOptions options, Watcher<T> watcher) {
@@ -51,7 +53,10 @@ record RenewingWatch<T extends HasMetadata>(ListerWatcher<T, KubernetesResourceL
                 watcher.onClose(cause);
             }
         });
-        var unused = opening.thenAccept(watch -> renewLater(watch, over));
+        var unused = opening.thenAccept(watch -> {
+            watch.setWatchEndCheckMs(CLOSE_MILLIS);
+            renewLater(watch, over);
+        });
         return opening;
     }
 
@@ -60,9 +65,7 @@ record RenewingWatch<T extends HasMetadata>(ListerWatcher<T, KubernetesResourceL
                 .execute(() -> {
                     if (!over.get()) {
                         renewLater(watch, over);
-                        if (watch.isWatching()) {
-                            watch.closeRequest();
-                        }
+                        watch.closeRequest();
                     }
                 });
     }

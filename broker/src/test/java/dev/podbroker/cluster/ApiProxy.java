@@ -19,12 +19,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 
 /** Stands between a broker and the real API server, and breaks the line in the ways that networks do. */
 final class ApiProxy implements AutoCloseable {
-    private static final Pattern VERSION = Pattern.compile("resourceVersion=\\d+");
+    /** The API server's own event. It sends one only after its cache has turned over, which a young cluster's has not. */
+    private static final String EXPIRED = """
+            {"type":"ERROR","object":{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"Expired","code":410}}""";
 
     private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -36,7 +37,7 @@ final class ApiProxy implements AutoCloseable {
     private volatile boolean down;
     /** Requests for which this holds wait until it no longer does. */
     volatile Predicate<String> held = request -> false;
-    /** The next watch of pods asks for a version that is long gone. */
+    /** The next watch of pods is told that its version has expired. */
     final AtomicBoolean expireNextPodWatch = new AtomicBoolean();
 
     final AtomicInteger expiredAnswers = new AtomicInteger();
@@ -87,6 +88,7 @@ final class ApiProxy implements AutoCloseable {
         private volatile Socket server;
         private volatile boolean watch;
         private volatile boolean silent;
+        private volatile boolean expired;
 
         Link(Socket broker) {
             this.broker = broker;
@@ -109,7 +111,10 @@ final class ApiProxy implements AutoCloseable {
                                 "HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
                         break;
                     }
-                    write(server, bytes.matches("(?s)[A-Z]+ /\\S* HTTP/1.1\r\n.*") ? onRequest(bytes) : bytes);
+                    if (bytes.matches("(?s)[A-Z]+ /\\S* HTTP/1.1\r\n.*")) {
+                        onRequest(bytes);
+                    }
+                    write(server, bytes);
                 }
             } catch (IOException ended) {
                 // Either side may hang up.
@@ -117,23 +122,24 @@ final class ApiProxy implements AutoCloseable {
             cut();
         }
 
-        private String onRequest(String bytes) {
+        private void onRequest(String bytes) {
             String line = bytes.substring(0, bytes.indexOf(" HTTP/"));
             requests.add(line);
             if (held.test(line)) {
                 await().atMost(Duration.ofMinutes(3)).until(() -> !held.test(line));
             }
             watch = line.contains("watch=true");
-            return watch && line.contains("/pods?") && expireNextPodWatch.getAndSet(false)
-                    ? VERSION.matcher(bytes).replaceFirst("resourceVersion=1")
-                    : bytes;
+            expired = watch && line.contains("/pods?") && expireNextPodWatch.getAndSet(false);
         }
 
         private void fromServer() {
             try {
                 for (String bytes = read(server); bytes != null; bytes = read(server)) {
-                    if (bytes.contains("\"code\":410")) {
+                    if (expired) {
+                        String handshake = bytes.substring(0, bytes.indexOf("\r\n\r\n") + 4);
+                        write(broker, handshake + (char) 0x81 + (char) EXPIRED.length() + EXPIRED);
                         expiredAnswers.incrementAndGet();
+                        silent = true;
                     }
                     write(broker, bytes);
                 }

@@ -59,6 +59,22 @@ class ResourcesIT extends ClusterFixture {
     }
 
     @Test
+    void textBeyondAsciiArrivesWholeThroughAWatch() {
+        Person ada = person();
+        String description = "é日本".repeat(9000);
+
+        addApp("", "description: " + description);
+
+        eventually()
+                .until(() -> ada.client()
+                        .get("/api/v1/apps")
+                        .json()
+                        .at("/items/0/description")
+                        .asString("")
+                        .equals(description));
+    }
+
+    @Test
     void theApiServerRefusesWhatTheRulesForbid() {
         assertRefused(web("api", "", ""), "one of the broker's own routes");
         assertRefused(web("a".repeat(41), "", ""), "at most 40 characters");
