@@ -101,11 +101,10 @@ final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         return watchers.add(changed);
     }
 
-    /** Takes in what the API server answered to a call of ours. */
+    /** Takes in a write of ours. The watch may have brought it first and not yet told of it, so it is always announced. */
     void observe(T object) {
-        if (put(object, false)) {
-            watchers.announce(Key.of(object));
-        }
+        put(object, false);
+        watchers.announce(Key.of(object));
     }
 
     /** Takes in a live read, which returns null for an object that does not exist. */
@@ -114,9 +113,7 @@ final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         Key key = new Key(namespace, name);
         Item<V> before = items.get(key);
         T live = read.get();
-        if (live != null) {
-            observe(live);
-        } else if (before != null && items.remove(key, before)) {
+        if (live != null ? put(live, false) : before != null && items.remove(key, before)) {
             watchers.announce(key);
         }
         return live;

@@ -1,20 +1,27 @@
 package dev.podbroker.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.contract.BackendContract;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.Home;
+import dev.podbroker.crds.UserSpec;
 import dev.podbroker.kubernetes.Clients;
 import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.kubernetes.SessionObjects;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
+import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.Config;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,6 +53,26 @@ class KubernetesBackendContractIT extends BackendContract {
         if (backend != null) {
             backend.close();
             installation.remove();
+        }
+    }
+
+    @Test
+    void aWriteIsAnnouncedBeforeItReturnsEvenWhenItsWatchEventIsFaster() {
+        Thread writer = Thread.currentThread();
+        Set<String> heardByWriter = ConcurrentHashMap.newKeySet();
+        Subscription watch = backend.store().users().watch(name -> {
+            if (Thread.currentThread().equals(writer)) {
+                heardByWriter.add(name);
+            }
+        });
+        UserSpec spec = new UserSpec();
+        spec.user = "ada@example.com";
+        try (watch) {
+            for (int i = 0; i < 300; i++) {
+                String name =
+                        backend.store().users().create(unique("race"), spec).name();
+                assertThat(heardByWriter).contains(name);
+            }
         }
     }
 
