@@ -186,8 +186,9 @@ class StartingIT extends ClusterFixture {
     @Test
     void aCrashShowsItsLastLogLinesAndHoldsUntilARetry() {
         Person ada = person();
+        // One stream only, since the runtime reads the two apart and logs their lines in any order.
         String app = addApp(
-                "[ -e $HOME/second ] || { touch $HOME/second; seq 100; echo no licence found >&2; exit 3; }",
+                "[ -e $HOME/second ] || { touch $HOME/second; seq 100; echo no licence found; exit 3; } >&2",
                 "home: {}");
 
         Client.Reply failed = ada.client().launch(app);
