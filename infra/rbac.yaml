@@ -17,7 +17,7 @@ rules:
     verbs: [list, watch]
   - apiGroups: [gcp.solutions]
     resources: [brokerappuserconfigs, brokerusers]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [list, watch]

@@ -6,10 +6,13 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
+import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Preconditions;
 import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -25,6 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One kind of our resources. They are read untyped, so that one of an older shape cannot stop the informer. */
 final class KubernetesShelf<P, S> implements Shelf<P, S> {
+    private final KubernetesClient client;
     private final Class<? extends CustomResource<P, S>> kind;
     private final Class<P> specType;
     private final Class<S> statusType;
@@ -38,6 +42,7 @@ final class KubernetesShelf<P, S> implements Shelf<P, S> {
             Class<? extends CustomResource<P, S>> kind,
             Class<P> specType,
             Class<S> statusType) {
+        this.client = api.client();
         this.kind = kind;
         this.specType = specType;
         this.statusType = statusType;
@@ -102,6 +107,18 @@ final class KubernetesShelf<P, S> implements Shelf<P, S> {
         ObjectNode patch = conditionalPatch(seen);
         patch.withObjectProperty("metadata").putObject("annotations").put(key, value);
         return patch(seen, patch);
+    }
+
+    @Override
+    public void delete(Stored<P, S> seen) {
+        DeleteOptions options = new DeleteOptions();
+        options.setPreconditions(new Preconditions(
+                seen.metadata().getResourceVersion(), seen.metadata().getUid()));
+        String path = "/apis/" + HasMetadata.getApiVersion(kind) + "/namespaces/" + namespace + "/"
+                + HasMetadata.getPlural(kind) + "/" + seen.name();
+        ApiErrors.run(seen.name(), () -> client.raw(path, "DELETE", options));
+        mirror.observeDeletion(
+                new Mirror.Key(namespace, seen.name()), seen.metadata().getUid());
     }
 
     private Stored<P, S> patch(Stored<P, S> seen, ObjectNode patch) {

@@ -107,13 +107,24 @@ final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         watchers.announce(Key.of(object));
     }
 
+    /** Takes in a deletion of ours. The item stays, empty, so that an event still on its way brings nothing back. */
+    void observeDeletion(Key key, String uid) {
+        synchronized (this) {
+            items.computeIfPresent(
+                    key,
+                    (same, known) ->
+                            known.uid().equals(uid) ? new Item<>(uid, known.version(), null, known.confirmed()) : known);
+        }
+        watchers.announce(key);
+    }
+
     /** Takes in a live read, which returns null for an object that does not exist. */
     @Nullable
     T refresh(String namespace, String name, Supplier<@Nullable T> read) {
         Key key = new Key(namespace, name);
         Item<V> before = items.get(key);
         T live = read.get();
-        if (live != null ? put(live, false) : before != null && items.remove(key, before)) {
+        if (live != null ? put(live, false) : before != null && before.value() != null && items.remove(key, before)) {
             watchers.announce(key);
         }
         return live;

@@ -99,6 +99,11 @@ final class AppShelf implements Shelf<AppSpec, AppStatus> {
         return publish(successor(current, annotated, false), current, current.status());
     }
 
+    @Override
+    public void delete(Stored<AppSpec, AppStatus> seen) {
+        throw readOnly();
+    }
+
     Optional<Map<String, String>> configMap(String name) {
         return Optional.ofNullable(configMaps.get(name));
     }

@@ -38,6 +38,11 @@ final class DurableFiles {
         syncFolderOf(file);
     }
 
+    static void delete(Path file) throws IOException {
+        Files.deleteIfExists(file);
+        syncFolderOf(file);
+    }
+
     private static void syncFolderOf(Path file) {
         try (FileChannel folder = FileChannel.open(file.toAbsolutePath().getParent())) {
             folder.force(true);

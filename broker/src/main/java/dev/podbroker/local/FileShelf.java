@@ -103,6 +103,13 @@ final class FileShelf<P, S> implements Shelf<P, S> {
                         .put(key, value));
     }
 
+    @Override
+    public void delete(Stored<P, S> seen) {
+        synchronized (folder) {
+            folder.delete(unchanged(seen).stored().name());
+        }
+    }
+
     void refresh() throws IOException {
         folder.refresh();
     }
@@ -116,9 +123,7 @@ final class FileShelf<P, S> implements Shelf<P, S> {
 
     private Stored<P, S> update(Stored<P, S> seen, Consumer<ObjectNode> edit) {
         synchronized (folder) {
-            ResourceFolder.Entry<P, S> current = readForWrite(seen.name())
-                    .filter(entry -> Metadata.sameVersion(entry.stored(), seen))
-                    .orElseThrow(() -> new StaleWriteException(seen.name()));
+            ResourceFolder.Entry<P, S> current = unchanged(seen);
             ObjectNode json = current.json().deepCopy();
             edit.accept(json);
             if (json.equals(current.json())) {
@@ -129,6 +134,12 @@ final class FileShelf<P, S> implements Shelf<P, S> {
                     json.withObjectProperty("metadata"), current.stored().metadata(), specChanged);
             return folder.write(seen.name(), json);
         }
+    }
+
+    private ResourceFolder.Entry<P, S> unchanged(Stored<P, S> seen) {
+        return readForWrite(seen.name())
+                .filter(entry -> Metadata.sameVersion(entry.stored(), seen))
+                .orElseThrow(() -> new StaleWriteException(seen.name()));
     }
 
     /** Looks at the file itself, so that no write replaces something that was put there by hand. */

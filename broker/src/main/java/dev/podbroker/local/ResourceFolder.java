@@ -132,6 +132,15 @@ final class ResourceFolder<P, S> {
         return publish(name, new ResourceFile(written, null), written).stored();
     }
 
+    synchronized void delete(String name) {
+        try {
+            DurableFiles.delete(fileOf(name));
+        } catch (IOException e) {
+            throw new StoreException(fileOf(name) + " cannot be removed: " + FileFaults.describe(e), e);
+        }
+        reload(name);
+    }
+
     private synchronized void reloadIfChanged(String name) {
         try {
             FileVersion version = FileVersion.of(fileOf(name));

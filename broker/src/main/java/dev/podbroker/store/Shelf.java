@@ -30,4 +30,7 @@ public interface Shelf<P, S> {
     Stored<P, S> updateStatus(Stored<P, S> seen, S status);
 
     Stored<P, S> annotate(Stored<P, S> seen, String key, String value);
+
+    /** Removes the object, unless it has changed, gone or been replaced since it was seen. */
+    void delete(Stored<P, S> seen);
 }

@@ -105,6 +105,39 @@ public abstract class StoreContract extends ContractFixture {
     }
 
     @Test
+    void aDeletionShowsInReadsAndHasBeenAnnouncedWhenItReturns() {
+        Stored<SessionSpec, SessionStatus> seen = createSession();
+        Set<String> gone = ConcurrentHashMap.newKeySet();
+        Subscription watch = sessions().watch(changed -> {
+            if (sessions().get(changed).isEmpty()) {
+                gone.add(changed);
+            }
+        });
+        try (watch) {
+            sessions().delete(seen);
+            assertThat(gone).contains(seen.name());
+        }
+
+        assertThat(sessions().list()).extracting(Stored::name).doesNotContain(seen.name());
+        assertThat(sessions().fetch(seen.name())).isEmpty();
+        assertThatThrownBy(() -> sessions().delete(seen)).isInstanceOf(StaleWriteException.class);
+    }
+
+    @Test
+    void deletesNeitherANewerVersionNorASuccessorOfTheSameName() {
+        Stored<SessionSpec, SessionStatus> first = createSession();
+        Stored<SessionSpec, SessionStatus> changed = sessions().annotate(first, "a", "b");
+        assertThatThrownBy(() -> sessions().delete(first)).isInstanceOf(StaleWriteException.class);
+
+        sessions().delete(changed);
+        String successor = sessions().create(first.name(), spec()).metadata().getUid();
+
+        assertThatThrownBy(() -> sessions().delete(first)).isInstanceOf(StaleWriteException.class);
+        assertThat(sessions().fetch(first.name()).orElseThrow().metadata().getUid())
+                .isEqualTo(successor);
+    }
+
+    @Test
     void ofRacingWritersExactlyOneWins() throws Exception {
         Stored<SessionSpec, SessionStatus> seen = createSession();
         List<Long> winners = new CopyOnWriteArrayList<>();
