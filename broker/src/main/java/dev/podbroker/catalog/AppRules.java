@@ -61,6 +61,9 @@ public final class AppRules {
         rules.checkParams(spec);
         rules.duration("spec.idle.timeout", spec.idle == null ? null : spec.idle.timeout);
         rules.duration("spec.maxAge", spec.maxAge);
+        if (spec.warmPool != null) {
+            rules.problems.addAll(Schedule.problems("spec.warmPool.schedule", spec.warmPool.schedule));
+        }
         return List.copyOf(rules.problems);
     }
 

@@ -11,4 +11,7 @@ public class WarmPool {
     @JsonPropertyDescription("How many pods are kept ready.")
     @Min(0)
     public @Nullable Integer size;
+
+    @JsonPropertyDescription("Times of the week at which the pool has another size.")
+    public @Nullable WeeklySchedule schedule;
 }
