@@ -1,6 +1,9 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.identity.User;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** What the front door does with a request. */
 sealed interface Decision {
@@ -11,14 +14,33 @@ sealed interface Decision {
      * @param uri the request target as the app should see it
      * @param strippedPrefix what was cut from the front of the path, such as {@code /desktop}; empty if nothing was
      * @param sharedOrigin whether the app shares its origin with the launcher
+     * @param guest who sent it, if not the session's owner
      */
     record Relay(
-            Target target, String uri, String strippedPrefix, boolean sharedOrigin, Authority authority, boolean page)
+            Target target,
+            String uri,
+            String strippedPrefix,
+            boolean sharedOrigin,
+            Authority authority,
+            boolean page,
+            Permit permit,
+            @Nullable User guest)
             implements Decision {}
 
     /** Hand it to the web layer. */
-    record Pass(Visit visit) implements Decision {}
+    record Pass(Visit visit, Permit permit) implements Decision {
+        Pass(Visit visit) {
+            this(visit, Permit.ALWAYS);
+        }
+    }
 
     /** Answer with a line of text, for probes and for whatever comes too early or too broken for the web layer. */
     record Answer(HttpResponseStatus status, String text) implements Decision {}
+
+    /**
+     * Hold it, body and all, until the decision comes. A stage that fails is answered with 503.
+     *
+     * @param decision must complete in a bounded time, and be this request's own: it is cancelled if the client leaves
+     */
+    record Later(CompletionStage<Decision> decision) implements Decision {}
 }

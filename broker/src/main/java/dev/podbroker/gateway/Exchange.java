@@ -86,6 +86,7 @@ final class Exchange {
     }
 
     void start() {
+        relay.permit().opened();
         door.resumeReading();
         Upstream idle = Upstream.reuse(relay.target(), client.channel().eventLoop(), canResend);
         reused = idle != null;
@@ -152,7 +153,7 @@ final class Exchange {
             ReferenceCountUtil.release(part);
             if (stage == Stage.UPGRADING) {
                 stage = Stage.OVER;
-                door.becomeTunnel(requireNonNull(upgrade), requireNonNull(upstream), relay.target());
+                door.becomeTunnel(requireNonNull(upgrade), requireNonNull(upstream), relay);
             } else if (stage == Stage.INTERIM) {
                 stage = Stage.AWAITING_REPLY;
             }
@@ -208,12 +209,19 @@ final class Exchange {
     }
 
     void abandon() {
-        stage = Stage.OVER;
+        end();
         unsent.forEach(HttpContent::release);
         unsent.clear();
         if (upstream != null) {
             upstream.close();
             upstream = null;
+        }
+    }
+
+    private void end() {
+        if (stage != Stage.OVER) {
+            stage = Stage.OVER;
+            relay.permit().closed();
         }
     }
 
@@ -299,7 +307,7 @@ final class Exchange {
             }
             return;
         }
-        stage = Stage.OVER;
+        end();
         upstream = null;
         if (keepUpstream && requestComplete) {
             connection.channel().flush();

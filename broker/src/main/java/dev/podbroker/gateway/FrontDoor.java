@@ -48,6 +48,8 @@ final class FrontDoor extends ChannelDuplexHandler {
     private enum Body {
         /** No request is being read. */
         NONE,
+        /** Until the request is decided. */
+        KEPT,
         TO_WEB,
         TO_APP,
         DISCARDED
@@ -65,6 +67,8 @@ final class FrontDoor extends ChannelDuplexHandler {
     private @Nullable InetAddress peer;
     private String peerText = "";
     private @Nullable Exchange exchange;
+    private @Nullable Deferral deferral;
+    private Permit permit = Permit.ALWAYS;
     private Body body = Body.NONE;
     private boolean used;
     private boolean replying;
@@ -81,7 +85,7 @@ final class FrontDoor extends ChannelDuplexHandler {
         this.doorman = doorman;
         this.rules = rules;
         this.patience = patience;
-        this.watchdog = new Watchdog(patience.tick(), this::currentLimit, this::onSilence);
+        this.watchdog = new Watchdog(patience.tick(), this::checkPermit, this::currentLimit, this::onSilence);
     }
 
     @Override
@@ -163,6 +167,10 @@ final class FrontDoor extends ChannelDuplexHandler {
             exchange.abandon();
             exchange = null;
         }
+        if (deferral != null) {
+            deferral.cancel();
+            deferral = null;
+        }
         context.fireChannelInactive();
     }
 
@@ -187,6 +195,7 @@ final class FrontDoor extends ChannelDuplexHandler {
 
     void endResponse(ChannelFuture written, boolean keep) {
         exchange = null;
+        permit = Permit.ALWAYS;
         replying = false;
         if (keep) {
             next();
@@ -203,6 +212,7 @@ final class FrontDoor extends ChannelDuplexHandler {
     /** Has the web layer answer in the app's place. What is left of the request's body goes nowhere. */
     void show(Visit visit) {
         exchange = null;
+        permit = Permit.ALWAYS;
         body = body == Body.NONE ? Body.NONE : Body.DISCARDED;
         // Always kept alive, since the web layer would close at once, even with an upload unread.
         HttpRequest standIn =
@@ -215,10 +225,11 @@ final class FrontDoor extends ChannelDuplexHandler {
         resumeReading();
     }
 
-    void becomeTunnel(HttpResponse upgrade, Upstream upstream, Target target) {
+    void becomeTunnel(HttpResponse upgrade, Upstream upstream, Decision.Relay relay) {
         exchange = null;
         if (!waiting.isEmpty()) {
             upstream.close(); // The client did not wait for the 101.
+            relay.permit().closed();
             context.close();
             return;
         }
@@ -228,7 +239,7 @@ final class FrontDoor extends ChannelDuplexHandler {
                 Unpooled.EMPTY_BUFFER,
                 upgrade.headers(),
                 EmptyHttpHeaders.INSTANCE));
-        Tunnel tunnel = new Tunnel(context.channel(), upstream.channel(), target, patience.keepAlive());
+        Tunnel tunnel = new Tunnel(context.channel(), upstream.channel(), relay, patience);
         ChannelPipeline pipeline = context.pipeline();
         pipeline.replace(this, "tunnel", tunnel.clientEnd());
         pipeline.remove(NettyPipeline.HttpTrafficHandler); // It drops whatever is written outside a response.
@@ -248,7 +259,7 @@ final class FrontDoor extends ChannelDuplexHandler {
     private void take(HttpObject part) {
         if (part instanceof HttpRequest request) {
             begin(request);
-        } else if (part.decoderResult().isFailure()) {
+        } else if (part.decoderResult().isFailure() && deferral == null) {
             onBrokenBody(part);
         } else {
             onBody((HttpContent) part);
@@ -259,16 +270,21 @@ final class FrontDoor extends ChannelDuplexHandler {
         noteProgress();
         used = true;
         replying = true;
-        body = Body.DISCARDED;
         head = request.method().equals(HttpMethod.HEAD);
         keepAlive = request.protocolVersion().equals(HttpVersion.HTTP_1_1) && HttpUtil.isKeepAlive(request);
         expectsContinue = HttpUtil.is100ContinueExpected(request);
-        Decision decision = decide(request);
+        carryOut(request, decide(request));
+    }
+
+    private void carryOut(HttpRequest request, Decision decision) {
+        body = Body.DISCARDED;
         if (decision instanceof Decision.Relay relay) {
+            permit = relay.permit();
             body = Body.TO_APP;
             exchange = new Exchange(this, context, request, relay, keepAlive, peerText, rules);
             exchange.start();
         } else if (decision instanceof Decision.Pass pass && pass.visit() instanceof Visit.Own) {
+            permit = pass.permit();
             body = Body.TO_WEB;
             context.channel().attr(Visits.KEY).set(pass.visit());
             context.fireChannelRead(request);
@@ -277,7 +293,26 @@ final class FrontDoor extends ChannelDuplexHandler {
         } else if (decision instanceof Decision.Answer answer) {
             ReferenceCountUtil.release(request);
             endResponse(context.writeAndFlush(Replies.render(answer)), false);
+        } else if (decision instanceof Decision.Later later) {
+            Deferral held = new Deferral(request, later);
+            body = Body.KEPT;
+            deferral = held;
+            held.whenDecided(context.executor(), decided -> resume(held, decided));
         }
+    }
+
+    private void resume(Deferral held, Decision decision) {
+        deferral = null;
+        noteProgress();
+        try {
+            resumeReading(); // First, as whoever takes the body may want to pause again.
+            carryOut(held.request(), decision);
+        } catch (RuntimeException e) {
+            body = Body.DISCARDED;
+            exceptionCaught(context, e);
+        }
+        held.parts().forEach(this::take);
+        channelReadComplete(context);
     }
 
     private Decision decide(HttpRequest request) {
@@ -289,7 +324,7 @@ final class FrontDoor extends ChannelDuplexHandler {
             peer = ((InetSocketAddress) context.channel().remoteAddress()).getAddress();
             peerText = NetUtil.toAddressString(peer);
         }
-        return doorman.decide(request, peer);
+        return doorman.decide(request, peer, peer);
     }
 
     private void onBody(HttpContent part) {
@@ -305,6 +340,10 @@ final class FrontDoor extends ChannelDuplexHandler {
             exchange.onRequestPart(part);
         } else if (destination == Body.TO_WEB) {
             context.fireChannelRead(part);
+        } else if (destination == Body.KEPT && deferral != null) {
+            if (!deferral.keep(part)) {
+                context.channel().config().setAutoRead(false);
+            }
         } else {
             part.release();
         }
@@ -346,6 +385,18 @@ final class FrontDoor extends ChannelDuplexHandler {
             channelReadComplete(context);
         } catch (RuntimeException e) {
             exceptionCaught(context, e);
+        }
+    }
+
+    private void checkPermit() {
+        if (Permit.stillHolds(permit)) {
+            return;
+        }
+        keepAlive = false;
+        if (exchange != null) {
+            exchange.fail(403, "AccessEnded", "Your access ended while this request was under way.");
+        } else {
+            context.close();
         }
     }
 

@@ -82,7 +82,7 @@ public final class Gateway implements AutoCloseable {
     public static Gateway probesOnly(Backend backend, Addresses addresses) {
         Decision refusal = new Decision.Answer(HttpResponseStatus.NOT_FOUND, "This process runs only the controller.");
         return new Gateway(
-                probes(backend, addresses, (request, peer) -> refusal),
+                probes(backend, addresses, (request, peer, client) -> refusal),
                 HeaderRules.protecting(List.of()),
                 Patience.USUAL,
                 () -> {});

@@ -5,6 +5,7 @@ import java.time.Duration;
 /**
  * How long the front door waits. Each limit is met within two ticks.
  *
+ * @param tick how often a connection is looked at, and its {@link Permit} asked
  * @param firstRequest for the head of a new connection's first request; also, after a reply, for the rest of its upload or for the client's close
  * @param nextRequest between requests; longer than Google's load balancer keeps a connection, so that it closes first
  * @param silentExchange for any byte of a request or reply that is under way
@@ -13,7 +14,7 @@ import java.time.Duration;
 public record Patience(
         Duration tick, Duration firstRequest, Duration nextRequest, Duration silentExchange, Duration keepAlive) {
     public static final Patience USUAL = new Patience(
-            Duration.ofSeconds(5),
+            Duration.ofSeconds(2),
             Duration.ofSeconds(30),
             Duration.ofSeconds(620),
             Duration.ofHours(1),

@@ -23,13 +23,13 @@ final class Probes implements Doorman {
     }
 
     @Override
-    public Decision decide(HttpRequest request, InetAddress peer) {
+    public Decision decide(HttpRequest request, InetAddress peer, InetAddress client) {
         String uri = request.uri();
         boolean health = isPath(uri, "/healthz");
         if ((health || isPath(uri, "/readyz")) && !isForSession(request)) {
             return health || ready.getAsBoolean() ? OK : STARTING;
         }
-        return ready.getAsBoolean() ? next.decide(request, peer) : STARTING;
+        return ready.getAsBoolean() ? next.decide(request, peer, client) : STARTING;
     }
 
     /** On a session's host these paths are the app's own. */

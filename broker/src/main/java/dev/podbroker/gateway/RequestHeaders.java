@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.podbroker.identity.HeaderSignIn;
+import dev.podbroker.identity.User;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
@@ -16,6 +19,7 @@ final class RequestHeaders {
     private static final AsciiString FORWARDED_HOST = AsciiString.cached("X-Forwarded-Host");
     private static final AsciiString FORWARDED_PROTO = AsciiString.cached("X-Forwarded-Proto");
     private static final AsciiString FORWARDED_PREFIX = AsciiString.cached("X-Forwarded-Prefix");
+    private static final AsciiString OWNER = AsciiString.cached("X-Broker-Owner");
 
     private static final Set<String> WITHHELD = Set.of(
             "forwarded",
@@ -72,6 +76,11 @@ final class RequestHeaders {
             headers.add(FORWARDED_PREFIX, relay.strippedPrefix());
         }
         relay.target().headers().forEach(headers::set);
+        User guest = relay.guest();
+        if (guest != null) {
+            headers.set(OWNER, headers.get(HeaderSignIn.EMAIL));
+            headers.set(HeaderSignIn.EMAIL, new AsciiString(guest.address().getBytes(UTF_8), false));
+        }
         return headers;
     }
 

@@ -53,7 +53,7 @@ final class Router implements Doorman {
     }
 
     @Override
-    public Decision decide(HttpRequest request, InetAddress peer) {
+    public Decision decide(HttpRequest request, InetAddress peer, InetAddress client) {
         Authority authority = Authority.of(request.headers(), addresses);
         if (authority == null || !request.uri().startsWith("/")) {
             return refuse(
@@ -173,7 +173,14 @@ final class Router implements Doorman {
         }
         String stripped = target.seesItselfAtRoot() ? prefix : "";
         return new Decision.Relay(
-                target, request.uri().substring(stripped.length()), stripped, !prefix.isEmpty(), authority, page);
+                target,
+                request.uri().substring(stripped.length()),
+                stripped,
+                !prefix.isEmpty(),
+                authority,
+                page,
+                Permit.ALWAYS,
+                null);
     }
 
     private static boolean isRead(HttpRequest request) {

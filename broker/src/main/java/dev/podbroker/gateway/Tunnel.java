@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import java.util.concurrent.ThreadLocalRandom;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -16,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails shows as a connection that closes.
 final class Tunnel {
     private static final byte[] PING = {(byte) 0x89, 0};
+    private static final int POLICY_VIOLATION = 1008;
     /** How long a frame that is under way may hold up a close. */
     private static final long FINISH_FRAME_SECONDS = 2;
     /** How long the last bytes may wait for a peer to read them and close. */
@@ -24,20 +26,21 @@ final class Tunnel {
     private final Channel client;
     private final Channel app;
     private final Target target;
+    private final Permit permit;
     private final FrameReader fromClient = new FrameReader();
     private final FrameReader fromApp = new FrameReader();
     private boolean quiet;
     private int closeCode;
+    private boolean revoked;
     private boolean closed;
 
-    Tunnel(Channel client, Channel app, Target target, Duration keepAlive) {
+    Tunnel(Channel client, Channel app, Decision.Relay relay, Patience patience) {
         this.client = client;
         this.app = app;
-        this.target = target;
-        Future<?> pings = client.eventLoop()
-                .scheduleWithFixedDelay(
-                        this::pingIfQuiet, keepAlive.toMillis(), keepAlive.toMillis(), TimeUnit.MILLISECONDS);
-        client.closeFuture().addListener(done -> pings.cancel(false));
+        this.target = relay.target();
+        this.permit = relay.permit();
+        every(patience.keepAlive(), this::pingIfQuiet);
+        every(patience.tick(), this::checkPermit);
         client.config().setAutoRead(true);
     }
 
@@ -45,6 +48,10 @@ final class Tunnel {
         return new End(client, app) {
             @Override
             void relay(ByteBuf bytes) {
+                if (revoked) {
+                    bytes.release();
+                    return;
+                }
                 for (int at = bytes.readerIndex(); at < bytes.writerIndex(); ) {
                     at = fromClient.advance(bytes, at);
                     if (fromClient.inData()) {
@@ -74,15 +81,39 @@ final class Tunnel {
             @Override
             public void userEventTriggered(ChannelHandlerContext context, Object event) {
                 if (event instanceof Target.Ended ended) {
-                    closeCode = ended.webSocketCode();
-                    if (dueToClose()) {
-                        sayGoodbye();
-                    } else {
-                        app.eventLoop().schedule(Tunnel.this::close, FINISH_FRAME_SECONDS, TimeUnit.SECONDS);
-                    }
+                    closeWith(ended.webSocketCode());
                 }
             }
         };
+    }
+
+    private void every(Duration period, Runnable task) {
+        Future<?> timer = client.eventLoop()
+                .scheduleWithFixedDelay(task, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        client.closeFuture().addListener(done -> timer.cancel(false));
+    }
+
+    /** Not another byte of the client's passes, so a frame of theirs that is under way stays unfinished. */
+    private void checkPermit() {
+        if (closed || revoked || Permit.stillHolds(permit)) {
+            return;
+        }
+        revoked = true;
+        if (fromClient.betweenFrames() && !fromClient.closeSeen()) {
+            int mask = ThreadLocalRandom.current().nextInt();
+            ByteBuf close = app.alloc().buffer(8).writeByte(0x88).writeByte(0x82);
+            app.writeAndFlush(close.writeInt(mask).writeShort(POLICY_VIOLATION ^ (mask >>> 16)));
+        }
+        closeWith(POLICY_VIOLATION);
+    }
+
+    private void closeWith(int code) {
+        closeCode = code;
+        if (dueToClose()) {
+            sayGoodbye();
+        } else {
+            app.eventLoop().schedule(this::close, FINISH_FRAME_SECONDS, TimeUnit.SECONDS);
+        }
     }
 
     private boolean dueToClose() {
@@ -109,6 +140,7 @@ final class Tunnel {
             return;
         }
         closed = true;
+        permit.closed();
         for (Channel channel : List.of(client, app)) {
             if (channel.isActive()) {
                 Future<?> limit = channel.eventLoop().schedule(() -> channel.close(), DRAIN_SECONDS, TimeUnit.SECONDS);

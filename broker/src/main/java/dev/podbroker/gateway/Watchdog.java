@@ -11,14 +11,16 @@ import org.jspecify.annotations.Nullable;
 /** Notices a connection's silence by counting ticks, so that progress costs neither a clock reading nor a new timer. */
 final class Watchdog {
     private final Duration tick;
+    private final Runnable eachTick;
     private final Supplier<Duration> limit;
     private final Consumer<Duration> expired;
     private @Nullable Future<?> ticker;
     private int quietTicks;
 
     /** Asks for the limit anew at each tick, and calls back with the one that was reached. */
-    Watchdog(Duration tick, Supplier<Duration> limit, Consumer<Duration> expired) {
+    Watchdog(Duration tick, Runnable eachTick, Supplier<Duration> limit, Consumer<Duration> expired) {
         this.tick = tick;
+        this.eachTick = eachTick;
         this.limit = limit;
         this.expired = expired;
     }
@@ -38,6 +40,7 @@ final class Watchdog {
     }
 
     private void check() {
+        eachTick.run();
         Duration current = limit.get();
         if (tick.multipliedBy(quietTicks++).compareTo(current) >= 0) {
             reset();

@@ -19,7 +19,7 @@ class ProbesTest {
     private final Probes probes = new Probes(
             new Addresses(URI.create("http://localhost"), null),
             ready::get,
-            (request, peer) -> new Decision.Answer(HttpResponseStatus.ACCEPTED, "routed"));
+            (request, peer, client) -> new Decision.Answer(HttpResponseStatus.ACCEPTED, "routed"));
 
     @Test
     void nothingIsRoutedBeforeTheCachesAreFilled() {
@@ -32,7 +32,7 @@ class ProbesTest {
 
     private int status(String path) {
         HttpRequest request = new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, path);
-        return ((Decision.Answer) probes.decide(request, InetAddress.getLoopbackAddress()))
+        return ((Decision.Answer) probes.decide(request, InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress()))
                 .status()
                 .code();
     }
