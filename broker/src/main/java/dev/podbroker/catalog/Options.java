@@ -33,6 +33,13 @@ public record Options(@Nullable Tier tier, @Nullable String imageTag, Map<String
                 params);
     }
 
+    /** What a launch gets that chooses nothing, and so what a warm pool runs. */
+    public static Options defaults(App app) {
+        Map<String, String> params = new LinkedHashMap<>();
+        app.params().forEach(param -> params.put(param.name(), param.defaultValue()));
+        return new Options(app.defaultTier().orElse(null), app.spec().defaultTag, params);
+    }
+
     /** The default tier or, for a user who may not have that one but may choose, the first that they may have. */
     public static Optional<Tier> usualTier(App app, Caller caller) {
         return app.defaultTier()

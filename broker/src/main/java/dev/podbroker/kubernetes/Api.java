@@ -49,8 +49,13 @@ final class Api implements AutoCloseable {
 
     /** Deletes this very object and never a successor of the same name, which fabric8's own delete cannot promise. */
     void delete(Class<? extends HasMetadata> coreType, String namespace, String name, String uid) {
+        delete(coreType, namespace, name, new Preconditions(null, uid));
+    }
+
+    /** Does nothing unless the preconditions hold. */
+    void delete(Class<? extends HasMetadata> coreType, String namespace, String name, Preconditions preconditions) {
         DeleteOptions options = new DeleteOptions();
-        options.setPreconditions(new Preconditions(null, uid));
+        options.setPreconditions(preconditions);
         try {
             client.raw(
                     "/api/v1/namespaces/" + namespace + "/" + HasMetadata.getPlural(coreType) + "/" + name,

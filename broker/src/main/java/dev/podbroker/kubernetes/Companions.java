@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import dev.podbroker.session.SessionKey;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.AppRules;
@@ -44,6 +45,7 @@ final class Companions {
     private final Shelf<AppSpec, AppStatus> apps;
     private final PodInstances instances;
     private final UserNamespaces namespaces;
+    private final PoolNamespaces pools;
     private final KeySource keys;
     private final Managed<NetworkPolicy> policies;
     private final Managed<Secret> secrets;
@@ -64,6 +66,7 @@ final class Companions {
         this.apps = store.apps();
         this.instances = instances;
         this.namespaces = new UserNamespaces(api.client(), objects);
+        this.pools = new PoolNamespaces(api.client(), objects.broker());
         this.keys = keys;
         Map<String, String> companion = Map.of(Names.BROKER_LABEL, objects.broker(), Names.COMPANION_LABEL, "true");
         this.policies = new Managed<>(api, NetworkPolicy.class, Map.of(Names.BROKER_LABEL, objects.broker()));
@@ -73,16 +76,21 @@ final class Companions {
 
     /** Makes the namespace fit for a launch, and has its pod created before anything can be withdrawn as unused. */
     void prepare(Launch launch, Runnable createPod) {
-        String namespace = Names.namespace(launch.key().user());
+        String namespace = Names.namespace(launch);
+        SessionKey key = launch.key();
         synchronized (lockOf(namespace)) {
-            namespaces.ensure(launch.key().user());
+            if (key == null) {
+                pools.ensure(namespace);
+            } else {
+                namespaces.ensure(key.user());
+            }
             Wanted wanted = new Wanted(new HashMap<>(), new HashMap<>(), true);
-            Secret own = objects.instanceSecret(launch.key().id(), launch.nonce(), launch.secret());
+            Secret own = objects.instanceSecret(namespace, launch.name(), launch.nonce(), launch.secret());
             want(wanted, namespace, launch.app().spec().provides, own);
-            attempts.put(launch.key().id(), new Attempt(launch.app().name(), own, System.nanoTime()));
+            attempts.put(launch.name(), new Attempt(launch.app().name(), own, System.nanoTime()));
             apply(List.of(objects.networkPolicy(namespace), objects.egressPolicy(launch)), wanted);
             createPod.run();
-            attempts.remove(launch.key().id());
+            attempts.remove(launch.name());
         }
     }
 
@@ -96,7 +104,7 @@ final class Companions {
         });
         Runnable everyInUse = () -> instances.namespaces().forEach(queue::add);
         List<Subscription> parts = List.of(
-                instances.watch(id -> queue.add(Names.namespaceOfSession(id))),
+                instances.watchNamespaces(queue::add),
                 policies.watch(queue::add),
                 secrets.watch(queue::add),
                 configMaps.watch(queue::add),
@@ -119,7 +127,7 @@ final class Companions {
                 && wanted.configMaps().values().stream().allMatch(configMaps::isCurrent);
         try {
             if (living.isPresent() && !current) {
-                namespaces.verify(User.of(living.get().stamp().user()));
+                verify(namespace, living.get());
                 apply(guards, wanted);
             }
         } catch (StartException e) {
@@ -130,6 +138,14 @@ final class Companions {
                     || !surplus(configMaps, namespace, wanted.configMaps()).isEmpty()) {
                 withdraw(namespace, wantedFor(namespace, instances.fetchIn(namespace)));
             }
+        }
+    }
+
+    private void verify(String namespace, Instance inhabitant) {
+        if (Names.appOfPool(namespace).isPresent()) {
+            pools.ensure(namespace);
+        } else {
+            namespaces.verify(User.of(inhabitant.stamp().user()));
         }
     }
 
@@ -170,12 +186,11 @@ final class Companions {
                 .allMatch(app -> app.fault() == null);
         Wanted wanted = new Wanted(new HashMap<>(), new HashMap<>(), whole);
         for (Instance pod : pods) {
-            String nonce = pod.stamp().nonce();
             want(
                     wanted,
                     namespace,
                     providesOf(pod.stamp().app()),
-                    objects.instanceSecret(pod.sessionId(), nonce, keys.keys().instanceSecret(pod.sessionId(), nonce)));
+                    objects.instanceSecret(namespace, pod.name(), pod.stamp().nonce(), pod.secret(keys.keys())));
         }
         attemptsIn(namespace).forEach(attempt -> want(wanted, namespace, providesOf(attempt.app()), attempt.own()));
         return wanted;

@@ -1,5 +1,8 @@
 package dev.podbroker.kubernetes;
 
+import java.util.Optional;
+import dev.podbroker.session.Launch;
+import dev.podbroker.session.Instance;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.AppRules;
@@ -21,6 +24,9 @@ final class Names {
     /** On the Secrets and ConfigMaps that stay only as long as a pod needs them. */
     static final String COMPANION_LABEL = "app.broker/companion";
 
+    /** On a warm pod, until it is claimed. */
+    static final String SPARE_LABEL = "app.broker/spare";
+
     static final String USER_ANNOTATION = "app.broker/user";
     static final String STAMP_ANNOTATION = "app.broker/launch";
 
@@ -31,6 +37,7 @@ final class Names {
     /** The broker's own pods carry this as {@link #APP_LABEL}, and only they may reach users' pods. */
     static final String BROKER_NAME = "pod-broker";
 
+    private static final String POOL_PREFIX = "pool-";
     private static final int USER_ID_LENGTH = 10;
     private static final int NAME_HASH_LENGTH = 6;
 
@@ -38,6 +45,29 @@ final class Names {
 
     static String namespace(User user) {
         return "user-" + user.id();
+    }
+
+    /** Where the pod is. A claimed one stays in its pool's namespace. */
+    static String namespace(Instance instance) {
+        return instance.stamp().warmName() == null
+                ? namespaceOfSession(instance.sessionId())
+                : pool(instance.stamp().app());
+    }
+
+    static String namespace(Launch launch) {
+        SessionKey key = launch.key();
+        return key == null ? pool(launch.app().name()) : namespaceOfSession(key.id());
+    }
+
+    static String pool(String app) {
+        return POOL_PREFIX + app;
+    }
+
+    /** Empty unless the namespace is a pool's. */
+    static Optional<String> appOfPool(String namespace) {
+        return namespace.startsWith(POOL_PREFIX)
+                ? Optional.of(namespace.substring(POOL_PREFIX.length()))
+                : Optional.empty();
     }
 
     /** The inverse of {@link SessionKey#id}, as far as the user's id. */
@@ -56,8 +86,8 @@ final class Names {
     }
 
     /** Named for the nonce, so that a late write can never change the secret of a later pod. */
-    static String instanceSecret(String sessionId, String nonce) {
-        return AppRules.PRIVATE_SECRET_PREFIX + sessionId + "-" + nonce.substring(0, Math.min(8, nonce.length()));
+    static String instanceSecret(String pod, String nonce) {
+        return AppRules.PRIVATE_SECRET_PREFIX + pod + "-" + nonce.substring(0, Math.min(8, nonce.length()));
     }
 
     static Map<String, String> labels(String broker) {
@@ -77,6 +107,18 @@ final class Names {
         metadata.getLabels().put(APP_LABEL, key.app());
         metadata.getLabels().put(SESSION_LABEL, key.id());
         metadata.getAnnotations().put(USER_ANNOTATION, key.user().address());
+        return metadata;
+    }
+
+    static ObjectMeta podMetadata(String broker, Launch launch) {
+        SessionKey key = launch.key();
+        if (key != null) {
+            return sessionMetadata(broker, key, launch.name());
+        }
+        ObjectMeta metadata = metadata(broker, namespace(launch), launch.name());
+        metadata.getLabels().put(APP_LABEL, launch.app().name());
+        metadata.getLabels().put(SESSION_LABEL, launch.name());
+        metadata.getLabels().put(SPARE_LABEL, "true");
         return metadata;
     }
 

@@ -33,7 +33,7 @@ final class PodEvents {
         }
         // A pod that is evicted for its scratch disk, and ends with code 0 when told to, looks just like one that was
         // closed.
-        String namespace = Names.namespaceOfSession(instance.sessionId());
+        String namespace = Names.namespace(instance);
         return ApiErrors.call(instance.sessionId(), () -> list(namespace, "involvedObject.uid", instance.uid()))
                 .stream()
                 .filter(event -> "Evicted".equals(event.getReason()))
@@ -43,7 +43,7 @@ final class PodEvents {
     }
 
     private Optional<Cause> whyPending(Instance pending) {
-        String namespace = Names.namespaceOfSession(pending.sessionId());
+        String namespace = Names.namespace(pending);
         String reason = pending.cause() == null ? "" : pending.cause().reason();
         try {
             return switch (reason) {

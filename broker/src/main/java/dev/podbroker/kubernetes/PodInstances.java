@@ -3,6 +3,7 @@ package dev.podbroker.kubernetes;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.store.Subscription;
+import dev.podbroker.store.Watchers;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Collection;
@@ -11,33 +12,45 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The pods of this broker's sessions, in every namespace. */
+/** The pods of this broker's sessions and pools, in every namespace. */
 final class PodInstances implements Instances {
+    /** A pod, with the resourceVersion that a write to it must carry. */
+    record Seen(Instance instance, String version) {}
+
     private final KubernetesClient client;
     private final String broker;
-    private final Mirror<Pod, Instance> pods;
+    private final Mirror<Pod, Seen> pods;
+    private final PooledPods pooled = new PooledPods();
+    private final Watchers<String> sessionWatchers = new Watchers<>();
+    private final Watchers<String> namespaceWatchers = new Watchers<>();
 
     PodInstances(Api api, String broker) {
         this.client = api.client();
         this.broker = broker;
         this.pods = api.mirror(
-                Pod.class, client.pods().inAnyNamespace().withLabel(Names.BROKER_LABEL, broker), PodReader::read);
+                Pod.class, client.pods().inAnyNamespace().withLabel(Names.BROKER_LABEL, broker), PodInstances::seen);
+        pods.watch(this::announce);
     }
 
     @Override
     public Optional<Instance> find(String sessionId) {
-        return pods.get(Names.namespaceOfSession(sessionId), sessionId);
+        List<Instance> claimed = pooled.claimedBy(sessionId);
+        return claimed.isEmpty() ? cold(sessionId) : Optional.of(claimed.get(0));
     }
 
     @Override
     public Collection<Instance> all() {
-        return pods.all();
+        return pods.all().stream()
+                .map(Seen::instance)
+                .filter(instance -> !instance.isSpare())
+                .toList();
     }
 
     @Override
     public Subscription watch(Consumer<String> changedSessionId) {
-        return pods.watch(key -> changedSessionId.accept(key.name()));
+        return sessionWatchers.add(changedSessionId);
     }
 
     @Override
@@ -45,8 +58,24 @@ final class PodInstances implements Instances {
         return pods.synced().isDone();
     }
 
+    /** The pods that a session has besides the one that counts. Only a late write of a former leader makes any. */
+    List<Instance> surplus(String sessionId) {
+        return Stream.concat(pooled.claimedBy(sessionId).stream(), cold(sessionId).stream())
+                .skip(1)
+                .toList();
+    }
+
+    PooledPods pooled() {
+        return pooled;
+    }
+
+    Subscription watchNamespaces(Consumer<String> changedNamespace) {
+        return namespaceWatchers.add(changedNamespace);
+    }
+
+    /** Spares included. */
     List<Instance> in(String namespace) {
-        return pods.in(namespace);
+        return pods.in(namespace).stream().map(Seen::instance).toList();
     }
 
     Set<String> namespaces() {
@@ -57,13 +86,14 @@ final class PodInstances implements Instances {
         pods.observe(pod);
     }
 
-    /** Reads the session's pod past the cache. Another's pod of that name stays out of it, as no watch would remove it. */
-    void refresh(String sessionId) {
-        String namespace = Names.namespaceOfSession(sessionId);
-        pods.refresh(namespace, sessionId, () -> {
-            Pod pod = client.pods().inNamespace(namespace).withName(sessionId).get();
+    /** Reads a pod past the cache. Another's pod of that name stays out of it, as no watch would remove it. */
+    Optional<Instance> refresh(String namespace, String name) {
+        pods.refresh(namespace, name, () -> {
+            Pod pod = client.pods().inNamespace(namespace).withName(name).get();
             return pod != null && broker.equals(Names.label(pod, Names.BROKER_LABEL)) ? pod : null;
         });
+        announce(new Mirror.Key(namespace, name)); // The watch may have brought it first, and not yet told of it.
+        return pods.get(namespace, name).map(Seen::instance);
     }
 
     /** Reads a namespace's pods past the cache. */
@@ -71,5 +101,23 @@ final class PodInstances implements Instances {
         return client.pods().inNamespace(namespace).withLabel(Names.BROKER_LABEL, broker).list().getItems().stream()
                 .flatMap(pod -> Stream.ofNullable(PodReader.read(pod)))
                 .toList();
+    }
+
+    private Optional<Instance> cold(String sessionId) {
+        return pods.get(Names.namespaceOfSession(sessionId), sessionId).map(Seen::instance);
+    }
+
+    private void announce(Mirror.Key key) {
+        if (Names.appOfPool(key.namespace()).isPresent()) {
+            pooled.update(key, () -> pods.get(key.namespace(), key.name())).forEach(sessionWatchers::announce);
+        } else {
+            sessionWatchers.announce(key.name());
+        }
+        namespaceWatchers.announce(key.namespace());
+    }
+
+    private static @Nullable Seen seen(Pod pod) {
+        Instance instance = PodReader.read(pod);
+        return instance == null ? null : new Seen(instance, pod.getMetadata().getResourceVersion());
     }
 }

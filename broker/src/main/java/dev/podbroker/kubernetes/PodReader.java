@@ -69,12 +69,7 @@ final class PodReader {
         String stamped = Names.annotation(pod, Names.STAMP_ANNOTATION);
         try {
             Stamp stamp = Json.parse(requireNonNullElse(stamped, ""), Stamp.class);
-            String namespace = pod.getMetadata().getNamespace();
-            return namespace.equals(Names.namespace(User.of(stamp.user())))
-                            && namespace.equals(
-                                    Names.namespaceOfSession(pod.getMetadata().getName()))
-                    ? new PodReader(pod, stamp).instance()
-                    : null;
+            return isInPlace(pod, stamp) ? new PodReader(pod, stamp).instance() : null;
         } catch (JacksonException | IllegalArgumentException e) {
             return null;
         }
@@ -84,11 +79,26 @@ final class PodReader {
         return new Cause("Evicted", "The pod was evicted, and is being replaced. " + why);
     }
 
+    private static boolean isInPlace(Pod pod, Stamp stamp) {
+        String namespace = pod.getMetadata().getNamespace();
+        String name = pod.getMetadata().getName();
+        if (stamp.warmName() != null) {
+            return namespace.equals(Names.pool(stamp.app())) && name.equals(stamp.warmName());
+        }
+        return namespace.equals(Names.namespace(User.of(stamp.user())))
+                && namespace.equals(Names.namespaceOfSession(name));
+    }
+
+    private String sessionId() {
+        String name = pod.getMetadata().getName();
+        return stamp.warmName() == null ? name : requireNonNullElse(Names.label(pod, Names.SESSION_LABEL), name);
+    }
+
     private Instance instance() {
         Reading reading = reading();
         byte[] ip = status.getPodIP() == null ? null : NetUtil.createByteArrayFromIpAddressString(status.getPodIP());
         return new Instance(
-                pod.getMetadata().getName(),
+                sessionId(),
                 pod.getMetadata().getUid(),
                 stamp,
                 reading.state(),

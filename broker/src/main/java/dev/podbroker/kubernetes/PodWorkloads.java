@@ -1,5 +1,8 @@
 package dev.podbroker.kubernetes;
 
+import java.util.function.Consumer;
+import dev.podbroker.work.WorkQueue;
+import dev.podbroker.session.Spares;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Problem;
@@ -19,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs each instance as a pod that is named by its session's id, so that there can never be two. */
+/** Runs each instance as a pod. A cold one is named by its session's id, so that there can never be two. */
 final class PodWorkloads implements Workloads {
     private final Api api;
     private final SessionObjects objects;
@@ -27,6 +30,7 @@ final class PodWorkloads implements Workloads {
     private final Supplies supplies;
     private final Companions companions;
     private final PodEvents events;
+    private final Spares spares;
 
     PodWorkloads(Api api, SessionObjects objects, KubernetesStore store, PodInstances instances, KeySource keys) {
         this.api = api;
@@ -35,6 +39,7 @@ final class PodWorkloads implements Workloads {
         this.supplies = new Supplies(api, objects.broker(), store);
         this.companions = new Companions(api, objects, supplies, store, instances, keys);
         this.events = new PodEvents(api.client());
+        this.spares = new PodSpares(api, instances);
     }
 
     @Override
@@ -45,7 +50,7 @@ final class PodWorkloads implements Workloads {
 
     @Override
     public void start(Launch launch) {
-        if (instances.find(launch.key().id()).isPresent()) {
+        if (instances.find(launch.name()).isPresent()) {
             return;
         }
         // An app and what it provides are often applied together, and in any order.
@@ -67,11 +72,15 @@ final class PodWorkloads implements Workloads {
 
     @Override
     public void stop(Instance instance) {
-        String id = instance.sessionId();
-        ApiErrors.run(id, () -> {
-            api.delete(Pod.class, Names.namespaceOfSession(id), id, instance.uid());
-            instances.refresh(id);
+        ApiErrors.run(instance.name(), () -> {
+            api.delete(Pod.class, Names.namespace(instance), instance.name(), instance.uid());
+            instances.refresh(Names.namespace(instance), instance.name());
         });
+    }
+
+    @Override
+    public Spares spares() {
+        return spares;
     }
 
     @Override
@@ -81,7 +90,29 @@ final class PodWorkloads implements Workloads {
 
     @Override
     public Subscription lead() {
-        return companions.keep();
+        List<Subscription> parts = List.of(companions.keep(), keepToOnePod());
+        return () -> parts.forEach(Subscription::close);
+    }
+
+    /** A name keeps a cold pod from having a twin, but not from standing beside a warm one. */
+    private Subscription keepToOnePod() {
+        WorkQueue queue = new WorkQueue("surplus", 1, id -> {
+            instances.surplus(id).stream()
+                    .filter(pod -> pod.state() != Instance.State.TERMINATING)
+                    .forEach(this::stop);
+            return Optional.empty();
+        });
+        Consumer<String> check = id -> {
+            if (!instances.surplus(id).isEmpty()) {
+                queue.add(id);
+            }
+        };
+        Subscription watch = instances.watch(check);
+        instances.all().forEach(instance -> check.accept(instance.sessionId()));
+        return () -> {
+            watch.close();
+            queue.close();
+        };
     }
 
     /** A claim that exists is used as it is, so one restored from a backup is found by its name. */
@@ -109,7 +140,7 @@ final class PodWorkloads implements Workloads {
     }
 
     private void createPod(Launch launch) {
-        String id = launch.key().id();
+        String id = launch.name();
         List<String> pullSecrets = supplies.pullSecrets().stream()
                 .map(secret -> secret.getMetadata().getName())
                 .toList();
@@ -123,8 +154,7 @@ final class PodWorkloads implements Workloads {
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
                 throw e;
             }
-            instances.refresh(id);
-            if (instances.find(id).isEmpty()) {
+            if (instances.refresh(Names.namespace(launch), id).isEmpty()) {
                 throw StartException.forNow(
                         new Cause("NameTaken", "A pod named " + id + " that is not the broker's is in the way."));
             }

@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -34,8 +35,8 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
     /** In the order of their creation, without the Secrets and ConfigMaps that stand beside the pod. */
     public List<HasMetadata> all(Launch launch) {
         List<HasMetadata> objects = new ArrayList<>();
-        objects.add(namespace(launch.key().user()));
-        objects.add(networkPolicy(Names.namespace(launch.key().user())));
+        objects.add(namespace(requireNonNull(launch.key()).user()));
+        objects.add(networkPolicy(Names.namespace(launch)));
         objects.add(egressPolicy(launch));
         home(launch).ifPresent(objects::add);
         objects.add(pod(launch, List.of()));
@@ -49,7 +50,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
         return namespace;
     }
 
-    /** Admits the broker's pods and nothing else, not even the user's other pods. */
+    /** Admits the broker's pods and nothing else, not even the other pods of the user or pool. */
     NetworkPolicy networkPolicy(String namespace) {
         NetworkPolicyPeer brokerPods = new NetworkPolicyPeer();
         brokerPods.setNamespaceSelector(selector(Map.of(Names.NAMESPACE_LABEL, broker)));
@@ -68,8 +69,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
 
     NetworkPolicy egressPolicy(Launch launch) {
         return EgressPolicy.of(
-                this,
-                Names.namespace(launch.key().user()),
+                this, Names.namespace(launch),
                 launch.app().name(),
                 launch.app().spec().egress);
     }
@@ -79,7 +79,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
         return Optional.ofNullable(launch.app().spec().home)
                 .map(home -> new PersistentVolumeClaimBuilder()
                         .withMetadata(Names.sessionMetadata(
-                                broker, launch.key(), Names.home(launch.key().id())))
+                                broker, requireNonNull(launch.key()), Names.home(launch.name())))
                         .withNewSpec()
                         .withAccessModes("ReadWriteOnce")
                         .withStorageClassName(home.storageClassName)
@@ -94,9 +94,9 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
         return new SessionPod(this, launch).build(pullSecrets);
     }
 
-    Secret instanceSecret(String sessionId, String nonce, String value) {
+    Secret instanceSecret(String namespace, String pod, String nonce, String value) {
         Secret secret = new Secret();
-        secret.setMetadata(companion(Names.namespaceOfSession(sessionId), Names.instanceSecret(sessionId, nonce)));
+        secret.setMetadata(companion(namespace, Names.instanceSecret(pod, nonce)));
         secret.setType("Opaque");
         secret.setData(Map.of(Variables.SECRET, Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
         return secret;

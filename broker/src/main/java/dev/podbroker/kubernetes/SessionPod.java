@@ -87,8 +87,7 @@ final class SessionPod {
 
     /** A template may add labels and annotations, but cannot move the pod or change what it is known by. */
     private ObjectMeta ownMetadata(ObjectMeta merged) {
-        ObjectMeta metadata = Names.sessionMetadata(
-                objects.broker(), launch.key(), launch.key().id());
+        ObjectMeta metadata = Names.podMetadata(objects.broker(), launch);
         metadata.getAnnotations().put(Names.STAMP_ANNOTATION, Json.text(stamp));
         merged.getLabels().forEach(metadata.getLabels()::putIfAbsent);
         merged.getAnnotations().forEach(metadata.getAnnotations()::putIfAbsent);
@@ -147,7 +146,7 @@ final class SessionPod {
     private EnvVar secretVariable() {
         EnvVarSource source = new EnvVarSource();
         source.setSecretKeyRef(new SecretKeySelectorBuilder()
-                .withName(Names.instanceSecret(launch.key().id(), launch.nonce()))
+                .withName(Names.instanceSecret(launch.name(), launch.nonce()))
                 .withKey(Variables.SECRET)
                 .build());
         return new EnvVar(Variables.SECRET, null, source);
@@ -194,7 +193,7 @@ final class SessionPod {
         if (place.home() != null) {
             Volume home = mount(spec, "home", place.home());
             home.setPersistentVolumeClaim(new PersistentVolumeClaimVolumeSource(
-                    Names.home(launch.key().id()), null));
+                    Names.home(launch.name()), null));
         }
         if (container.shmSize != null) {
             Volume shm = mount(spec, "shm", "/dev/shm");

@@ -78,6 +78,11 @@ final class DataFolder implements AutoCloseable {
         return root.resolve(PROCESSES);
     }
 
+    /** Under a name that no session's id can have. */
+    Path scratch() {
+        return homes().resolve(".warm");
+    }
+
     Path home(String sessionId) {
         return homes().resolve(sessionId);
     }

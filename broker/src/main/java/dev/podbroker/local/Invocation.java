@@ -79,7 +79,7 @@ final class Invocation {
                 && !Charset.forName(encoding).newEncoder().canEncode(text)) {
             log.warn(
                     "The command or variables of {} have characters that {} lacks. Start the broker with LC_ALL=C.UTF-8.",
-                    launch.key().id(),
+                    launch.name(),
                     encoding);
         }
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.local;
 
+import java.util.stream.Stream;
+import dev.podbroker.session.Spares;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.session.Instance;
@@ -45,7 +47,11 @@ final class Processes implements Instances, Workloads {
     private final Clock clock;
     private final Executor threads;
     private final ProcessRecords records;
+    private final Scratch scratch;
+    /** By session id, which for a spare is its name. */
     private final Map<String, Running> running = new ConcurrentHashMap<>();
+
+    private final Watchers<String> poolWatchers = new Watchers<>();
     private final Watchers<String> watchers = new Watchers<>();
     private volatile boolean synced;
     private volatile boolean closed;
@@ -68,16 +74,19 @@ final class Processes implements Instances, Workloads {
         this.clock = clock;
         this.threads = threads;
         this.records = new ProcessRecords(data.processes());
+        this.scratch = new Scratch(data.scratch());
     }
 
     @Override
     public Optional<Instance> find(String sessionId) {
-        return Optional.ofNullable(running.get(sessionId)).map(Running::instance);
+        return Optional.ofNullable(running.get(sessionId))
+                .map(Running::instance)
+                .filter(instance -> !instance.isSpare());
     }
 
     @Override
     public Collection<Instance> all() {
-        return running.values().stream().map(Running::instance).toList();
+        return everyInstance().filter(instance -> !instance.isSpare()).toList();
     }
 
     @Override
@@ -97,7 +106,8 @@ final class Processes implements Instances, Workloads {
 
     @Override
     public synchronized void start(Launch launch) {
-        String id = launch.key().id();
+        String id = launch.name();
+        boolean warm = launch.key() == null;
         if (running.containsKey(id)) {
             return;
         }
@@ -105,7 +115,7 @@ final class Processes implements Instances, Workloads {
             throw StartException.forNow(new Cause("BrokerRestarting", "The broker is starting or shutting down."));
         }
         try {
-            Path home = Files.createDirectories(data.home(id));
+            Path home = Files.createDirectories(warm ? scratch.home(id) : data.home(id));
             Launch.Place place = new Launch.Place(
                     HOST,
                     freePort(),
@@ -116,13 +126,18 @@ final class Processes implements Instances, Workloads {
             InetSocketAddress address = new InetSocketAddress(loopback(), place.port());
             Instance instance =
                     new Instance(id, uid, launch.stamp(place), Instance.State.STARTED, null, address, now, now, false);
-            Child child = Child.start(uid, Invocation.of(launch, place, inherited), data.log(id), records);
+            Path output = warm ? scratch.log(id) : data.log(id);
+            Child child = Child.start(uid, Invocation.of(launch, place, inherited), output, records);
             running.put(
                     id, new Running(instance, child, child.supervise(exit -> exited(instance, exit), grace, threads)));
-            watchers.announce(id);
+            announce(instance);
         } catch (IOException e) {
             throw StartException.forGood(
                     new Cause("CannotStart", "The app could not be started: " + FileFaults.describe(e)));
+        } finally {
+            if (warm && !running.containsKey(id)) {
+                scratch.remove(id);
+            }
         }
     }
 
@@ -132,8 +147,13 @@ final class Processes implements Instances, Workloads {
         if (current != null && current.instance().state() != Instance.State.TERMINATING) {
             change(current, Instance.State.TERMINATING, null);
             current.child().stop();
-            var unused = current.ended().whenComplete((nothing, failure) -> gone(instance, failure));
+            var unused = current.ended().whenComplete((nothing, failure) -> gone(current.instance(), failure));
         }
+    }
+
+    @Override
+    public Spares spares() {
+        return new Pool();
     }
 
     /** Ends what a killed broker left, before which nothing may start. Blocks, and so holds up {@link #close}. */
@@ -141,6 +161,7 @@ final class Processes implements Instances, Workloads {
         synchronized (records) {
             if (!closed) {
                 records.endLeftovers(grace, threads);
+                scratch.removeAll();
                 synced = true;
             }
         }
@@ -181,14 +202,32 @@ final class Processes implements Instances, Workloads {
             log.error("Lost track of the processes of {}", instance.sessionId(), failure);
         }
         if (current(instance) != null) {
+            if (instance.stamp().warmName() != null) {
+                scratch.remove(instance.name());
+            }
             running.remove(instance.sessionId());
-            watchers.announce(instance.sessionId());
+            announce(instance);
         }
     }
 
+    /** By UID, since a claim changes the session. */
     private @Nullable Running current(Instance instance) {
-        Running current = running.get(instance.sessionId());
-        return !closed && current != null && current.instance().uid().equals(instance.uid()) ? current : null;
+        return running.values().stream()
+                .filter(each -> !closed && each.instance().uid().equals(instance.uid()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private Stream<Instance> everyInstance() {
+        return running.values().stream().map(Running::instance);
+    }
+
+    private void announce(Instance instance) {
+        if (instance.isSpare()) {
+            poolWatchers.announce(instance.stamp().app());
+        } else {
+            watchers.announce(instance.sessionId());
+        }
     }
 
     private void change(Running current, Instance.State state, @Nullable Cause cause) {
@@ -204,7 +243,7 @@ final class Processes implements Instances, Workloads {
                 was.startedAt(),
                 false);
         running.put(was.sessionId(), new Running(now, current.child(), current.ended()));
-        watchers.announce(was.sessionId());
+        announce(now);
     }
 
     /** After Ctrl-C, {@link #close} may be seconds away. The JVM tells at once, by refusing to touch its hooks. */
@@ -222,7 +261,7 @@ final class Processes implements Instances, Workloads {
         for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
             try (ServerSocket socket = new ServerSocket(0, 1, loopback())) {
                 int port = socket.getLocalPort();
-                if (all().stream().noneMatch(other -> other.stamp().serving().port() == port)) {
+                if (everyInstance().noneMatch(other -> other.stamp().serving().port() == port)) {
                     return port;
                 }
             }
@@ -233,5 +272,46 @@ final class Processes implements Instances, Workloads {
     /** The JVM's own choice of loopback address may be IPv6, which not every app can bind. */
     private static InetAddress loopback() throws IOException {
         return InetAddress.getAllByName(HOST)[0];
+    }
+
+    /** The lock on the processes makes each look and the change that rests on it one step. */
+    private final class Pool implements Spares {
+        @Override
+        public List<Instance> all() {
+            return everyInstance().filter(Instance::isSpare).toList();
+        }
+
+        @Override
+        public Subscription watch(Consumer<String> changedApp) {
+            return poolWatchers.add(changedApp);
+        }
+
+        @Override
+        public boolean claim(Instance claimed) {
+            synchronized (Processes.this) {
+                Running spare = current(claimed);
+                if (spare == null
+                        || !spare.instance().isSpare()
+                        || spare.instance().state() != Instance.State.STARTED
+                        || running.containsKey(claimed.sessionId())) {
+                    return false;
+                }
+                running.put(claimed.sessionId(), new Running(claimed, spare.child(), spare.ended()));
+                running.remove(claimed.name());
+                announce(claimed);
+                announce(spare.instance());
+                return true;
+            }
+        }
+
+        @Override
+        public void discard(Instance spare) {
+            synchronized (Processes.this) {
+                Running current = current(spare);
+                if (current != null && current.instance().isSpare()) {
+                    stop(spare);
+                }
+            }
+        }
     }
 }

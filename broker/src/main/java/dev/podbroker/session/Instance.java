@@ -1,5 +1,8 @@
 package dev.podbroker.session;
 
+import dev.podbroker.store.Json;
+import dev.podbroker.catalog.Choices;
+import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,8 +18,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pod or process that runs a session.
+ * A pod or process that runs a session, or waits in a pool for one.
  *
+ * @param sessionId for a spare, its own name
  * @param uid never used again, unlike the address
  * @param cause what it is waiting for, what troubles it, or what ended it
  * @param address where it listens, once it has started
@@ -48,6 +52,37 @@ public record Instance(
         TERMINATING
     }
 
+    /** The name of the pod. That of a warm one is not its session's id. */
+    public String name() {
+        return requireNonNullElse(stamp.warmName(), sessionId);
+    }
+
+    /** Its {@code BROKER_SECRET}, which a claim leaves as it is. */
+    public String secret(Keys keys) {
+        return keys.instanceSecret(name(), stamp.nonce());
+    }
+
+    /** Whether it waits in a pool, and is nobody's yet. */
+    public boolean isSpare() {
+        return stamp.warmName() != null && stamp.user().isEmpty();
+    }
+
+    /** This spare, which has answered, as it will be once the session has claimed it. */
+    public Instance claimedBy(SessionKey key, String resource, long run, Choices choices) {
+        Stamp claimed = new Stamp(
+                key.user().address(),
+                stamp.app(),
+                resource,
+                run,
+                stamp.revision(),
+                Json.digest(choices),
+                stamp.tier(),
+                stamp.nonce(),
+                stamp.serving(),
+                stamp.warmName());
+        return new Instance(key.id(), uid, claimed, state, cause, address, createdAt, startedAt, true);
+    }
+
     public boolean belongsTo(User user) {
         return stamp.user().equals(user.address());
     }
@@ -62,10 +97,12 @@ public record Instance(
 
     /** The app's own request headers, with the instance's secret filled in, and as bytes of UTF-8. */
     public Map<String, String> headers(Keys keys) {
-        Map<String, String> secret = Map.of(Variables.SECRET, keys.instanceSecret(sessionId, stamp.nonce()));
+        Map<String, String> values = Map.of(Variables.SECRET, secret(keys), Variables.USER, stamp.user());
         Map<String, String> headers = new LinkedHashMap<>();
-        stamp.serving().headers().forEach((name, template) -> headers.put(name, Variables.expand(template, secret)));
-        headers.put(HeaderSignIn.EMAIL.toString(), stamp.user());
+        stamp.serving().headers().forEach((name, template) -> headers.put(name, Variables.expand(template, values)));
+        if (!isSpare()) {
+            headers.put(HeaderSignIn.EMAIL.toString(), stamp.user());
+        }
         headers.replaceAll((name, value) -> new String(value.trim().getBytes(UTF_8), ISO_8859_1));
         return headers;
     }

@@ -1,5 +1,6 @@
 package dev.podbroker.session;
 
+import dev.podbroker.identity.Keys;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.App;
@@ -16,9 +17,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that is needed to start one instance. Both back ends derive its environment from here. */
+/**
+ * Everything that is needed to start one instance. Both back ends derive its environment from here.
+ *
+ * @param key null for a spare, which has no session yet
+ */
 public record Launch(
-        SessionKey key,
+        @Nullable SessionKey key,
         String resource,
         long run,
         App app,
@@ -28,8 +33,10 @@ public record Launch(
         String nonce,
         String secret) {
 
-    /** No value can hold this character, so it can stand for the secret while the rest expands. */
-    private static final String SECRET_MARK = "\0";
+    /** No value can hold a null character, so these can stand for what is filled in later while the rest expands. */
+    private static final String SECRET_MARK = "\0S";
+
+    private static final String USER_MARK = "\0U";
 
     /**
      * What the back end decides.
@@ -38,6 +45,18 @@ public record Launch(
      */
     public record Place(String host, int port, @Nullable String home, String appDir) {}
 
+    /** The launch of one spare for the app's pool, with the app's defaults. */
+    public static Launch spare(App app, Routing routing, Keys keys) {
+        String nonce = Keys.randomHex(16);
+        String secret = keys.instanceSecret(spareName(app, nonce), nonce);
+        return new Launch(null, "", 0, app, Options.defaults(app), Choices.NONE, routing, nonce, secret);
+    }
+
+    /** What {@link Instance#name} will be. */
+    public String name() {
+        return key == null ? spareName(app, nonce) : key.id();
+    }
+
     /** The container's variables but for the secret, in order, as templates for {@link Variables#resolve}. */
     public Map<String, String> environment(Place place) {
         Map<String, String> literals = new LinkedHashMap<>();
@@ -45,7 +64,9 @@ public record Launch(
         literals.put(Variables.PORT, Integer.toString(place.port()));
         literals.put(Variables.BASE_PATH, basePath());
         literals.put(Variables.APP_DIR, place.appDir());
-        literals.put(Variables.USER, key.user().address());
+        if (key != null) {
+            literals.put(Variables.USER, key.user().address());
+        }
         if (place.home() != null) {
             literals.put("HOME", place.home());
         }
@@ -62,12 +83,14 @@ public record Launch(
     public Stamp stamp(Place place) {
         AppContainer container = app.container();
         Map<String, String> values = Variables.resolve(environment(place), SECRET_MARK);
+        values.putIfAbsent(Variables.USER, USER_MARK);
         Map<String, String> headers = new TreeMap<>(requireNonNullElse(container.headers, Map.of()));
         headers.replaceAll((name, template) -> Variables.literal(Variables.expand(template, values))
                 .replace(SECRET_MARK, "$(" + Variables.SECRET + ")")
+                .replace(USER_MARK, "$(" + Variables.USER + ")")
                 .replaceAll("\\p{Cntrl}", " "));
         return new Stamp(
-                key.user().address(),
+                key == null ? "" : key.user().address(),
                 app.name(),
                 resource,
                 run,
@@ -81,11 +104,17 @@ public record Launch(
                         container.readinessPath == null ? null : relative(container.readinessPath),
                         launchPathOf(app),
                         headers,
-                        app.startTimeout().toSeconds()));
+                        app.startTimeout().toSeconds()),
+                key == null ? name() : null);
     }
 
     static String launchPathOf(App app) {
         return relative(requireNonNullElse(app.container().launchPath, ""));
+    }
+
+    /** No session's id ends in eight hex digits. */
+    private static String spareName(App app, String nonce) {
+        return app.name() + "-warm-" + nonce.substring(0, 8);
     }
 
     private String basePath() {
@@ -100,6 +129,6 @@ public record Launch(
 
     @Override
     public String toString() {
-        return "Launch[" + key.id() + ", run " + run + "]";
+        return "Launch[" + name() + ", run " + run + "]";
     }
 }

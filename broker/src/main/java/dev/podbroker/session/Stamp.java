@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
  * What an instance was started with. It is stored on the pod, so that editing the app changes nothing for it. Pods
  * outlive releases: fields may be added, but not renamed.
  *
+ * @param user empty for a spare, which nobody has claimed
  * @param resource the name of the session's BrokerAppUserConfig
  * @param choices a digest of what the user had chosen
  * @param nonce with the broker's key, gives the instance's secret
+ * @param warmName the name that it has had since it started in a pool; null if it was started for its session
  */
 public record Stamp(
         String user,
@@ -22,7 +24,8 @@ public record Stamp(
         String choices,
         @Nullable String tier,
         String nonce,
-        Serving serving) {
+        Serving serving,
+        @Nullable String warmName) {
 
     /** Rejects a stamp that was tampered with, as it is read. */
     public Stamp {
@@ -34,7 +37,7 @@ public record Stamp(
      *
      * @param basePath where the app sees itself, with a slash at each end
      * @param readinessPath below the base path; null if an open port is enough
-     * @param headers templates in which only the secret is left to expand
+     * @param headers templates in which only the secret and the user are left to expand
      */
     public record Serving(
             int port,

@@ -14,7 +14,7 @@ public interface Workloads {
     Optional<Cause> whyUnfit(App app);
 
     /**
-     * Starts an instance, unless the session has one.
+     * Starts a spare, or an instance for a session unless that has one.
      *
      * @throws StartException with a cause to show the user
      */
@@ -22,6 +22,8 @@ public interface Workloads {
 
     /** Begins to end this very instance, and never its successor. The home stays. */
     void stop(Instance instance);
+
+    Spares spares();
 
     /** A pending or exited instance again, with what takes more than a look at it: why it waits, or what ended it. */
     default Instance examine(Instance instance) {

@@ -275,7 +275,8 @@ class PlannerTest {
                         Json.digest(Choices.of(spec)),
                         "small",
                         "n",
-                        new Stamp.Serving(80, "/", null, "", Map.of(), 300));
+                        new Stamp.Serving(80, "/", null, "", Map.of(), 300),
+                        null);
         instance = new Instance(
                 "id",
                 instance == null ? UUID.randomUUID().toString() : instance.uid(),

@@ -21,7 +21,7 @@ class TargetTest {
             "choices",
             null,
             "nonce",
-            new Stamp.Serving(80, "/", null, "", Map.of(), 60));
+            new Stamp.Serving(80, "/", null, "", Map.of(), 60), null);
 
     @Test
     void anInstanceIsKnownByItsUidAndItsAddressTogether() {

@@ -16,6 +16,9 @@ public class AppStatus {
     @JsonPropertyDescription("A digest of what the app runs.")
     public @Nullable String revision;
 
+    @JsonPropertyDescription("How the warm pool stands, if the app has one.")
+    public @Nullable PoolStatus warmPool;
+
     @JsonPropertyDescription("Ready says whether the app can be launched, and why not.")
     public @Nullable List<Condition> conditions;
 }

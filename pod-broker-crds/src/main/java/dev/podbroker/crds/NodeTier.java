@@ -31,6 +31,10 @@ public class NodeTier {
     @Min(0)
     public @Nullable Double costPerHour;
 
+    @JsonPropertyDescription("The most sessions of this app that may run on this tier at once. Further ones queue.")
+    @Min(0)
+    public @Nullable Integer maxSessions;
+
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public static class Resources {
         @JsonPropertyDescription("Amounts reserved for the container, by resource name.")

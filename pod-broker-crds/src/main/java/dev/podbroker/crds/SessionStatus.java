@@ -25,7 +25,16 @@ public class SessionStatus {
     @JsonPropertyDescription("The revision of the app that the pod runs.")
     public @Nullable String revision;
 
-    @JsonPropertyDescription("The UID of the pod that this status describes.")
+    @JsonPropertyDescription("A newer revision, of which the last run was told. The next start takes it.")
+    public @Nullable String newRevision;
+
+    @JsonPropertyDescription("While Queued, the place in the queue. 1 is next.")
+    public @Nullable Integer queuePosition;
+
+    @JsonPropertyDescription("While Queued, when the session joined the queue, which decides its place.")
+    public @Nullable String queuedAt;
+
+    @JsonPropertyDescription("The UID of the pod that this status describes. It also records the claim of a warm pod.")
     public @Nullable String instance;
 
     @JsonPropertyDescription(
