@@ -47,6 +47,10 @@ rules:
   - apiGroups: [apps]
     resources: [controllerrevisions]
     verbs: [get, list, create, update, delete]
+  # Pre-pulling and placeholder pods.
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments]
+    verbs: [list, watch, create, update, delete]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, patch]

@@ -57,6 +57,7 @@ public final class AppRules {
         rules.checkEnvironment(spec);
         rules.checkStorage(spec);
         rules.problems.addAll(checkEgress(spec.egress));
+        rules.checkTurn(spec);
         rules.checkTiers(spec);
         rules.checkParams(spec);
         rules.duration("spec.idle.timeout", spec.idle == null ? null : spec.idle.timeout);
@@ -194,9 +195,18 @@ public final class AppRules {
         }
     }
 
+    private void checkTurn(AppSpec spec) {
+        boolean asked = spec.container != null && Boolean.TRUE.equals(spec.container.turn);
+        require(
+                !asked || spec.egress == null || spec.egress.mode != Egress.Mode.NONE,
+                "spec.container.turn",
+                "the TURN server cannot be reached under egress mode none; use listed");
+    }
+
     private void checkTiers(AppSpec spec) {
         Set<String> names = named("spec.nodeTiers", spec.nodeTiers, tier -> tier.name, (field, listed) -> {
             Tier tier = Tier.of(listed);
+            problems.addAll(Headroom.problems(field + ".placeholders", listed));
             form(LABEL_VALUE, field + ".nodeLabel", tier.nodeLabel(), "a label value");
             tier.limits().forEach((resource, amount) -> quantity(field + ".resources.limits." + resource, amount));
             tier.requests().forEach((resource, amount) -> {

@@ -12,9 +12,10 @@ public final class Variables {
     public static final String USER = "BROKER_USER";
     public static final String SECRET = "BROKER_SECRET";
     public static final String APP_DIR = "BROKER_APP_DIR";
+    public static final String RTC_CONFIG = "BROKER_RTC_CONFIG";
     public static final String PARAM_PREFIX = "BROKER_PARAM_";
 
-    private static final Set<String> RESERVED = Set.of(HOST, PORT, BASE_PATH, USER, SECRET, APP_DIR);
+    private static final Set<String> RESERVED = Set.of(HOST, PORT, BASE_PATH, USER, SECRET, APP_DIR, RTC_CONFIG);
 
     private Variables() {}
 

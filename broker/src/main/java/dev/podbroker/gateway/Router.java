@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Checks a request's host, origin, caller and ownership, and finds where it goes. Every request passes here. */
 final class Router implements Doorman {
     private static final String OURS = "/_broker/";
-    private static final Set<String> SESSION_ROUTES = Set.of("/_broker/session", "/_broker/session/events");
+    private static final Set<String> SESSION_ROUTES =
+            Set.of("/_broker/session", "/_broker/session/events", "/_broker/session/turn");
 
     private final Addresses addresses;
     private final SignIn signIn;

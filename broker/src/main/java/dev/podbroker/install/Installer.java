@@ -4,6 +4,7 @@ import dev.podbroker.crds.BrokerAppConfig;
 import dev.podbroker.crds.BrokerAppUserConfig;
 import dev.podbroker.crds.BrokerUser;
 import dev.podbroker.kubernetes.ApiErrors;
+import dev.podbroker.kubernetes.NodeHelpers;
 import dev.podbroker.store.StoreException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the CRDs and creates the broker's namespace. Safe to repeat. */
+/** Applies the CRDs and a PriorityClass, and creates the broker's namespace. Safe to repeat. */
 public final class Installer {
     private static final List<Class<? extends HasMetadata>> KINDS =
             List.of(BrokerAppConfig.class, BrokerAppUserConfig.class, BrokerUser.class);
@@ -47,6 +48,11 @@ public final class Installer {
                         .waitUntilCondition(Installer::established, ESTABLISH_SECONDS, TimeUnit.SECONDS);
                 report.accept("Applied the CRD " + definition.getMetadata().getName());
             }
+            client.resource(NodeHelpers.priorityClass())
+                    .fieldManager("pod-broker")
+                    .forceConflicts()
+                    .serverSideApply();
+            report.accept("Applied the PriorityClass of placeholder and pre-pulling pods");
             if (client.namespaces().withName(namespace).get() == null) {
                 client.resource(new NamespaceBuilder()
                                 .withNewMetadata()

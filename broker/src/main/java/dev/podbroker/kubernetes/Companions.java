@@ -21,6 +21,7 @@ import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ final class Companions {
     private final UserNamespaces namespaces;
     private final PoolNamespaces pools;
     private final KeySource keys;
+    private final Clock clock;
     private final Managed<NetworkPolicy> policies;
     private final Managed<Secret> secrets;
     private final Managed<ConfigMap> configMaps;
@@ -60,7 +62,13 @@ final class Companions {
     private record Attempt(String app, Secret own, long began) {}
 
     Companions(
-            Api api, SessionObjects objects, Supplies supplies, Store store, PodInstances instances, KeySource keys) {
+            Api api,
+            SessionObjects objects,
+            Supplies supplies,
+            Store store,
+            PodInstances instances,
+            KeySource keys,
+            Clock clock) {
         this.objects = objects;
         this.supplies = supplies;
         this.apps = store.apps();
@@ -68,6 +76,7 @@ final class Companions {
         this.namespaces = new UserNamespaces(api.client(), objects);
         this.pools = new PoolNamespaces(api.client(), objects.broker());
         this.keys = keys;
+        this.clock = clock;
         Map<String, String> companion = Map.of(Names.BROKER_LABEL, objects.broker(), Names.COMPANION_LABEL, "true");
         this.policies = new Managed<>(api, NetworkPolicy.class, Map.of(Names.BROKER_LABEL, objects.broker()));
         this.secrets = new Managed<>(api, Secret.class, companion);
@@ -100,7 +109,7 @@ final class Companions {
             synchronized (lockOf(namespace)) {
                 ApiErrors.run(namespace, () -> tend(namespace));
             }
-            return attemptsIn(namespace).isEmpty() ? Optional.empty() : Optional.of(KEPT_FOR_RETRY);
+            return nextReview(namespace);
         });
         Runnable everyInUse = () -> instances.namespaces().forEach(queue::add);
         List<Subscription> parts = List.of(
@@ -115,6 +124,18 @@ final class Companions {
         secrets.namespaces().forEach(queue::add);
         configMaps.namespaces().forEach(queue::add);
         return () -> parts.forEach(Subscription::close);
+    }
+
+    /** Time alone ends an attempt, and ages the TURN credentials in pods' secrets. */
+    private Optional<Duration> nextReview(String namespace) {
+        List<Duration> due = new ArrayList<>();
+        if (!attemptsIn(namespace).isEmpty()) {
+            due.add(KEPT_FOR_RETRY);
+        }
+        if (objects.turn().settings().enabled() && !instances.in(namespace).isEmpty()) {
+            due.add(objects.turn().reviewInterval());
+        }
+        return due.stream().min(Duration::compareTo);
     }
 
     private void tend(String namespace) {
@@ -157,11 +178,11 @@ final class Companions {
                     .map(Stored::spec)
                     .filter(spec -> AppRules.checkEgress(spec.egress).isEmpty());
             if (sound.isPresent()) {
-                wanted.add(EgressPolicy.of(objects, namespace, app, sound.get().egress));
+                wanted.add(EgressPolicy.of(objects, namespace, app, sound.get()));
             } else if (policies.in(namespace).stream()
                     .noneMatch(known -> known.name().equals(Names.egressPolicy(app)))) {
                 // A mistake in the app leaves its last policy as it is, but a pod is never left without one.
-                wanted.add(EgressPolicy.of(objects, namespace, app, EgressPolicy.closed()));
+                wanted.add(EgressPolicy.closed(objects, namespace, app));
             }
         }
         return wanted;
@@ -210,7 +231,7 @@ final class Companions {
     /** Adds what one pod needs. */
     private void want(Wanted wanted, String namespace, @Nullable Provides provides, Secret own) {
         Provides named = requireNonNullElse(provides, new Provides());
-        wanted.secrets().put(own.getMetadata().getName(), own);
+        wanted.secrets().put(own.getMetadata().getName(), TurnVolume.fill(own, objects.turn(), clock.instant()));
         Stream.concat(
                         supplies.pullSecrets().stream(),
                         Stream.ofNullable(named.secrets)

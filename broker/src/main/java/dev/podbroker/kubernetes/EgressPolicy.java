@@ -2,7 +2,9 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.Egress;
+import dev.podbroker.settings.TurnSettings;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.networking.v1.IPBlock;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
@@ -37,26 +39,31 @@ final class EgressPolicy {
 
     private EgressPolicy() {}
 
-    static Egress closed() {
-        Egress egress = new Egress();
-        egress.mode = Egress.Mode.NONE;
-        return egress;
+    /** Allows nothing. */
+    static NetworkPolicy closed(SessionObjects objects, String namespace, String app) {
+        AppSpec spec = new AppSpec();
+        spec.egress = new Egress();
+        spec.egress.mode = Egress.Mode.NONE;
+        return of(objects, namespace, app, spec);
     }
 
     /** With no {@code egress}, the app may reach the internet. */
-    static NetworkPolicy of(SessionObjects objects, String namespace, String app, @Nullable Egress egress) {
+    static NetworkPolicy of(SessionObjects objects, String namespace, String app, AppSpec stated) {
+        Egress egress = stated.egress;
         Egress.Mode mode = egress == null ? Egress.Mode.INTERNET : requireNonNullElse(egress.mode, Egress.Mode.NONE);
         List<NetworkPolicyEgressRule> rules = new ArrayList<>();
         if (mode != Egress.Mode.NONE) {
             List<NetworkPolicyPeer> allowed = new ArrayList<>();
             if (mode == Egress.Mode.INTERNET) {
-                allowed.add(range("0.0.0.0/0", NOT_PUBLIC));
-                allowed.add(range(PUBLIC_IPV6, List.of()));
+                allowed.addAll(publicAddresses());
             }
             allowed.addAll(ranges(egress == null ? null : egress.ranges));
             rules.add(dns(objects.defaults().dnsRanges()));
             if (!allowed.isEmpty()) { // A rule without peers would allow everything.
                 rules.add(new NetworkPolicyEgressRule(List.of(), allowed));
+            }
+            if (objects.turn().offeredTo(stated)) {
+                rules.addAll(turn(objects.turn().settings()));
             }
         }
         NetworkPolicySpec spec = new NetworkPolicySpec();
@@ -78,6 +85,25 @@ final class EgressPolicy {
                         .toList(),
                 Stream.concat(Stream.of(clusterDns), ranges(otherServers).stream())
                         .toList());
+    }
+
+    /** A policy cannot name a host, so a server that is given by name and in no range is taken to be public. */
+    private static List<NetworkPolicyEgressRule> turn(TurnSettings turn) {
+        List<NetworkPolicyPeer> named = turn.ranges().isEmpty() ? publicAddresses() : ranges(turn.ranges());
+        return turn.servers().stream()
+                .map(server -> new NetworkPolicyEgressRule(
+                        List.of(new NetworkPolicyPort(
+                                null, new IntOrString(server.port()), server.tcp() ? "TCP" : "UDP")),
+                        server.range()
+                                .map(own -> ranges(Stream.concat(Stream.of(own), turn.ranges().stream())
+                                        .toList()))
+                                .orElse(named)))
+                .distinct()
+                .toList();
+    }
+
+    private static List<NetworkPolicyPeer> publicAddresses() {
+        return List.of(range("0.0.0.0/0", NOT_PUBLIC), range(PUBLIC_IPV6, List.of()));
     }
 
     private static List<NetworkPolicyPeer> ranges(@Nullable List<String> cidrs) {

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instances;
+import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.NodeSettings;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Clock;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,20 +29,23 @@ public final class KubernetesBackend implements Backend {
     private Subscription keyKeeper = () -> {};
 
     /** Takes over the client, and closes it. */
-    public KubernetesBackend(KubernetesClient client, SessionObjects objects, boolean controller) {
+    public KubernetesBackend(
+            KubernetesClient client, SessionObjects objects, NodeSettings nodes, boolean controller, Clock clock) {
         this.api = new Api(client);
         this.namespace = objects.broker();
         this.store = new KubernetesStore(api, namespace, ready);
         this.instances = new PodInstances(api, namespace);
         this.keys = new KeysSecret(api, namespace);
-        this.workloads = controller ? new PodWorkloads(api, objects, store, instances, keys) : null;
+        this.workloads = controller ? new PodWorkloads(api, objects, store, instances, keys, nodes, clock) : null;
     }
 
-    public static KubernetesBackend connect(BrokerSettings settings) {
+    public static KubernetesBackend connect(BrokerSettings settings, Clock clock) {
         return new KubernetesBackend(
                 Clients.connect(),
-                new SessionObjects(settings.namespace(), settings.pods()),
-                settings.runs(BrokerSettings.Role.CONTROLLER));
+                new SessionObjects(settings.namespace(), settings.pods(), new TurnCredentials(settings.turn())),
+                settings.nodes(),
+                settings.runs(BrokerSettings.Role.CONTROLLER),
+                clock);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import dev.podbroker.settings.NodeSettings;
+import java.time.Clock;
 import java.util.function.Consumer;
 import dev.podbroker.work.WorkQueue;
 import dev.podbroker.session.Spares;
@@ -30,14 +32,23 @@ final class PodWorkloads implements Workloads {
     private final Supplies supplies;
     private final Companions companions;
     private final PodEvents events;
+    private final FastNodes fastNodes;
     private final Spares spares;
 
-    PodWorkloads(Api api, SessionObjects objects, KubernetesStore store, PodInstances instances, KeySource keys) {
+    PodWorkloads(
+            Api api,
+            SessionObjects objects,
+            KubernetesStore store,
+            PodInstances instances,
+            KeySource keys,
+            NodeSettings nodes,
+            Clock clock) {
         this.api = api;
         this.objects = objects;
         this.instances = instances;
-        this.supplies = new Supplies(api, objects.broker(), store);
-        this.companions = new Companions(api, objects, supplies, store, instances, keys);
+        this.supplies = new Supplies(api, objects.broker(), store, objects.turn().settings());
+        this.companions = new Companions(api, objects, supplies, store, instances, keys, clock);
+        this.fastNodes = new FastNodes(api, objects, nodes, store, supplies, clock);
         this.events = new PodEvents(api.client());
         this.spares = new PodSpares(api, instances);
     }
@@ -90,7 +101,7 @@ final class PodWorkloads implements Workloads {
 
     @Override
     public Subscription lead() {
-        List<Subscription> parts = List.of(companions.keep(), keepToOnePod());
+        List<Subscription> parts = List.of(companions.keep(), fastNodes.keep(), keepToOnePod());
         return () -> parts.forEach(Subscription::close);
     }
 

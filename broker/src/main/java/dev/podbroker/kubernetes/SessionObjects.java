@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.settings.BrokerSettings;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -29,8 +30,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The objects of a session, as pure functions of a launch and the settings. */
-public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
+public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCredentials turn) {
     private static final Quantity DEFAULT_HOME_SIZE = new Quantity("10Gi");
+
+    public SessionObjects(String broker, BrokerSettings.Pods defaults) {
+        this(broker, defaults, TurnCredentials.OFF);
+    }
 
     /** In the order of their creation, without the Secrets and ConfigMaps that stand beside the pod. */
     public List<HasMetadata> all(Launch launch) {
@@ -69,9 +74,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults) {
 
     NetworkPolicy egressPolicy(Launch launch) {
         return EgressPolicy.of(
-                this, Names.namespace(launch),
-                launch.app().name(),
-                launch.app().spec().egress);
+                this, Names.namespace(launch), launch.app().name(), launch.app().spec());
     }
 
     /** The claim has no owner, so that nothing but an explicit request deletes it. */

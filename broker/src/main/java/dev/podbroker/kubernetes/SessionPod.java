@@ -3,7 +3,6 @@ package dev.podbroker.kubernetes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.podbroker.catalog.Tier;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.Home;
@@ -24,36 +23,25 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Probe;
-import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.SeccompProfileBuilder;
 import io.fabric8.kubernetes.api.model.SecretKeySelectorBuilder;
 import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.TCPSocketAction;
-import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Builds the pod of a session: safe defaults, the tier, and the app's podTemplate over both. */
 final class SessionPod {
     private static final String DEFAULT_HOME = "/home/user";
-    private static final String SCRATCH = "ephemeral-storage";
-    /** Without a request of its own the scratch limit would be reserved whole, and fill nodes early. */
-    private static final Quantity SCRATCH_REQUEST = new Quantity("64Mi");
-
     private static final long GRACE_SECONDS = 10;
 
     private final SessionObjects objects;
     private final Launch launch;
     private final AppContainer container;
-    private final Tier tier;
+    private final TierFit fit;
     private final Launch.Place place;
     private final Stamp stamp;
 
@@ -61,7 +49,7 @@ final class SessionPod {
         this.objects = objects;
         this.launch = launch;
         this.container = launch.app().container();
-        this.tier = requireNonNullElse(launch.options().tier(), new Tier("", null, Map.of(), Map.of(), null, null));
+        this.fit = new TierFit(requireNonNullElse(launch.options().tier(), TierFit.ANYWHERE), objects.defaults());
         Home home = launch.app().spec().home;
         this.place = new Launch.Place(
                 "0.0.0.0",
@@ -81,6 +69,9 @@ final class SessionPod {
         Pod pod = Json.convert(StrategicMerge.merge(Json.tree(generated(pullSecrets)), template), Pod.class);
         pod.getSpec().getInitContainers().forEach(SessionPod::harden);
         pod.getSpec().getContainers().forEach(SessionPod::harden);
+        if (objects.turn().offeredTo(launch.app().spec())) {
+            TurnVolume.mount(pod.getSpec(), Names.instanceSecret(launch.name(), launch.nonce()));
+        }
         pod.setMetadata(ownMetadata(requireNonNullElse(pod.getMetadata(), new ObjectMeta())));
         return pod;
     }
@@ -105,7 +96,7 @@ final class SessionPod {
         spec.setImagePullSecrets(
                 pullSecrets.stream().map(LocalObjectReference::new).toList());
         spec.setContainers(List.of(appContainer()));
-        schedule(spec);
+        fit.schedule(spec);
         mountVolumes(spec);
 
         Pod pod = new Pod();
@@ -135,7 +126,7 @@ final class SessionPod {
         app.setArgs(container.args);
         app.setPorts(List.of(
                 new ContainerPortBuilder().withContainerPort(place.port()).build()));
-        app.setResources(resources());
+        app.setResources(fit.resources());
         app.setReadinessProbe(readinessProbe());
         app.getEnv().add(secretVariable());
         launch.environment(place).forEach((name, template) -> app.getEnv().add(new EnvVar(name, template, null)));
@@ -152,20 +143,6 @@ final class SessionPod {
         return new EnvVar(Variables.SECRET, null, source);
     }
 
-    private ResourceRequirements resources() {
-        Map<String, Quantity> requests = new TreeMap<>(tier.requests());
-        Map<String, Quantity> limits = new TreeMap<>(tier.limits());
-        Quantity scratch = new Quantity(objects.defaults().scratchLimit());
-        limits.putIfAbsent(SCRATCH, Collections.max(List.of(scratch, requests.getOrDefault(SCRATCH, scratch))));
-        requests.putIfAbsent(SCRATCH, Collections.min(List.of(SCRATCH_REQUEST, requireNonNull(limits.get(SCRATCH)))));
-        // Kubernetes wants a limit for each extended resource, equal to its request.
-        extendedResources().forEach(name -> limits.computeIfAbsent(name, requests::get));
-        ResourceRequirements resources = new ResourceRequirements();
-        resources.setRequests(requests);
-        resources.setLimits(limits);
-        return resources;
-    }
-
     private Probe readinessProbe() {
         Stamp.Serving serving = stamp.serving();
         Probe probe = new Probe();
@@ -178,15 +155,6 @@ final class SessionPod {
             probe.setTcpSocket(new TCPSocketAction(null, new IntOrString(serving.port())));
         }
         return probe;
-    }
-
-    private void schedule(PodSpec spec) {
-        if (tier.nodeLabel() != null) {
-            spec.setNodeSelector(Map.of(Names.TIER_LABEL, tier.nodeLabel()));
-            spec.getTolerations().add(toleration(Names.TIER_LABEL, tier.nodeLabel()));
-        }
-        // Nodes with GPUs are tainted with the name of that resource.
-        extendedResources().forEach(name -> spec.getTolerations().add(toleration(name, null)));
     }
 
     private void mountVolumes(PodSpec spec) {
@@ -203,14 +171,6 @@ final class SessionPod {
         }
     }
 
-    private List<String> extendedResources() {
-        return Stream.concat(tier.requests().keySet().stream(), tier.limits().keySet().stream())
-                .filter(name -> name.contains("/"))
-                .distinct()
-                .sorted()
-                .toList();
-    }
-
     private static Volume mount(PodSpec spec, String name, String path) {
         VolumeMount mount = new VolumeMount();
         mount.setName(name);
@@ -220,10 +180,6 @@ final class SessionPod {
         volume.setName(name);
         spec.getVolumes().add(volume);
         return volume;
-    }
-
-    private static Toleration toleration(String key, @Nullable String value) {
-        return new Toleration("NoSchedule", key, value == null ? "Exists" : "Equal", null, value);
     }
 
     /** Sidecars get the defaults too, unless the template says otherwise or asks for what Kubernetes cannot combine. */

@@ -3,10 +3,14 @@ package dev.podbroker.kubernetes;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.settings.TurnSettings;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -17,26 +21,31 @@ final class Supplies {
 
     private final String broker;
     private final KubernetesStore store;
+    private final TurnSettings turn;
     private final Mirror<Secret, Secret> secrets;
 
-    Supplies(Api api, String broker, KubernetesStore store) {
+    Supplies(Api api, String broker, KubernetesStore store, TurnSettings turn) {
         this.broker = broker;
         this.store = store;
+        this.turn = turn;
         this.secrets = api.mirror(
                 Secret.class,
                 api.client().secrets().inNamespace(broker).withoutField("type", "helm.sh/release.v1"),
                 secret -> secret);
     }
 
-    /** Empty for the broker's own Secrets, whatever an app says. */
+    /** Empty for the broker's own Secrets, and for any that holds the TURN server's secret, whatever an app says. */
     Optional<Secret> secret(String name) {
         return secrets.get(broker, name)
                 .filter(secret ->
-                        !name.startsWith(AppRules.PRIVATE_SECRET_PREFIX) && !ACCOUNT_TOKEN.equals(secret.getType()));
+                        !name.startsWith(AppRules.PRIVATE_SECRET_PREFIX) && !ACCOUNT_TOKEN.equals(secret.getType()))
+                .filter(secret -> !revealsTurnSecret(decoded(secret.getData())));
     }
 
     Optional<ConfigMap> configMap(String name) {
-        return store.wholeConfigMap(name);
+        return store.wholeConfigMap(name)
+                .filter(map -> !revealsTurnSecret(map.getData().values().stream())
+                        && !revealsTurnSecret(decoded(map.getBinaryData())));
     }
 
     List<Secret> pullSecrets() {
@@ -60,7 +69,7 @@ final class Supplies {
                 ? Optional.empty()
                 : Optional.of(new Cause(
                         "ProvidedObjectMissing",
-                        "spec.provides: missing from " + broker + ", or the broker's own: "
+                        "spec.provides: missing from " + broker + ", the broker's own, or holding the TURN secret: "
                                 + String.join(", ", lacking)));
     }
 
@@ -71,5 +80,15 @@ final class Supplies {
             ofSecrets.close();
             ofConfigMaps.close();
         };
+    }
+
+    /** By content, since the admin names the objects that hold the secret, the server's own configuration among them. */
+    private boolean revealsTurnSecret(Stream<String> values) {
+        return turn.enabled() && values.anyMatch(turn::isRevealedBy);
+    }
+
+    private static Stream<String> decoded(Map<String, String> data) {
+        return data.values().stream()
+                .map(value -> new String(Base64.getDecoder().decode(value), StandardCharsets.UTF_8));
     }
 }

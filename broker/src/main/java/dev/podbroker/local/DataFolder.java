@@ -83,6 +83,11 @@ final class DataFolder implements AutoCloseable {
         return homes().resolve(".warm");
     }
 
+    /** Made when it is first needed. */
+    Path turn() {
+        return root.resolve("turn");
+    }
+
     Path home(String sessionId) {
         return homes().resolve(sessionId);
     }

@@ -6,6 +6,7 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.session.Launch;
 import dev.podbroker.session.StartException;
+import dev.podbroker.settings.TurnSettings;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -22,20 +23,25 @@ final class Invocation {
     private Invocation() {}
 
     /** The broker's environment without its own settings, which may hold secrets and would steer a Spring app. */
-    static Map<String, String> inheritable(Map<String, String> environment) {
+    static Map<String, String> inheritable(Map<String, String> environment, TurnSettings turn) {
         Map<String, String> inherited = new HashMap<>(environment);
         inherited.keySet().removeIf(name -> name.startsWith("BROKER_") || name.startsWith("SPRING_"));
+        inherited.values().removeIf(turn::isRevealedBy); // As in JAVA_OPTS.
         return inherited;
     }
 
     /**
      * Prepares the process, with its output and errors in one stream.
      *
+     * @param given variables of the back end's own, which the app's may refer to
      * @throws StartException if the app cannot run here
      */
-    static ProcessBuilder of(Launch launch, Launch.Place place, Map<String, String> inherited) {
+    static ProcessBuilder of(
+            Launch launch, Launch.Place place, Map<String, String> given, Map<String, String> inherited) {
         String home = requireNonNull(place.home());
-        Map<String, String> templates = new LinkedHashMap<>(launch.environment(place));
+        Map<String, String> templates = new LinkedHashMap<>();
+        given.forEach((variable, value) -> templates.put(variable, Variables.literal(value)));
+        templates.putAll(launch.environment(place));
         templates.put("HOME", Variables.literal(home)); // An app's own HOME is meant for its image.
         Map<String, String> values = Variables.resolve(templates, launch.secret());
 

@@ -6,6 +6,7 @@ import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.SettingsException;
+import dev.podbroker.settings.TurnSettings;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import java.io.IOException;
@@ -50,11 +51,17 @@ public final class LocalBackend implements Backend {
      *
      * @throws SettingsException if either folder cannot be used
      */
-    public LocalBackend(Path appsFolder, Path dataFolder, Clock clock) {
-        this(appsFolder, dataFolder, clock, System.getenv(), STOP_GRACE);
+    public LocalBackend(Path appsFolder, Path dataFolder, TurnSettings turn, Clock clock) {
+        this(appsFolder, dataFolder, turn, clock, System.getenv(), STOP_GRACE);
     }
 
-    LocalBackend(Path appsFolder, Path dataFolder, Clock clock, Map<String, String> environment, Duration stopGrace) {
+    LocalBackend(
+            Path appsFolder,
+            Path dataFolder,
+            TurnSettings turn,
+            Clock clock,
+            Map<String, String> environment,
+            Duration stopGrace) {
         Path appsRoot = AppsFolder.checked(appsFolder);
         this.data = DataFolder.open(dataFolder);
         try {
@@ -67,7 +74,7 @@ public final class LocalBackend implements Backend {
         this.store = new LocalStore(apps, data, clock);
         // Two threads for each instance, which end with it.
         Executor threads = task -> daemons("local-process").newThread(task).start();
-        this.processes = new Processes(data, apps::folderOf, environment, stopGrace, clock, threads);
+        this.processes = new Processes(data, apps::folderOf, environment, turn, stopGrace, clock, threads);
     }
 
     @Override
@@ -137,6 +144,7 @@ public final class LocalBackend implements Backend {
             if (!processes.synced()) {
                 processes.endLeftovers();
             }
+            processes.renewTurnFiles();
             store.refresh();
             lastFault = null;
             if (!poller.isShutdown()) {

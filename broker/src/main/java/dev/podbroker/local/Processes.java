@@ -1,5 +1,7 @@
 package dev.podbroker.local;
 
+import dev.podbroker.session.TurnCredentials;
+import dev.podbroker.settings.TurnSettings;
 import java.util.stream.Stream;
 import dev.podbroker.session.Spares;
 import dev.podbroker.catalog.App;
@@ -48,6 +50,7 @@ final class Processes implements Instances, Workloads {
     private final Executor threads;
     private final ProcessRecords records;
     private final Scratch scratch;
+    private final TurnFiles turnFiles;
     /** By session id, which for a spare is its name. */
     private final Map<String, Running> running = new ConcurrentHashMap<>();
 
@@ -64,12 +67,14 @@ final class Processes implements Instances, Workloads {
             DataFolder data,
             Function<String, Path> appDirs,
             Map<String, String> environment,
+            TurnSettings turn,
             Duration grace,
             Clock clock,
             Executor threads) {
         this.data = data;
         this.appDirs = appDirs;
-        this.inherited = Invocation.inheritable(environment);
+        this.inherited = Invocation.inheritable(environment, turn);
+        this.turnFiles = new TurnFiles(data.turn(), new TurnCredentials(turn), clock);
         this.grace = grace;
         this.clock = clock;
         this.threads = threads;
@@ -127,7 +132,8 @@ final class Processes implements Instances, Workloads {
             Instance instance =
                     new Instance(id, uid, launch.stamp(place), Instance.State.STARTED, null, address, now, now, false);
             Path output = warm ? scratch.log(id) : data.log(id);
-            Child child = Child.start(uid, Invocation.of(launch, place, inherited), output, records);
+            Map<String, String> given = turnFiles.provide(instance, launch.app());
+            Child child = Child.start(uid, Invocation.of(launch, place, given, inherited), output, records);
             running.put(
                     id, new Running(instance, child, child.supervise(exit -> exited(instance, exit), grace, threads)));
             announce(instance);
@@ -156,6 +162,13 @@ final class Processes implements Instances, Workloads {
         return new Pool();
     }
 
+    /** Under the lock, so that the file of an instance that is starting is not taken for a leftover. */
+    synchronized void renewTurnFiles() {
+        if (!closed) {
+            turnFiles.keepFor(everyInstance().toList());
+        }
+    }
+
     /** Ends what a killed broker left, before which nothing may start. Blocks, and so holds up {@link #close}. */
     void endLeftovers() throws IOException {
         synchronized (records) {
@@ -178,6 +191,7 @@ final class Processes implements Instances, Workloads {
         }
         all.forEach(each -> each.child().stop());
         all.forEach(each -> each.ended().exceptionally(failure -> null).join());
+        turnFiles.keepFor(List.of());
     }
 
     private synchronized void exited(Instance instance, Child.Exit exit) {

@@ -62,8 +62,9 @@ class CoreConfiguration {
                         settings.data() == null
                                 ? Path.of(System.getProperty("user.home"), ".pod-broker")
                                 : Path.of(settings.data()),
+                        settings.turn(),
                         clock);
-            case KUBERNETES -> KubernetesBackend.connect(settings);
+            case KUBERNETES -> KubernetesBackend.connect(settings, clock);
         };
     }
 

@@ -24,6 +24,8 @@ public record BrokerSettings(
         @DefaultValue("apps") String apps,
         @Nullable String data,
         @DefaultValue Header header,
+        @DefaultValue NodeSettings nodes,
+        @DefaultValue TurnSettings turn,
         @DefaultValue Pods pods) {
 
     public static final String DEFAULT_NAMESPACE = "pod-broker-system";

@@ -24,7 +24,7 @@ final class OwnSessionController {
     }
 
     static boolean serves(String path) {
-        return path.equals(PATH) || path.equals(EVENTS_PATH);
+        return path.equals(PATH) || path.equals(EVENTS_PATH) || path.equals(TurnController.OWN_PATH);
     }
 
     @GetMapping(PATH)

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One {@code podbroker serve} process with one role, under that role's service account. */
@@ -19,11 +20,11 @@ final class Broker {
     private Cluster.Running process;
 
     /** Its public address is {@code url}, or its own if that is null. */
-    Broker(Installation installation, String role, Routing routing, String url, String apiUrl) {
+    Broker(Installation installation, String role, Routing routing, String url, String apiUrl, String... more) {
         cluster = installation.cluster;
         port = cluster.reservePort();
         kubeconfig = installation.kubeconfig(role, apiUrl);
-        arguments = List.of(
+        arguments = new ArrayList<>(List.of(
                 "serve",
                 "--roles=" + role,
                 "--namespace=" + installation.namespace,
@@ -32,7 +33,9 @@ final class Broker {
                 "--auth=header",
                 "--routing=" + routing,
                 "--session-domain=localhost",
-                "--broker.header.secret=" + PROXY_SECRET);
+                "--broker.nodes.helper-image=" + Cluster.BUSYBOX + ":1",
+                "--broker.header.secret=" + PROXY_SECRET));
+        arguments.addAll(List.of(more));
         start();
     }
 

@@ -12,9 +12,11 @@ import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.kubernetes.SessionObjects;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.NodeSettings;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.Config;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +46,9 @@ class KubernetesBackendContractIT extends BackendContract {
         backend = new KubernetesBackend(
                 Clients.connect(config),
                 new SessionObjects(installation.namespace, BrokerSettings.Pods.DEFAULTS),
-                true);
+                new NodeSettings(NodeSettings.PrePull.NONE, Cluster.BUSYBOX + ":1"),
+                true,
+                Clock.systemUTC());
         backend.start();
     }
 

@@ -53,7 +53,7 @@ class EgressPolicyTest {
         InetSocketAddress to = new InetSocketAddress(InetAddress.getByName(address), port);
 
         NetworkPolicySpec policy =
-                EgressPolicy.of(objects, "user", "web", spec.egress).getSpec();
+                EgressPolicy.of(objects, "user", "web", spec).getSpec();
 
         assertThat(policy.getPolicyTypes()).containsExactly("Egress");
         assertThat(policy.getEgress().stream().anyMatch(rule -> allows(rule, to)))

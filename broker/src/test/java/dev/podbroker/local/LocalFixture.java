@@ -7,6 +7,7 @@ import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.SessionKey;
+import dev.podbroker.settings.TurnSettings;
 import dev.podbroker.store.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,12 +66,12 @@ final class LocalFixture implements AutoCloseable {
     }
 
     LocalBackend open(Map<String, String> environment, Duration stopGrace) {
-        opened.add(new LocalBackend(apps, data, Clock.systemUTC(), environment, stopGrace));
+        opened.add(new LocalBackend(apps, data, TurnSettings.OFF, Clock.systemUTC(), environment, stopGrace));
         return ready(opened.get(opened.size() - 1));
     }
 
     LocalBackend unstarted() {
-        opened.add(new LocalBackend(apps, data, Clock.systemUTC()));
+        opened.add(new LocalBackend(apps, data, TurnSettings.OFF, Clock.systemUTC()));
         return opened.get(opened.size() - 1);
     }
 

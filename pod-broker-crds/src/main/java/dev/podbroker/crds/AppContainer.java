@@ -45,4 +45,8 @@ public class AppContainer {
     @JsonPropertyDescription("How long the started program may take to answer. Default: 5m.")
     @SchemaFrom(type = IntOrString.class)
     public @Nullable String startTimeout;
+
+    @JsonPropertyDescription(
+            "Whether sessions get credentials for the broker's TURN server, if it has one. Default: true, unless egress.mode is listed or none.")
+    public @Nullable Boolean turn;
 }

@@ -35,6 +35,19 @@ public class NodeTier {
     @Min(0)
     public @Nullable Integer maxSessions;
 
+    @JsonPropertyDescription("Idle pods of low priority that keep nodes up for sessions to come. Default: none.")
+    public @Nullable Placeholders placeholders;
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public static class Placeholders {
+        @JsonPropertyDescription("For how many more sessions room is kept. Default: 0.")
+        @Min(0)
+        public @Nullable Integer size;
+
+        @JsonPropertyDescription("Times of the week that have another size.")
+        public @Nullable WeeklySchedule schedule;
+    }
+
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public static class Resources {
         @JsonPropertyDescription("Amounts reserved for the container, by resource name.")

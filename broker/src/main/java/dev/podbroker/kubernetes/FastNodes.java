@@ -1,0 +1,110 @@
+package dev.podbroker.kubernetes;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.AppRules;
+import dev.podbroker.catalog.Headroom;
+import dev.podbroker.crds.AppSpec;
+import dev.podbroker.crds.AppStatus;
+import dev.podbroker.settings.NodeSettings;
+import dev.podbroker.store.Shelf;
+import dev.podbroker.store.Store;
+import dev.podbroker.store.Subscription;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Readies nodes for the apps that can be launched: their images pulled, and room kept as their tiers ask. */
+final class FastNodes {
+    private static final Logger log = LoggerFactory.getLogger(FastNodes.class);
+
+    /** Timers do not follow a clock that is set, so a schedule is looked at this often at least. */
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+    private final Api api;
+    private final SessionObjects objects;
+    private final NodeSettings settings;
+    private final Shelf<AppSpec, AppStatus> apps;
+    private final Supplies supplies;
+    private final Clock clock;
+
+    FastNodes(Api api, SessionObjects objects, NodeSettings settings, Store store, Supplies supplies, Clock clock) {
+        this.api = api;
+        this.objects = objects;
+        this.settings = settings;
+        this.apps = store.apps();
+        this.supplies = supplies;
+        this.clock = clock;
+    }
+
+    /** Runs until the subscription is closed. With pre-pulling off it still withdraws what an earlier setting made. */
+    Subscription keep() {
+        List<HelperSet<?>> sets = List.of(
+                new HelperSet<>(api, DaemonSet.class, objects.broker(), PrePullers.KIND, this::prePullers),
+                new HelperSet<>(api, Deployment.class, objects.broker(), Placeholders.KIND, this::placeholders));
+        Runnable review = () -> sets.forEach(HelperSet::review);
+        List<Subscription> watches = List.of(apps.watch(name -> review.run()), supplies.watch(review));
+        sets.forEach(HelperSet::start);
+        return () -> {
+            watches.forEach(Subscription::close);
+            sets.forEach(Subscription::close);
+        };
+    }
+
+    private HelperSet.Wanted<DaemonSet> prePullers() {
+        PrePullers pullers = new PrePullers(objects, settings);
+        List<String> pullSecrets = pullSecrets();
+        return new HelperSet.Wanted<>(forEach(launchable(), app -> pullers.of(app, pullSecrets)), Optional.empty());
+    }
+
+    private HelperSet.Wanted<Deployment> placeholders() {
+        Placeholders placeholders = new Placeholders(objects, settings);
+        List<String> pullSecrets = pullSecrets();
+        List<App> launchable = launchable();
+        Instant now = clock.instant();
+        Optional<Duration> pause = launchable.stream()
+                .flatMap(app -> Headroom.of(app).stream())
+                .flatMap(room -> room.nextChange(now).stream())
+                .min(Comparator.naturalOrder())
+                .map(change -> Collections.min(List.of(Duration.between(now, change), LONGEST_PAUSE)));
+        return new HelperSet.Wanted<>(forEach(launchable, app -> placeholders.of(app, pullSecrets, now)), pause);
+    }
+
+    /** Access lists are left out of account, as they say who launches and not what runs. */
+    private List<App> launchable() {
+        return apps.list().stream()
+                .filter(stored -> stored.fault() == null)
+                .map(stored -> new App(stored, null))
+                .filter(app -> !app.disabled()
+                        && AppRules.check(app.name(), app.spec()).isEmpty()
+                        && ClusterRules.check(app.spec()).isEmpty())
+                .toList();
+    }
+
+    private static <T> List<T> forEach(List<App> apps, Function<App, List<T>> build) {
+        List<T> built = new ArrayList<>();
+        for (App app : apps) {
+            try {
+                built.addAll(build.apply(app));
+            } catch (RuntimeException e) {
+                log.warn("No node is readied for {}, as no pod can be made of it: {}", app.name(), e.toString());
+            }
+        }
+        return built;
+    }
+
+    private List<String> pullSecrets() {
+        return supplies.pullSecrets().stream()
+                .map(secret -> secret.getMetadata().getName())
+                .toList();
+    }
+}
