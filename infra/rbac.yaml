@@ -59,10 +59,13 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: pod-broker-system-controller}
 rules:
-  # It cannot delete a namespace or a home.
+  # It cannot delete a namespace. It patches a home to grow it, and deletes one only when its session names it.
   - apiGroups: [""]
-    resources: [namespaces, persistentvolumeclaims]
+    resources: [namespaces]
     verbs: [get, create]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, patch, delete]

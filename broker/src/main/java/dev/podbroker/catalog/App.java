@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One version of an app, with its defaults filled in. A faulty app is an App too, and knows its problems. */
 public final class App {
     private static final Duration DEFAULT_IDLE_TIMEOUT = Duration.ofHours(1);
+    private static final Duration DEFAULT_MAX_EXTENSION = Duration.ofHours(12);
     private static final Duration DEFAULT_START_TIMEOUT = Duration.ofMinutes(5);
 
     private final Stored<AppSpec, AppStatus> stored;
@@ -148,6 +149,14 @@ public final class App {
                 : limit(spec.idle.timeout);
     }
 
+    /** How far beyond its idle time-out an unused session may be kept awake. */
+    public Duration maxExtension() {
+        return Optional.ofNullable(spec.idle)
+                .map(idle -> idle.maxExtension)
+                .flatMap(Durations::parse)
+                .orElse(DEFAULT_MAX_EXTENSION);
+    }
+
     public Optional<Duration> maxAge() {
         return limit(spec.maxAge);
     }
@@ -158,7 +167,7 @@ public final class App {
 
     /** A digest of what the app runs, which a new description or access rule leaves as it is. */
     public String revision() {
-        return Json.digest(
+        String program = Json.digest(
                 spec.defaultRepo,
                 spec.defaultTag,
                 spec.container,
@@ -169,6 +178,10 @@ public final class App {
                 tiers.stream()
                         .map(tier -> Arrays.asList(tier.name(), tier.nodeLabel(), tier.requests(), tier.limits()))
                         .toList());
+        // An app that sets none of these keeps the revision that its pods from earlier releases have.
+        UseSigns signs = UseSigns.of(spec.idle);
+        ShutdownHooks hooks = ShutdownHooks.of(spec);
+        return signs.equals(UseSigns.USUAL) && hooks.hooks().isEmpty() ? program : Json.digest(program, signs, hooks);
     }
 
     private static Optional<Duration> limit(@Nullable String text) {

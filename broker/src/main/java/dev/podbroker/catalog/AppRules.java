@@ -7,6 +7,7 @@ import com.google.re2j.PatternSyntaxException;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.Egress;
+import dev.podbroker.crds.Idle;
 import dev.podbroker.settings.Cidr;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
@@ -60,7 +61,8 @@ public final class AppRules {
         rules.checkTurn(spec);
         rules.checkTiers(spec);
         rules.checkParams(spec);
-        rules.duration("spec.idle.timeout", spec.idle == null ? null : spec.idle.timeout);
+        rules.checkIdle(requireNonNullElse(spec.idle, new Idle()));
+        rules.problems.addAll(StopRules.check(spec));
         rules.duration("spec.maxAge", spec.maxAge);
         if (spec.warmPool != null) {
             rules.problems.addAll(Schedule.problems("spec.warmPool.schedule", spec.warmPool.schedule));
@@ -88,9 +90,7 @@ public final class AppRules {
     public static List<String> fieldsWithoutEffect(AppSpec spec) {
         Map<String, Boolean> set = new TreeMap<>(Map.of(
                 "spec.domains", spec.domains != null && !spec.domains.isEmpty(),
-                "spec.idle.probe", spec.idle != null && spec.idle.probe != null,
                 "spec.maxSessions", spec.maxSessions != null,
-                "spec.shutdownHooks", spec.shutdownHooks != null && !spec.shutdownHooks.isEmpty(),
                 "spec.warmPool", spec.warmPool != null && requireNonNullElse(spec.warmPool.size, 0) > 0));
         set.values().removeIf(Boolean.FALSE::equals);
         return List.copyOf(set.keySet());
@@ -193,6 +193,12 @@ public final class AppRules {
                         "Secrets named " + PRIVATE_SECRET_PREFIX + "* are the broker's own, and never reach a pod");
             });
         }
+    }
+
+    private void checkIdle(Idle idle) {
+        duration("spec.idle.timeout", idle.timeout);
+        duration("spec.idle.maxExtension", idle.maxExtension);
+        form(URL_PATH, "spec.idle.probe.path", idle.probe == null ? null : idle.probe.path, "a percent-encoded URL path");
     }
 
     private void checkTurn(AppSpec spec) {

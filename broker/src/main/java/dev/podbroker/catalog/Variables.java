@@ -13,9 +13,10 @@ public final class Variables {
     public static final String SECRET = "BROKER_SECRET";
     public static final String APP_DIR = "BROKER_APP_DIR";
     public static final String RTC_CONFIG = "BROKER_RTC_CONFIG";
+    public static final String POD_API = "BROKER_POD_API";
     public static final String PARAM_PREFIX = "BROKER_PARAM_";
 
-    private static final Set<String> RESERVED = Set.of(HOST, PORT, BASE_PATH, USER, SECRET, APP_DIR, RTC_CONFIG);
+    private static final Set<String> RESERVED = Set.of(HOST, PORT, BASE_PATH, USER, SECRET, APP_DIR, RTC_CONFIG, POD_API);
 
     private Variables() {}
 

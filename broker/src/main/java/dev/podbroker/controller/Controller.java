@@ -26,13 +26,18 @@ public final class Controller implements Subscription {
             Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses, Clock clock) {
         Watchers<String> answers = new Watchers<>();
         Prober prober = new Prober(backend.keys(), answers::announce);
-        SessionReconciler reconciler = new SessionReconciler(backend, catalog, index, users, prober, addresses, clock);
-        WorkQueue sessions = new WorkQueue("session", WORKERS, reconciler::reconcile);
+        IdleProber idleProber = new IdleProber(backend.keys(), clock, IdleProber.ANSWER_LIMIT, answers::announce);
+        SessionReconciler reconciler =
+                new SessionReconciler(backend, catalog, index, users, prober, idleProber, addresses, clock);
+        HomeReconciler homes = new HomeReconciler(
+                backend.store(), backend.instances(), backend.workloads().homes(), catalog, index, clock);
+        WorkQueue sessions = new WorkQueue("session", WORKERS, homes.before(reconciler::reconcile));
         WorkQueue unreadable = new WorkQueue("object", 1, reconciler::reportUnreadable);
         WorkQueue apps = new WorkQueue("app", 1, new AppReconciler(backend, catalog, clock)::reconcile);
         Shelf<SessionSpec, SessionStatus> shelf = backend.store().sessions();
 
         parts.push(prober::close);
+        parts.push(idleProber::close);
         parts.push(backend.workloads().lead());
         parts.push(sessions::close);
         parts.push(unreadable::close);
@@ -41,6 +46,7 @@ public final class Controller implements Subscription {
         parts.push(index.watch(key -> sessions.add(key.id())));
         parts.push(shelf.watch(unreadable::add));
         parts.push(backend.instances().watch(sessions::add));
+        parts.push(backend.workloads().homes().watch(sessions::add));
         parts.push(users.watch(user -> index.of(user).forEach(session -> sessions.add(session.id()))));
         parts.push(catalog.watch(app -> {
             apps.add(app);

@@ -1,53 +1,55 @@
 package dev.podbroker.controller;
 
-import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.crds.Phase;
-import dev.podbroker.crds.SessionStatus;
-import dev.podbroker.session.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 
-/** The first time limit that a running session will meet. */
-record Deadline(Instant at, Phase phase, Cause cause) {
+/**
+ * One time limit of a running session.
+ *
+ * @param warnAt when its owner is warned
+ * @param latest how far an extension can put it off
+ */
+record Deadline(Instant at, Instant warnAt, Instant latest, Phase phase, Cause cause) {
     static final String IDLE = "Idle";
 
     /** After an outage or a shortened time-out, gateways need a moment to report the use that they have held back. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
-    static Optional<Deadline> of(Facts facts, SessionStatus running) {
-        App app = facts.app();
-        if (app == null) {
-            return Optional.empty();
-        }
-        return Stream.concat(
-                        app.maxAge().map(limit -> ofAge(facts, running, limit)).stream(),
-                        app.idleTimeout().map(limit -> ofIdleness(facts, running, limit)).stream())
-                .min(Comparator.comparing(Deadline::at));
-    }
+    private static final Duration LONGEST_WARNING = Duration.ofMinutes(10);
 
-    private static Deadline ofAge(Facts facts, SessionStatus running, Duration limit) {
+    static Deadline ofAge(Instant started, Duration limit) {
+        Instant at = started.plus(limit);
         return new Deadline(
-                Session.parseTime(running.startedAt).orElse(facts.now()).plus(limit),
+                at,
+                warningOf(at, limit),
+                at,
                 Phase.STOPPED,
                 new Cause(
                         "MaxAge", "Stopped after " + Durations.format(limit) + ", the longest that this app may run."));
     }
 
-    private static Deadline ofIdleness(Facts facts, SessionStatus running, Duration limit) {
-        // From the start of the run, or a pod that is evicted again and again would never sleep.
-        Instant up = Session.parseTime(running.startedAt).orElse(facts.now());
-        Instant used = facts.session().activeAt().filter(up::isBefore).orElse(up);
+    static Deadline ofIdleness(Facts facts, Instant used, Duration limit, Duration maxExtension) {
+        Instant due = used.plus(limit);
+        Instant latest = due.plus(maxExtension);
+        Instant kept = Collections.min(
+                List.of(latest, facts.session().keepUntil().orElse(due)));
         Instant graceEnds = facts.watchingSince().plus(Collections.min(List.of(GRACE, limit)));
+        Instant at = Collections.max(List.of(due, kept, graceEnds));
         return new Deadline(
-                Collections.max(List.of(used.plus(limit), graceEnds)),
+                at,
+                warningOf(at, limit),
+                latest,
                 Phase.SLEEPING,
                 new Cause(IDLE, "Asleep after " + Durations.format(limit) + " without use. A visit wakes it."));
+    }
+
+    /** Within the last quarter, which a session in use never reaches, though its use is recorded late. */
+    private static Instant warningOf(Instant at, Duration limit) {
+        return at.minus(Collections.min(List.of(LONGEST_WARNING, limit.dividedBy(4))));
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param app null if there is no such app
  * @param instance null if the session has none
  * @param answering whether the instance has answered the controller's own probe
+ * @param reading what the instance's idle probe has told; null before its first attempt is over
  * @param watchingSince when this controller took over, or the app's idle time-out last changed
  */
 record Facts(
@@ -22,6 +23,7 @@ record Facts(
         Caller owner,
         @Nullable Instance instance,
         boolean answering,
+        @Nullable Reading reading,
         Addresses addresses,
         Instant watchingSince,
         Instant now) {}

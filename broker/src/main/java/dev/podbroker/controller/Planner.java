@@ -145,16 +145,13 @@ final class Planner {
         boolean asChosen = current.stamp().choices().equals(Json.digest(session.choices()));
         SessionStatus status =
                 statuses.running(current, asChosen || current.cause() != null ? current.cause() : NEW_OPTIONS, run);
-        Deadline deadline = Deadline.of(facts, status).orElse(null);
-        if (deadline == null) {
-            return new Plan(status, Step.NONE, null, false);
+        Countdown countdown = new Countdown(facts, current, status);
+        Deadline reached = countdown.reached().orElse(null);
+        if (reached != null) {
+            return ending(reached.phase(), reached.cause(), run);
         }
-        if (!facts.now().isBefore(deadline.at())) {
-            return ending(deadline.phase(), deadline.cause(), run);
-        }
-        status.stopsAt = deadline.at().toString();
-        status.stopReason = deadline.cause().reason();
-        return new Plan(status, Step.NONE, deadline.at(), false);
+        countdown.showIn(status);
+        return new Plan(status, Step.NONE, countdown.reviewAt(), false);
     }
 
     /** A session that has ended stays so, with its cause, until the user raises {@code spec.run}. */

@@ -39,6 +39,7 @@ final class SessionReconciler {
     private final SessionIndex index;
     private final UserRecords users;
     private final Prober prober;
+    private final IdleProber idleProber;
     private final Addresses addresses;
     private final Clock clock;
     private final StartAttempts attempts;
@@ -50,6 +51,7 @@ final class SessionReconciler {
             SessionIndex index,
             UserRecords users,
             Prober prober,
+            IdleProber idleProber,
             Addresses addresses,
             Clock clock) {
         this.shelf = backend.store().sessions();
@@ -58,6 +60,7 @@ final class SessionReconciler {
         this.index = index;
         this.users = users;
         this.prober = prober;
+        this.idleProber = idleProber;
         this.addresses = addresses;
         this.clock = clock;
         this.attempts = new StartAttempts(backend);
@@ -69,6 +72,7 @@ final class SessionReconciler {
         Instance instance = backend.instances().find(id).orElse(null);
         if (claimants.isEmpty()) {
             prober.forget(id);
+            idleProber.forget(id);
             attempts.forget(id);
             if (instance != null) {
                 stopIfOrphaned(instance);
@@ -121,6 +125,7 @@ final class SessionReconciler {
         } else if (plan.status().phase != Phase.RUNNING || session.phase() == Phase.RUNNING) {
             prober.forget(session.id()); // An answer is kept until a status holds it.
         }
+        idleProber.follow(facts, plan.status());
         // The status comes first: a stale plan fails here, and the cause outlives the instance.
         write(session.stored(), plan.status());
         if (plan.step() == Plan.Step.STOP) {
@@ -149,6 +154,7 @@ final class SessionReconciler {
                 new Caller(user, users.groupsOf(user)),
                 instance,
                 instance != null && prober.hasAnswered(instance),
+                idleProber.readingOf(instance),
                 addresses,
                 app == null ? now : idleRules.knownSince(app, now),
                 now);

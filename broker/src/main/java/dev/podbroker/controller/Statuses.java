@@ -34,6 +34,7 @@ final class Statuses {
         status.url = SessionUrls.of(facts.addresses(), session.key(), facts.app(), facts.instance());
         status.phaseSince = phase == before.phase && sameRun && before.phaseSince != null ? before.phaseSince : now();
         status.startedAt = sameRun ? before.startedAt : null;
+        status.usedAt = sameRun ? before.usedAt : null;
         return status;
     }
 
@@ -53,6 +54,7 @@ final class Statuses {
         status.reason = cause == null ? null : cause.reason();
         status.message = cause == null ? null : cause.message();
         status.observedGeneration = stored.generation();
+        status.home = stored.status() == null ? null : stored.status().home; // HomeReconciler keeps it.
         status.conditions = Conditions.ready(
                 phase == Phase.RUNNING,
                 requireNonNullElse(cause, new Cause(phase.label(), "")),

@@ -5,6 +5,7 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
+import dev.podbroker.session.Instance;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.store.Shelf;
@@ -19,6 +20,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -36,8 +41,15 @@ final class ActivityRecorder {
     private final Catalog catalog;
     private final Supplier<Collection<Target>> targets;
     private final Clock clock;
-    private final Map<String, Instant> unrecorded = new HashMap<>();
+    private final Set<Use> saidByPods = ConcurrentHashMap.newKeySet();
+
+    /** A pod's word comes first, since the traffic beside it may not count and must not take its turn to write. */
+    private final Map<Use, Instant> unrecorded =
+            new TreeMap<>(Comparator.comparing(Use::annotation).reversed().thenComparing(Use::sessionId));
+
     private final Map<String, Pause> pauses = new HashMap<>();
+
+    private record Use(String sessionId, String annotation) {}
 
     private record Pause(Instant since, Duration length) {
         /** A time-out that is shortened shortens the pause with it. */
@@ -59,6 +71,12 @@ final class ActivityRecorder {
         this.clock = clock;
     }
 
+    /** Takes an instance's word that it is in use. Returns at once. */
+    void takeWord(Instance instance) {
+        boolean probed = instance.stamp().serving().useSigns().probe() != null;
+        saidByPods.add(new Use(instance.sessionId(), probed ? Session.IN_USE_AT : Session.ACTIVE_AT));
+    }
+
     /** Blocks. A use that could not be written yet is kept for a later call. */
     void sweep() {
         recordAll(false);
@@ -73,13 +91,18 @@ final class ActivityRecorder {
 
     private synchronized void recordAll(boolean atOnce) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        targets.get().stream().filter(Target::takeUse).forEach(target -> unrecorded.put(target.sessionId(), now));
+        targets.get().stream().filter(Target::takeUse).forEach(target -> unrecorded.put(new Use(target.sessionId(), Session.ACTIVE_AT), now));
+        for (Use use : saidByPods) {
+            saidByPods.remove(use);
+            unrecorded.put(use, now);
+        }
         pauses.values().removeIf(pause -> !pause.holds(now, pause.length()));
         unrecorded.entrySet().removeIf(use -> record(use.getKey(), use.getValue(), now, atOnce));
     }
 
     /** Returns whether the use needs no more thought. */
-    private boolean record(String id, Instant used, Instant now, boolean atOnce) {
+    private boolean record(Use use, Instant used, Instant now, boolean atOnce) {
+        String id = use.sessionId();
         Session session =
                 index.byId(id).filter(each -> each.phase() == Phase.RUNNING).orElse(null);
         if (session == null) {
@@ -90,8 +113,11 @@ final class ActivityRecorder {
                 .flatMap(App::idleTimeout)
                 .orElse(Duration.ofHours(1))
                 .dividedBy(4);
-        Instant known = Stream.concat(
-                        session.activeAt().stream(), Session.parseTime(session.status().startedAt).stream())
+        Instant known = Stream.of(
+                        session.stored().annotation(use.annotation()).flatMap(Session::parseTime),
+                        session.inUseAt(),
+                        Session.parseTime(session.status().startedAt))
+                .flatMap(Optional::stream)
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
         if (!used.isAfter(known)) {
@@ -102,7 +128,7 @@ final class ActivityRecorder {
             return false;
         }
         try {
-            shelf.annotate(session.stored(), Session.ACTIVE_AT, used.toString());
+            shelf.annotate(session.stored(), use.annotation(), used.toString());
         } catch (StaleWriteException e) {
             return false;
         } catch (RuntimeException e) {

@@ -4,6 +4,7 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
+import dev.podbroker.session.Instance;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.settings.Addresses;
@@ -17,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import reactor.netty.NettyPipeline;
 import reactor.netty.http.server.HttpServer;
 
@@ -29,6 +31,7 @@ public final class Gateway implements AutoCloseable {
     private final Doorman doorman;
     private final HeaderRules rules;
     private final Patience patience;
+    private final Consumer<Instance> inUse;
     private final Runnable shutdown;
 
     /** What a gateway decides by. */
@@ -43,10 +46,11 @@ public final class Gateway implements AutoCloseable {
             SessionViews views,
             Clock clock) {}
 
-    private Gateway(Doorman doorman, HeaderRules rules, Patience patience, Runnable shutdown) {
+    private Gateway(Doorman doorman, HeaderRules rules, Patience patience, Consumer<Instance> inUse, Runnable shutdown) {
         this.doorman = doorman;
         this.rules = rules;
         this.patience = patience;
+        this.inUse = inUse;
         this.shutdown = shutdown;
     }
 
@@ -68,7 +72,7 @@ public final class Gateway implements AutoCloseable {
                 Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("activity", true));
         var unused = sweeper.scheduleWithFixedDelay(activity::sweep, 500, 500, TimeUnit.MILLISECONDS);
         return new Gateway(
-                probes(backend, parts.addresses(), router), HeaderRules.protecting(proxyCookies), patience, () -> {
+                probes(backend, parts.addresses(), router), HeaderRules.protecting(proxyCookies), patience, activity::takeWord, () -> {
                     CompletableFuture<Void> flushed = CompletableFuture.runAsync(activity::flush, sweeper);
                     sweeper.shutdown();
                     targets.close();
@@ -85,6 +89,7 @@ public final class Gateway implements AutoCloseable {
                 probes(backend, addresses, (request, peer, client) -> refusal),
                 HeaderRules.protecting(List.of()),
                 Patience.USUAL,
+                instance -> {},
                 () -> {});
     }
 
@@ -94,6 +99,11 @@ public final class Gateway implements AutoCloseable {
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .doOnChannelInit((observer, channel, address) -> channel.pipeline()
                         .addAfter(NettyPipeline.HttpCodec, "frontDoor", new FrontDoor(doorman, rules, patience)));
+    }
+
+    /** Takes an instance's word that it is in use, to be recorded at the pace of its traffic. Returns at once. */
+    public void markInUse(Instance instance) {
+        inUse.accept(instance);
     }
 
     /** Closes every stream with the code that tells its client to come back. */

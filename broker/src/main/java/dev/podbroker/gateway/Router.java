@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Router implements Doorman {
     private static final String OURS = "/_broker/";
     private static final Set<String> SESSION_ROUTES =
-            Set.of("/_broker/session", "/_broker/session/events", "/_broker/session/turn");
+            Set.of("/_broker/session", "/_broker/session/events", "/_broker/session/turn", "/_broker/session/extend");
 
     private final Addresses addresses;
     private final SignIn signIn;

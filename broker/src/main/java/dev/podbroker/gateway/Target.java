@@ -89,13 +89,13 @@ final class Target {
         }
     }
 
-    /** Whether the session has been used since the last call. */
+    /** Whether the session has had traffic that counts as use since the last call. */
     boolean takeUse() {
         boolean was = used;
         if (was) {
             used = false;
         }
-        return was;
+        return was && instance.stamp().serving().useSigns().traffic();
     }
 
     /** The connections that wait for a request. Only {@code loop} may touch them. */

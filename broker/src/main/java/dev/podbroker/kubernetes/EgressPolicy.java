@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.Egress;
+import dev.podbroker.settings.Cidr;
+import dev.podbroker.settings.PodApiSettings;
 import dev.podbroker.settings.TurnSettings;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.networking.v1.IPBlock;
@@ -12,6 +14,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +42,7 @@ final class EgressPolicy {
 
     private EgressPolicy() {}
 
-    /** Allows nothing. */
+    /** Allows nothing but the broker's port for pods. */
     static NetworkPolicy closed(SessionObjects objects, String namespace, String app) {
         AppSpec spec = new AppSpec();
         spec.egress = new Egress();
@@ -66,6 +69,7 @@ final class EgressPolicy {
                 rules.addAll(turn(objects.turn().settings()));
             }
         }
+        rules.addAll(podApi(objects));
         NetworkPolicySpec spec = new NetworkPolicySpec();
         spec.setPodSelector(SessionObjects.selector(Map.of(Names.APP_LABEL, app)));
         spec.setPolicyTypes(List.of("Egress"));
@@ -100,6 +104,24 @@ final class EgressPolicy {
                                 .orElse(named)))
                 .distinct()
                 .toList();
+    }
+
+    /** The broker's pods, and the address in the URL, which may be that of a gateway outside the cluster. */
+    private static List<NetworkPolicyEgressRule> podApi(SessionObjects objects) {
+        PodApiSettings api = objects.defaults().api();
+        List<NetworkPolicyEgressRule> rules = new ArrayList<>(List.of(tcp(api.podPort(), objects.brokerPods())));
+        URI url = URI.create(api.urlIn(objects.broker()));
+        String address = url.getHost().replace("[", "").replace("]", "");
+        String cidr = address + (address.contains(":") ? "/128" : "/32");
+        if (Cidr.isRange(cidr)) {
+            rules.add(tcp(url.getPort() < 0 ? 80 : url.getPort(), range(cidr, List.of())));
+        }
+        return rules;
+    }
+
+    private static NetworkPolicyEgressRule tcp(int port, NetworkPolicyPeer peer) {
+        return new NetworkPolicyEgressRule(
+                List.of(new NetworkPolicyPort(null, new IntOrString(port), "TCP")), List.of(peer));
     }
 
     private static List<NetworkPolicyPeer> publicAddresses() {

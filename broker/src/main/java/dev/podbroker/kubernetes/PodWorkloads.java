@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import dev.podbroker.session.Homes;
 import dev.podbroker.settings.NodeSettings;
 import java.time.Clock;
 import java.util.function.Consumer;
@@ -34,6 +35,7 @@ final class PodWorkloads implements Workloads {
     private final PodEvents events;
     private final FastNodes fastNodes;
     private final Spares spares;
+    private final ClaimHomes homes;
 
     PodWorkloads(
             Api api,
@@ -51,6 +53,7 @@ final class PodWorkloads implements Workloads {
         this.fastNodes = new FastNodes(api, objects, nodes, store, supplies, clock);
         this.events = new PodEvents(api.client());
         this.spares = new PodSpares(api, instances);
+        this.homes = new ClaimHomes(api, objects);
     }
 
     @Override
@@ -95,6 +98,11 @@ final class PodWorkloads implements Workloads {
     }
 
     @Override
+    public Homes homes() {
+        return homes;
+    }
+
+    @Override
     public Instance examine(Instance instance) {
         return events.examine(instance);
     }
@@ -130,8 +138,11 @@ final class PodWorkloads implements Workloads {
     private void ensureHome(PersistentVolumeClaim home) {
         PersistentVolumeClaim live = api.client().resource(home).get();
         if (live == null) {
-            api.client().resource(home).create();
-        } else if (live.getMetadata().getDeletionTimestamp() != null) {
+            homes.adopt(api.client().resource(home).create());
+            return;
+        }
+        homes.adopt(live);
+        if (live.getMetadata().getDeletionTimestamp() != null) {
             throw StartException.forNow(
                     new Cause(PodReader.WAITING_FOR_VOLUME, "The previous home is still being deleted."));
         } else if (isStranded(live, home.getSpec().getStorageClassName())) {
@@ -143,7 +154,7 @@ final class PodWorkloads implements Workloads {
         }
     }
 
-    /** A claim's class cannot be changed, and the broker deletes no claim. */
+    /** A claim's class cannot be changed, and the broker deletes no claim unasked. */
     private static boolean isStranded(PersistentVolumeClaim live, @Nullable String wantedClass) {
         return wantedClass != null
                 && live.getSpec().getVolumeName() == null

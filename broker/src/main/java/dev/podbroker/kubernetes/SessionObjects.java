@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.settings.BrokerSettings;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -57,11 +58,8 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCr
 
     /** Admits the broker's pods and nothing else, not even the other pods of the user or pool. */
     NetworkPolicy networkPolicy(String namespace) {
-        NetworkPolicyPeer brokerPods = new NetworkPolicyPeer();
-        brokerPods.setNamespaceSelector(selector(Map.of(Names.NAMESPACE_LABEL, broker)));
-        brokerPods.setPodSelector(selector(Map.of(Names.APP_LABEL, Names.BROKER_NAME)));
         NetworkPolicyIngressRule fromBroker = new NetworkPolicyIngressRule();
-        fromBroker.setFrom(List.of(brokerPods));
+        fromBroker.setFrom(List.of(brokerPods()));
         NetworkPolicySpec spec = new NetworkPolicySpec();
         spec.setPodSelector(new LabelSelector());
         spec.setPolicyTypes(List.of("Ingress"));
@@ -70,6 +68,13 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCr
         policy.setMetadata(Names.metadata(broker, namespace, Names.NETWORK_POLICY));
         policy.setSpec(spec);
         return policy;
+    }
+
+    NetworkPolicyPeer brokerPods() {
+        NetworkPolicyPeer brokerPods = new NetworkPolicyPeer();
+        brokerPods.setNamespaceSelector(selector(Map.of(Names.NAMESPACE_LABEL, broker)));
+        brokerPods.setPodSelector(selector(Map.of(Names.APP_LABEL, Names.BROKER_NAME)));
+        return brokerPods;
     }
 
     NetworkPolicy egressPolicy(Launch launch) {
@@ -83,6 +88,10 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCr
                 .map(home -> new PersistentVolumeClaimBuilder()
                         .withMetadata(Names.sessionMetadata(
                                 broker, requireNonNull(launch.key()), Names.home(launch.name())))
+                        .editMetadata()
+                        // The id holds only a digest of the name, and the claim may outlive the session's resource.
+                        .addToAnnotations(sessionName(launch.key()))
+                        .endMetadata()
                         .withNewSpec()
                         .withAccessModes("ReadWriteOnce")
                         .withStorageClassName(home.storageClassName)
@@ -91,6 +100,10 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCr
                         .endResources()
                         .endSpec()
                         .build());
+    }
+
+    private static Map<String, String> sessionName(SessionKey key) {
+        return key.name() == null ? Map.of() : Map.of("app.broker/session-name", key.name());
     }
 
     Pod pod(Launch launch, List<String> pullSecrets) {

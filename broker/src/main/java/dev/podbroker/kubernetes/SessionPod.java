@@ -3,6 +3,7 @@ package dev.podbroker.kubernetes;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.catalog.ShutdownHooks;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.Home;
@@ -55,7 +56,8 @@ final class SessionPod {
                 "0.0.0.0",
                 requireNonNull(container.port),
                 home == null ? null : requireNonNullElse(home.mountPath, DEFAULT_HOME),
-                "/app");
+                "/app",
+                objects.defaults().api().urlIn(objects.broker()));
         this.stamp = launch.stamp(place);
     }
 
@@ -72,6 +74,7 @@ final class SessionPod {
         if (objects.turn().offeredTo(launch.app().spec())) {
             TurnVolume.mount(pod.getSpec(), Names.instanceSecret(launch.name(), launch.nonce()));
         }
+        PreStopHooks.addTo(pod.getSpec(), ShutdownHooks.of(launch.app().spec()));
         pod.setMetadata(ownMetadata(requireNonNullElse(pod.getMetadata(), new ObjectMeta())));
         return pod;
     }

@@ -56,8 +56,8 @@ final class Child {
         }
     }
 
-    /** Returns at once. The result completes when no process is left. */
-    CompletableFuture<Void> supervise(Consumer<Exit> exited, Duration grace, Executor threads) {
+    /** Returns at once. The result completes when no process is left. A program that runs is stopped after its hooks. */
+    CompletableFuture<Void> supervise(Consumer<Exit> exited, Runnable hooks, Duration grace, Executor threads) {
         CompletableFuture<Void> copying =
                 CompletableFuture.runAsync(() -> output.copy(process.getInputStream()), threads);
         var unused = process.onExit().thenRun(over::countDown);
@@ -69,6 +69,8 @@ final class Child {
                         } while (!reached(over, LOOK_INTERVAL) && process.isAlive());
                         if (!reached(stopAsked, EXIT_DELAY)) {
                             exited.accept(new Exit(process.exitValue(), output.lastLines()));
+                        } else if (process.isAlive()) {
+                            hooks.run();
                         }
                     } finally {
                         if (tree.end(grace)) {

@@ -28,9 +28,10 @@ final class DataFolder implements AutoCloseable {
     private static final String SESSIONS = "sessions";
     private static final String USERS = "users";
     private static final String HOMES = "homes";
+    private static final String HOME_IDS = "home-ids";
     private static final String LOGS = "logs";
     private static final String PROCESSES = "processes";
-    private static final List<String> FOLDERS = List.of(SESSIONS, USERS, HOMES, LOGS, PROCESSES);
+    private static final List<String> FOLDERS = List.of(SESSIONS, USERS, HOMES, HOME_IDS, LOGS, PROCESSES);
     private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
 
     private final Path root;
@@ -90,6 +91,10 @@ final class DataFolder implements AutoCloseable {
 
     Path home(String sessionId) {
         return homes().resolve(sessionId);
+    }
+
+    Path homeId(String sessionId) {
+        return root.resolve(HOME_IDS).resolve(sessionId);
     }
 
     Path log(String sessionId) {

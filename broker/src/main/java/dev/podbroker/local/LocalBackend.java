@@ -49,16 +49,18 @@ public final class LocalBackend implements Backend {
     /**
      * Takes the data folder for this broker, creating it if need be.
      *
+     * @param podApi the URL of the broker's port for instances, which is asked for at each start
      * @throws SettingsException if either folder cannot be used
      */
-    public LocalBackend(Path appsFolder, Path dataFolder, TurnSettings turn, Clock clock) {
-        this(appsFolder, dataFolder, turn, clock, System.getenv(), STOP_GRACE);
+    public LocalBackend(Path appsFolder, Path dataFolder, TurnSettings turn, Supplier<String> podApi, Clock clock) {
+        this(appsFolder, dataFolder, turn, podApi, clock, System.getenv(), STOP_GRACE);
     }
 
     LocalBackend(
             Path appsFolder,
             Path dataFolder,
             TurnSettings turn,
+            Supplier<String> podApi,
             Clock clock,
             Map<String, String> environment,
             Duration stopGrace) {
@@ -74,7 +76,7 @@ public final class LocalBackend implements Backend {
         this.store = new LocalStore(apps, data, clock);
         // Two threads for each instance, which end with it.
         Executor threads = task -> daemons("local-process").newThread(task).start();
-        this.processes = new Processes(data, apps::folderOf, environment, turn, stopGrace, clock, threads);
+        this.processes = new Processes(data, apps::folderOf, environment, turn, podApi, stopGrace, clock, threads);
     }
 
     @Override

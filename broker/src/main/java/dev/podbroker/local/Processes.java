@@ -1,7 +1,9 @@
 package dev.podbroker.local;
 
+import dev.podbroker.session.Homes;
 import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.settings.TurnSettings;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import dev.podbroker.session.Spares;
 import dev.podbroker.catalog.App;
@@ -51,6 +53,8 @@ final class Processes implements Instances, Workloads {
     private final ProcessRecords records;
     private final Scratch scratch;
     private final TurnFiles turnFiles;
+    private final Supplier<String> podApi;
+    private final FolderHomes homes;
     /** By session id, which for a spare is its name. */
     private final Map<String, Running> running = new ConcurrentHashMap<>();
 
@@ -68,6 +72,7 @@ final class Processes implements Instances, Workloads {
             Function<String, Path> appDirs,
             Map<String, String> environment,
             TurnSettings turn,
+            Supplier<String> podApi,
             Duration grace,
             Clock clock,
             Executor threads) {
@@ -75,6 +80,8 @@ final class Processes implements Instances, Workloads {
         this.appDirs = appDirs;
         this.inherited = Invocation.inheritable(environment, turn);
         this.turnFiles = new TurnFiles(data.turn(), new TurnCredentials(turn), clock);
+        this.podApi = podApi;
+        this.homes = new FolderHomes(data, running::containsKey, threads);
         this.grace = grace;
         this.clock = clock;
         this.threads = threads;
@@ -125,7 +132,8 @@ final class Processes implements Instances, Workloads {
                     HOST,
                     freePort(),
                     home.toString(),
-                    appDirs.apply(launch.app().name()).toString());
+                    appDirs.apply(launch.app().name()).toString(),
+                    podApi.get());
             Instant now = clock.instant();
             String uid = UUID.randomUUID().toString();
             InetSocketAddress address = new InetSocketAddress(loopback(), place.port());
@@ -133,9 +141,11 @@ final class Processes implements Instances, Workloads {
                     new Instance(id, uid, launch.stamp(place), Instance.State.STARTED, null, address, now, now, false);
             Path output = warm ? scratch.log(id) : data.log(id);
             Map<String, String> given = turnFiles.provide(instance, launch.app());
-            Child child = Child.start(uid, Invocation.of(launch, place, given, inherited), output, records);
+            ProcessBuilder program = Invocation.of(launch, place, given, inherited);
+            Child child = Child.start(uid, program, output, records);
+            HookRunner hooks = new HookRunner(id, launch.app().spec(), program);
             running.put(
-                    id, new Running(instance, child, child.supervise(exit -> exited(instance, exit), grace, threads)));
+                    id, new Running(instance, child, child.supervise(exit -> exited(instance, exit), hooks::run, grace, threads)));
             announce(instance);
         } catch (IOException e) {
             throw StartException.forGood(
@@ -162,6 +172,11 @@ final class Processes implements Instances, Workloads {
         return new Pool();
     }
 
+    @Override
+    public Homes homes() {
+        return homes;
+    }
+
     /** Under the lock, so that the file of an instance that is starting is not taken for a leftover. */
     synchronized void renewTurnFiles() {
         if (!closed) {
@@ -175,6 +190,7 @@ final class Processes implements Instances, Workloads {
             if (!closed) {
                 records.endLeftovers(grace, threads);
                 scratch.removeAll();
+                homes.purgeLeftovers();
                 synced = true;
             }
         }

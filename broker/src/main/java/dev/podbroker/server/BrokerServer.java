@@ -1,11 +1,13 @@
 package dev.podbroker.server;
 
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.PodApiSettings;
 import dev.podbroker.settings.SettingsException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -73,11 +75,17 @@ public final class BrokerServer {
             return Map.of();
         }
         try {
-            return Map.of(
-                    "broker.bind",
-                    "0.0.0.0",
-                    "broker.namespace",
-                    Files.readString(POD_NAMESPACE).strip());
+            Map<String, Object> defaults = new HashMap<>();
+            defaults.put("broker.bind", "0.0.0.0");
+            defaults.put("broker.namespace", Files.readString(POD_NAMESPACE).strip());
+            defaults.put("broker.pods.api.port", PodApiSettings.USUAL_PORT);
+            // The address of the Service named pod-broker, since a pod whose egress is none cannot look up a name.
+            String service = System.getenv("POD_BROKER_SERVICE_HOST");
+            if (service != null) {
+                String host = service.contains(":") ? "[" + service + "]" : service;
+                defaults.put("broker.pods.api.url", "http://" + host + ":" + PodApiSettings.USUAL_PORT);
+            }
+            return defaults;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -54,7 +54,7 @@ class CoreConfiguration {
     }
 
     @Bean
-    Backend backend(BrokerSettings settings, Clock clock) {
+    Backend backend(BrokerSettings settings, Clock clock, ObjectProvider<PodPortLifecycle> podPort) {
         return switch (settings.mode()) {
             case LOCAL ->
                 new LocalBackend(
@@ -63,6 +63,7 @@ class CoreConfiguration {
                                 ? Path.of(System.getProperty("user.home"), ".pod-broker")
                                 : Path.of(settings.data()),
                         settings.turn(),
+                        () -> podPort.getObject().localUrl(),
                         clock);
             case KUBERNETES -> KubernetesBackend.connect(settings, clock);
         };

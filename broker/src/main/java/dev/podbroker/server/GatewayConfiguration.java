@@ -13,6 +13,7 @@ import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
+import dev.podbroker.podapi.PodCalls;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionViews;
@@ -20,6 +21,7 @@ import dev.podbroker.session.Wishes;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.SettingsException;
+import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -73,6 +75,14 @@ class GatewayConfiguration {
     @Bean
     Wishes wishes(Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses) {
         return new Wishes(backend.store(), catalog, index, users, addresses.routing());
+    }
+
+    @Bean
+    PodPortLifecycle podPort(
+            BrokerSettings settings, Backend backend, SessionIndex index, SessionViews views, Gateway gateway) {
+        return new PodPortLifecycle(
+                new InetSocketAddress(settings.bind(), settings.pods().api().port()),
+                new PodCalls(backend, index, views, gateway::markInUse));
     }
 
     /** {@link Roles} closes it, while the server's event loops still run. */

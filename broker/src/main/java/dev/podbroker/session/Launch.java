@@ -1,5 +1,6 @@
 package dev.podbroker.session;
 
+import dev.podbroker.catalog.UseSigns;
 import dev.podbroker.identity.Keys;
 import static java.util.Objects.requireNonNullElse;
 
@@ -42,8 +43,9 @@ public record Launch(
      * What the back end decides.
      *
      * @param appDir where the app's own files are
+     * @param podApi the URL at which the instance reaches the broker
      */
-    public record Place(String host, int port, @Nullable String home, String appDir) {}
+    public record Place(String host, int port, @Nullable String home, String appDir, String podApi) {}
 
     /** The launch of one spare for the app's pool, with the app's defaults. */
     public static Launch spare(App app, Routing routing, Keys keys) {
@@ -64,6 +66,7 @@ public record Launch(
         literals.put(Variables.PORT, Integer.toString(place.port()));
         literals.put(Variables.BASE_PATH, basePath());
         literals.put(Variables.APP_DIR, place.appDir());
+        literals.put(Variables.POD_API, place.podApi());
         if (key != null) {
             literals.put(Variables.USER, key.user().address());
         }
@@ -104,7 +107,8 @@ public record Launch(
                         container.readinessPath == null ? null : relative(container.readinessPath),
                         launchPathOf(app),
                         headers,
-                        app.startTimeout().toSeconds()),
+                        app.startTimeout().toSeconds(),
+                        UseSigns.of(app.spec().idle)),
                 key == null ? name() : null);
     }
 

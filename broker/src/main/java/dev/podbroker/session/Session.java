@@ -20,6 +20,9 @@ public record Session(
     /** Gateways write the time of the last use here. */
     public static final String ACTIVE_AT = "app.broker/active-at";
 
+    /** Where a probe takes the place of traffic, they write here when the pod last said that it was in use. */
+    public static final String IN_USE_AT = "app.broker/in-use-at";
+
     /** Empty if the object does not say whose session of what it is. */
     public static Optional<Session> of(Stored<SessionSpec, SessionStatus> stored) {
         SessionSpec spec = stored.spec();
@@ -71,6 +74,14 @@ public record Session(
 
     public Optional<Instant> activeAt() {
         return stored.annotation(ACTIVE_AT).flatMap(Session::parseTime);
+    }
+
+    public Optional<Instant> inUseAt() {
+        return stored.annotation(IN_USE_AT).flatMap(Session::parseTime);
+    }
+
+    public Optional<Instant> keepUntil() {
+        return parseTime(spec.keepUntil);
     }
 
     public static Optional<Instant> parseTime(@Nullable String text) {

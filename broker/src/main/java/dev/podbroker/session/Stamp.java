@@ -1,5 +1,6 @@
 package dev.podbroker.session;
 
+import dev.podbroker.catalog.UseSigns;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +39,7 @@ public record Stamp(
      * @param basePath where the app sees itself, with a slash at each end
      * @param readinessPath below the base path; null if an open port is enough
      * @param headers templates in which only the secret and the user are left to expand
+     * @param signs null on the pods of earlier releases
      */
     public record Serving(
             int port,
@@ -45,5 +47,11 @@ public record Stamp(
             @Nullable String readinessPath,
             String launchPath,
             Map<String, String> headers,
-            long startTimeoutSeconds) {}
+            long startTimeoutSeconds,
+            @Nullable UseSigns signs) {
+
+        public UseSigns useSigns() {
+            return Objects.requireNonNullElse(signs, UseSigns.USUAL);
+        }
+    }
 }

@@ -81,11 +81,16 @@ public final class Wishes {
         if (session == null) {
             return create(key, choices);
         }
+        if (HomeView.of(session).filter(HomeView::deleting).isPresent()) {
+            throw conflict("HomeBeingDeleted", "The session's files are still being deleted. Try again shortly.");
+        }
         return update(session, spec -> {
             choices.writeTo(spec);
             spec.state = SessionSpec.State.RUNNING;
+            spec.deleteHome = null; // Or a deletion that failed would one day take the new work too.
             if (newRun) {
                 spec.run = Math.max(session.run(), session.admittedRun()) + 1;
+                spec.keepUntil = null;
             }
         });
     }

@@ -25,6 +25,8 @@ public interface Workloads {
 
     Spares spares();
 
+    Homes homes();
+
     /** A pending or exited instance again, with what takes more than a look at it: why it waits, or what ended it. */
     default Instance examine(Instance instance) {
         return instance;

@@ -71,8 +71,9 @@ public record BrokerSettings(
     public record Pods(
             @DefaultValue("10Gi") String scratchLimit,
             @DefaultValue("1000") long fsGroup,
-            @DefaultValue List<String> dnsRanges) {
-        public static final Pods DEFAULTS = new Pods("10Gi", 1000, List.of());
+            @DefaultValue List<String> dnsRanges,
+            @DefaultValue PodApiSettings api) {
+        public static final Pods DEFAULTS = new Pods("10Gi", 1000, List.of(), PodApiSettings.DEFAULTS);
 
         public Pods {
             require(

@@ -16,6 +16,7 @@ import reactor.core.publisher.Mono;
 final class OwnSessionController {
     static final String PATH = "/_broker/session";
     static final String EVENTS_PATH = PATH + "/events";
+    static final String EXTEND_PATH = PATH + "/extend";
 
     private final SessionActions actions;
 
@@ -24,7 +25,7 @@ final class OwnSessionController {
     }
 
     static boolean serves(String path) {
-        return path.equals(PATH) || path.equals(EVENTS_PATH) || path.equals(TurnController.OWN_PATH);
+        return path.equals(PATH) || path.equals(EVENTS_PATH) || path.equals(EXTEND_PATH) || path.equals(TurnController.OWN_PATH);
     }
 
     @GetMapping(PATH)

@@ -108,7 +108,7 @@ final class SessionActions {
         return changes.of(key.user(), () -> views.of(key));
     }
 
-    private <T> Mono<T> write(Supplier<T> wish) {
+    <T> Mono<T> write(Supplier<T> wish) {
         return writers.call(wish)
                 .timeout(
                         LONGEST_WRITE,

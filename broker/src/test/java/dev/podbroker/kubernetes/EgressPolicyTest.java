@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.PodApiSettings;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Samples;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -15,6 +16,7 @@ import io.netty.handler.ipfilter.IpSubnetFilterRule;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,13 +43,17 @@ class EgressPolicyTest {
             {mode: listed, ranges: [10.1.0.0/16]}     ; 203.0.113.9  ; 443  ; false
             {mode: listed}                            ; 203.0.113.9  ; 443  ; false
             {mode: listed}                            ; 10.9.9.9     ; 53   ; true
+                                                      ; 10.96.0.20   ; 8081 ; true
+            {mode: listed}                            ; 10.96.0.20   ; 8081 ; true
+            {mode: none}                              ; 10.96.0.20   ; 8081 ; true
+            {mode: none}                              ; 10.96.0.20   ; 8080 ; false
             {mode: none}                              ; 203.0.113.9  ; 443  ; false
             {mode: none}                              ; 10.9.9.9     ; 53   ; false
             """)
     void aPodReachesWhatItsAppAllowsAndNoMore(String egress, String address, int port, boolean allowed)
             throws Exception {
         SessionObjects objects =
-                new SessionObjects("broker", new BrokerSettings.Pods("10Gi", 1000, List.of("10.9.9.9/32")));
+                new SessionObjects("broker", new BrokerSettings.Pods("10Gi", 1000, List.of("10.9.9.9/32"), new PodApiSettings(9000, URI.create("http://10.96.0.20:8081"))));
         AppSpec spec = Samples.app(Samples.WEB + (egress == null ? "" : "egress: " + egress))
                 .spec();
         InetSocketAddress to = new InetSocketAddress(InetAddress.getByName(address), port);

@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class LocalFixture implements AutoCloseable {
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String POD_API = "http://127.0.0.1:8081";
     static final User ADA = User.of("ada@example.com");
 
     final Path apps;
@@ -66,12 +67,12 @@ final class LocalFixture implements AutoCloseable {
     }
 
     LocalBackend open(Map<String, String> environment, Duration stopGrace) {
-        opened.add(new LocalBackend(apps, data, TurnSettings.OFF, Clock.systemUTC(), environment, stopGrace));
+        opened.add(new LocalBackend(apps, data, TurnSettings.OFF, () -> POD_API, Clock.systemUTC(), environment, stopGrace));
         return ready(opened.get(opened.size() - 1));
     }
 
     LocalBackend unstarted() {
-        opened.add(new LocalBackend(apps, data, TurnSettings.OFF, Clock.systemUTC()));
+        opened.add(new LocalBackend(apps, data, TurnSettings.OFF, () -> POD_API, Clock.systemUTC()));
         return opened.get(opened.size() - 1);
     }
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LaunchTest {
-    private static final Launch.Place PLACE = new Launch.Place("0.0.0.0", 80, null, "/app");
+    private static final Launch.Place PLACE = new Launch.Place("0.0.0.0", 80, null, "/app", "http://broker:8081");
 
     @Test
     void aUsersValueNeverExpandsInAHeaderThoughTheAppsOwnTextDoes() {

@@ -147,8 +147,12 @@ public class AppSpec {
     @JsonPropertyDescription("For Selkies apps: patterns of the users who may publish.")
     public @Nullable List<String> editors;
 
-    @JsonPropertyDescription("Commands run before a session stops. Accepted, but not acted on by this release.")
+    @JsonPropertyDescription("Scripts that run, in order, before the app is told to end.")
     public @Nullable List<ShutdownHook> shutdownHooks;
+
+    @JsonPropertyDescription("How long shutdownHooks may take together, up to 10m. Default: 30s.")
+    @SchemaFrom(type = IntOrString.class)
+    public @Nullable String shutdownTimeout;
 
     public enum Type {
         @JsonProperty("statefulset")

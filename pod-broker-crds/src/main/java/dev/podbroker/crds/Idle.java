@@ -14,8 +14,15 @@ public class Idle {
     @SchemaFrom(type = IntOrString.class)
     public @Nullable String timeout;
 
-    @JsonPropertyDescription("Asks the app whether it is in use. Accepted, but not acted on by this release.")
+    @JsonPropertyDescription("Asks the app whether it is in use. While it answers, traffic does not count.")
     public @Nullable Probe probe;
+
+    @JsonPropertyDescription("Whether traffic counts as use. With false, only the probe and the pod's own word do. Default: true.")
+    public @Nullable Boolean traffic;
+
+    @JsonPropertyDescription("How far beyond the time-out a user may keep an unused session awake. 0 means not at all. Default: 12h.")
+    @SchemaFrom(type = IntOrString.class)
+    public @Nullable String maxExtension;
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public static class Probe {
@@ -23,7 +30,7 @@ public class Idle {
         @Required
         public @Nullable String path;
 
-        @JsonPropertyDescription("The field that holds the time of the last use, or a busy flag.")
+        @JsonPropertyDescription("The field that holds the time of the last use, or a busy flag. Dots lead into objects.")
         @Required
         public @Nullable String field;
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -44,6 +45,14 @@ public class SessionSpec {
     @JsonPropertyDescription("Raise this above status.run to wake, retry or restart the session.")
     @Min(0)
     public @Nullable Long run;
+
+    @JsonPropertyDescription("Keeps the session from sleeping until this RFC 3339 time, as far as idle.maxExtension and maxAge allow.")
+    @Pattern("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[-+]\\d\\d:\\d\\d)$")
+    public @Nullable String keepUntil;
+
+    @JsonPropertyDescription("Deletes the home whose status.home.uid this is, once state is Stopped and the pod has gone.")
+    @Size(max = 63)
+    public @Nullable String deleteHome;
 
     @JsonPropertyDescription("One of the app's tiers. Applies at the next start.")
     public @Nullable String nodeTier;

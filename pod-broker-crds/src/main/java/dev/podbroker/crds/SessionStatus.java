@@ -53,6 +53,21 @@ public class SessionStatus {
     @JsonPropertyDescription("The limit behind stopsAt: Idle or MaxAge.")
     public @Nullable String stopReason;
 
+    @JsonPropertyDescription("True once stopsAt is so near that the owner is warned.")
+    public @Nullable Boolean stopsSoon;
+
+    @JsonPropertyDescription("How far spec.keepUntil can put stopsAt off. Absent if it cannot.")
+    public @Nullable String extendableUntil;
+
+    @JsonPropertyDescription("The last use that the app's idle probe told of.")
+    public @Nullable String usedAt;
+
+    @JsonPropertyDescription("Why the idle probe tells nothing, so that traffic counts instead.")
+    public @Nullable String probeFailure;
+
+    @JsonPropertyDescription("The session's home, if it has one.")
+    public @Nullable HomeStatus home;
+
     @JsonPropertyDescription("The generation that this status describes.")
     public @Nullable Long observedGeneration;
 

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** A command that runs before a session stops. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public class ShutdownHook {
-    @JsonPropertyDescription("Labels that pick the pod.")
+    @JsonPropertyDescription("For Selkies apps: labels that pick one of a bundle's pods.")
     public @Nullable String selector;
 
-    @JsonPropertyDescription("The container in which the command runs.")
+    @JsonPropertyDescription("The container in which the command runs. Default: app.")
     public @Nullable String container;
 
     @JsonPropertyDescription("A script for sh.")

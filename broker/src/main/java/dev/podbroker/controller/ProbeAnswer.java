@@ -1,0 +1,81 @@
+package dev.podbroker.controller;
+
+import com.google.re2j.Pattern;
+import dev.podbroker.store.Json;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the answer to an idle probe. */
+final class ProbeAnswer {
+    /** As seconds this is the year 5138, and as milliseconds 1973. */
+    private static final double FIRST_MILLISECOND = 1e11;
+
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,19}(\\.\\d{1,9})?");
+
+    /** The answer says nothing about use. The message never quotes it, as a user's program wrote it. */
+    static final class UnusableException extends RuntimeException {
+        UnusableException(String why) {
+            super(why, null, false, false);
+        }
+    }
+
+    private ProbeAnswer() {}
+
+    /**
+     * The last use that the answer tells of, which is never later than now. Empty for a flag that is down.
+     *
+     * @param field a member of the answer, or else a path to one with dots between its steps
+     */
+    static Optional<Instant> lastUse(String body, String field, Instant now) {
+        JsonNode value = find(parse(body), field);
+        if (value.isBoolean()) {
+            return value.booleanValue() ? Optional.of(now) : Optional.empty();
+        }
+        Instant time = timeOf(value)
+                .orElseThrow(() -> new UnusableException(
+                        value.isMissingNode()
+                                ? "The answer has no field " + field + "."
+                                : "The field " + field + " is neither a time nor true or false."));
+        return Optional.of(time.isAfter(now) ? now : time);
+    }
+
+    private static JsonNode parse(String body) {
+        try {
+            return Json.parse(body, JsonNode.class);
+        } catch (JacksonException e) {
+            throw new UnusableException("The answer is not JSON.");
+        }
+    }
+
+    private static JsonNode find(JsonNode answer, String field) {
+        return answer.has(field)
+                ? answer.path(field)
+                : answer.at("/" + field.replace("~", "~0").replace("/", "~1").replace('.', '/'));
+    }
+
+    private static Optional<Instant> timeOf(JsonNode value) {
+        if (value.isNumber()) {
+            return ofEpoch(value.numberValue().doubleValue());
+        }
+        String text = value.isString() ? value.stringValue() : "";
+        if (NUMBER.matches(text)) {
+            return ofEpoch(Double.parseDouble(text));
+        }
+        try {
+            return Optional.of(OffsetDateTime.parse(text.replace(' ', 'T')).toInstant());
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<Instant> ofEpoch(double count) {
+        return count < 0
+                ? Optional.empty()
+                : Optional.of(Instant.ofEpochMilli(Math.round(count < FIRST_MILLISECOND ? count * 1000 : count)));
+    }
+}

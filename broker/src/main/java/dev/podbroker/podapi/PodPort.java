@@ -1,0 +1,110 @@
+package dev.podbroker.podapi;
+
+import dev.podbroker.settings.SettingsException;
+import dev.podbroker.store.Json;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Mono;
+import reactor.netty.ChannelBindException;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.resources.LoopResources;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Listens for pods. Users run what they like in those, so the port has a thread of its own and tight limits, and nothing
+ * that arrives here can slow the relay or reach a route of the launcher's.
+ */
+public final class PodPort implements AutoCloseable {
+    /** A connection beyond either limit is closed at once. */
+    static final int MOST_PER_ADDRESS = 32;
+
+    private static final int MOST_CONNECTIONS = 2048;
+
+    /** A connection carries one call, and is closed after this long whatever it is doing. */
+    private static final Duration LONGEST_CALL = Duration.ofSeconds(10);
+
+    private static final int LARGEST_HEAD = 4096;
+
+    private final PodCalls calls;
+    private final LoopResources loop = LoopResources.create("pod-api", 1, true);
+    private final Map<InetAddress, Integer> open = new HashMap<>();
+    private final DisposableServer server;
+    private int total;
+
+    /**
+     * Returns once it listens.
+     *
+     * @throws SettingsException if the port cannot be had
+     */
+    public PodPort(InetSocketAddress address, PodCalls calls) {
+        this.calls = calls;
+        try {
+            this.server = HttpServer.create()
+                    .runOn(loop)
+                    .bindAddress(() -> address)
+                    .httpRequestDecoder(limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
+                    .doOnChannelInit((observer, channel, remote) -> limit(channel))
+                    .handle(this::handle)
+                    .bindNow();
+        } catch (ChannelBindException e) {
+            loop.dispose();
+            throw new SettingsException("port " + address.getPort() + " is in use; choose another with broker.pods.api.port");
+        }
+    }
+
+    public int port() {
+        return server.port();
+    }
+
+    @Override
+    public void close() {
+        server.disposeNow();
+        loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
+    }
+
+    private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
+        PodCalls.Answer answer = calls.answer(
+                request.method(),
+                new QueryStringDecoder(request.uri()).rawPath(),
+                request.requestHeaders().get(HttpHeaderNames.AUTHORIZATION));
+        answer.headers().forEach(response::header);
+        return response.status(answer.status()).keepAlive(false).sendString(Mono.just(Json.text(answer.body())), UTF_8);
+    }
+
+    private void limit(Channel channel) {
+        if (!(channel.remoteAddress() instanceof InetSocketAddress peer) || !admit(peer.getAddress())) {
+            var unused = channel.close();
+            return;
+        }
+        var timer = channel.eventLoop().schedule(() -> channel.close(), LONGEST_CALL.toMillis(), TimeUnit.MILLISECONDS);
+        var unused = channel.closeFuture().addListener(closed -> {
+            timer.cancel(false);
+            release(peer.getAddress());
+        });
+    }
+
+    private synchronized boolean admit(InetAddress peer) {
+        if (total >= MOST_CONNECTIONS || open.getOrDefault(peer, 0) >= MOST_PER_ADDRESS) {
+            return false;
+        }
+        total++;
+        open.merge(peer, 1, Integer::sum);
+        return true;
+    }
+
+    private synchronized void release(InetAddress peer) {
+        total--;
+        open.computeIfPresent(peer, (same, count) -> count == 1 ? null : count - 1);
+    }
+}

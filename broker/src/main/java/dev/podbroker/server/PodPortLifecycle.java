@@ -1,0 +1,50 @@
+package dev.podbroker.server;
+
+import dev.podbroker.podapi.PodCalls;
+import dev.podbroker.podapi.PodPort;
+import io.netty.util.NetUtil;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
+import static java.util.Objects.requireNonNull;
+
+/** Opens the pods' port after the web server has taken its own, and before any instance can be started. */
+final class PodPortLifecycle implements SmartLifecycle {
+    private final InetSocketAddress address;
+    private final PodCalls calls;
+    private volatile @Nullable PodPort port;
+
+    PodPortLifecycle(InetSocketAddress address, PodCalls calls) {
+        this.address = address;
+        this.calls = calls;
+    }
+
+    /** How a process of this machine reaches the port, once it is open. */
+    String localUrl() {
+        return "http://" + NetUtil.toSocketAddressString(NetUtil.toAddressString(address.getAddress()), requireNonNull(port).port());
+    }
+
+    @Override
+    public int getPhase() {
+        return DEFAULT_PHASE - 1;
+    }
+
+    @Override
+    public void start() {
+        port = new PodPort(address, calls);
+    }
+
+    @Override
+    public void stop() {
+        PodPort open = port;
+        port = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return port != null;
+    }
+}
