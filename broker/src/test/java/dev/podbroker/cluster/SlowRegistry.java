@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.compress.archivers.tar.TarFile;
 
-/** A registry on loopback that holds a copy of BusyBox, and sends its manifest only when told to. */
+/** A registry on loopback that holds a copy of one of the sandbox's images, and sends its manifest only when told to. */
 final class SlowRegistry implements AutoCloseable {
     private static final String MANIFEST = "application/vnd.oci.image.manifest.v1+json";
 
@@ -26,9 +27,16 @@ final class SlowRegistry implements AutoCloseable {
     private final Map<String, byte[]> blobs = new HashMap<>();
     private final CompletableFuture<Void> released = new CompletableFuture<>();
     private final byte[] manifest;
+    private final String login;
 
     SlowRegistry() throws Exception {
-        try (TarFile image = new TarFile(Path.of(System.getenv("KUBE_SANDBOX_DIR"), "images", "busybox.tar"))) {
+        this("busybox", null);
+    }
+
+    /** With a {@code login}, as {@code user:password}, it serves nobody else. */
+    SlowRegistry(String name, String login) throws Exception {
+        this.login = login == null ? null : "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
+        try (TarFile image = new TarFile(Path.of(System.getenv("KUBE_SANDBOX_DIR"), "images", name + ".tar"))) {
             manifest = Json.text(Map.of(
                             "schemaVersion",
                             2,
@@ -72,6 +80,12 @@ final class SlowRegistry implements AutoCloseable {
 
     private void answer(HttpExchange exchange) throws IOException {
         released.join();
+        if (login != null && !login.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+            exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"test\"");
+            exchange.sendResponseHeaders(401, -1);
+            exchange.close();
+            return;
+        }
         String path = exchange.getRequestURI().getPath();
         byte[] body = path.contains("/manifests/") ? manifest : blobs.get(path.substring(path.lastIndexOf('/') + 1));
         exchange.getResponseHeaders().set("Content-Type", MANIFEST);

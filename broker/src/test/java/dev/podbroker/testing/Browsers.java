@@ -40,6 +40,7 @@ public final class Browsers {
                                             List.of(
                                                     "--disable-gpu",
                                                     "--disable-quic",
+                                                    "--allow-loopback-in-peer-connection",
                                                     // Nothing but loopback resolves, so the browser's own services
                                                     // reach nobody.
                                                     "--host-resolver-rules=MAP localhost 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
