@@ -1,11 +1,12 @@
 package dev.podbroker.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.NodeTier;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** For how many more sessions of an app a tier's nodes keep room. */
 public record Headroom(Tier tier, int usualSize, Schedule schedule) {

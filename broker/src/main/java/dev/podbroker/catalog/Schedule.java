@@ -1,5 +1,7 @@
 package dev.podbroker.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.crds.WeeklySchedule;
 import java.time.DayOfWeek;
@@ -18,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A size that follows the week.
@@ -156,7 +157,8 @@ public final class Schedule {
             problems.add(new Problem(field, "is empty"));
             return;
         }
-        if (window.days != null && (window.days.isEmpty() || window.days.stream().anyMatch(Objects::isNull))) {
+        if (window.days != null
+                && (window.days.isEmpty() || window.days.stream().anyMatch(Objects::isNull))) {
             problems.add(new Problem(field + ".days", "must name days, Mon to Sun; leave it out for every day"));
         }
         Optional<Duration> from = time(field + ".from", window.from, problems);

@@ -100,7 +100,8 @@ final class HelperSet<T extends HasMetadata> implements Subscription {
             wanted.getMetadata().getAnnotations().put(DIGEST, digest);
             mirror.observe(client.resource(wanted).create());
         } else if (!digest.equals(Names.annotation(live, DIGEST)) || wasScaled(live, wanted)) {
-            wanted.setMetadata(live.getMetadata().edit().addToAnnotations(DIGEST, digest).build());
+            wanted.setMetadata(
+                    live.getMetadata().edit().addToAnnotations(DIGEST, digest).build());
             unlessStale(() -> mirror.observe(client.resource(wanted).update()));
         }
     }

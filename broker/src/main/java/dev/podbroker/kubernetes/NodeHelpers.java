@@ -65,7 +65,8 @@ public final class NodeHelpers {
                 .withEnableServiceLinks(false)
                 // With none, the room would be given away while the node still counts it as taken.
                 .withTerminationGracePeriodSeconds(1L)
-                .withImagePullSecrets(pullSecrets.stream().map(LocalObjectReference::new).toList())
+                .withImagePullSecrets(
+                        pullSecrets.stream().map(LocalObjectReference::new).toList())
                 .withNewSecurityContext()
                 .withRunAsNonRoot(true)
                 .withRunAsUser(NOBODY)

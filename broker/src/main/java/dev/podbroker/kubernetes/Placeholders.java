@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Headroom;
 import dev.podbroker.catalog.Tier;
@@ -13,7 +15,6 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import java.time.Instant;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The Deployments that keep room for sessions. Each pod is as large as a session and does nothing. A session preempts
@@ -41,8 +42,9 @@ record Placeholders(SessionObjects objects, NodeSettings settings) {
         spec.setInitContainers(session.getInitContainers().stream()
                 .map(each -> standIn(each, "Always".equals(each.getRestartPolicy()) ? WAIT : "true"))
                 .toList());
-        spec.setContainers(
-                session.getContainers().stream().map(each -> standIn(each, WAIT)).toList());
+        spec.setContainers(session.getContainers().stream()
+                .map(each -> standIn(each, WAIT))
+                .toList());
         ObjectMeta metadata = NodeHelpers.metadata(
                 objects.broker(), KIND, app.name() + "-" + tier.name(), Json.digest(app.name(), tier.name()));
         return new DeploymentBuilder()

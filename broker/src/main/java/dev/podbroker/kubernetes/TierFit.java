@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Options;
 import dev.podbroker.catalog.Tier;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.JsonNode;
 
 /** What a tier means for a pod: the nodes that it may run on, and the room that it takes there. */
@@ -55,8 +56,8 @@ record TierFit(Tier tier, BrokerSettings.Pods defaults) {
     PodSpec outline(App app) {
         Container container = new Container();
         container.setName(Names.APP_CONTAINER);
-        container.setImage(new Options(tier, app.spec().defaultTag, Map.of())
-                .image(requireNonNull(app.spec().defaultRepo)));
+        container.setImage(
+                new Options(tier, app.spec().defaultTag, Map.of()).image(requireNonNull(app.spec().defaultRepo)));
         container.setResources(resources());
         PodSpec spec = new PodSpec();
         spec.setContainers(List.of(container));

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.session.TurnCredentials;
@@ -11,7 +13,6 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Brings TURN credentials into a pod, as a second entry of its own Secret, which the kubelet keeps up to date. */
 final class TurnVolume {

@@ -1,5 +1,9 @@
 package dev.podbroker.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.Egress;
 import dev.podbroker.settings.IceUrl;
@@ -12,9 +16,6 @@ import java.util.Base64;
 import java.util.List;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -84,7 +85,8 @@ public record TurnCredentials(TurnSettings settings) {
 
     /** Those that are listed, or else the TURN servers that take UDP, since they answer STUN too. */
     private List<IceUrl> stunServers() {
-        List<IceUrl> listed = settings.servers().stream().filter(url -> !url.relays()).toList();
+        List<IceUrl> listed =
+                settings.servers().stream().filter(url -> !url.relays()).toList();
         return listed.isEmpty()
                 ? settings.servers().stream()
                         .filter(url -> !url.tcp())

@@ -1,10 +1,12 @@
 package dev.podbroker.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.WarmPool;
-import dev.podbroker.crds.WeeklySchedule.Day;
 import dev.podbroker.crds.WeeklySchedule;
+import dev.podbroker.crds.WeeklySchedule.Day;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -16,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ScheduleTest {
     private static final int OTHERWISE = 1;

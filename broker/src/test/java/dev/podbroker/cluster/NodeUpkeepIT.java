@@ -1,12 +1,15 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.cluster.ClusterFixture.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.kubernetes.Clients;
 import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.kubernetes.SessionObjects;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.BrokerSettings;
-import dev.podbroker.settings.NodeSettings.PrePull;
 import dev.podbroker.settings.NodeSettings;
+import dev.podbroker.settings.NodeSettings.PrePull;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.Config;
 import java.time.Instant;
@@ -15,8 +18,6 @@ import java.time.ZoneOffset;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.cluster.ClusterFixture.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The objects that ready nodes, kept by a back end in this JVM whose clock the test sets. No node fits their pods. */
 class NodeUpkeepIT {
@@ -41,7 +42,8 @@ class NodeUpkeepIT {
     @Test
     void timeAloneOpensAWindowARefusedObjectHoldsUpNoOtherAndTurningPullsOffWithdrawsThem() {
         installation = new Installation();
-        installation.apply(ClusterFixture.web("a-refused", "", TIERS + "podTemplate: {spec: {nodeSelector: {a: no label}}}"));
+        installation.apply(
+                ClusterFixture.web("a-refused", "", TIERS + "podTemplate: {spec: {nodeSelector: {a: no label}}}"));
         installation.apply(ClusterFixture.web("class", "", TIERS));
 
         whileLeading(PrePull.TIERS, () -> {

@@ -1,5 +1,7 @@
 package dev.podbroker.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -11,7 +13,6 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Pre-pulling and placeholders on a real node, in a namespace that admits only {@code restricted} pods. */
 class NodesIT extends ClusterFixture {
@@ -67,10 +68,14 @@ class NodesIT extends ClusterFixture {
             eventually()
                     .untilAsserted(() -> assertThat(pullers())
                             .isEqualTo(Map.of(
-                                    Cluster.BUSYBOX + ":1", "running",
-                                    shellLess, "running",
-                                    first, "running",
-                                    missing, "waiting")));
+                                    Cluster.BUSYBOX + ":1",
+                                    "running",
+                                    shellLess,
+                                    "running",
+                                    first,
+                                    "running",
+                                    missing,
+                                    "waiting")));
         } finally {
             installation.kubectl("delete", "secret", pullSecret, "--ignore-not-found");
         }
@@ -115,8 +120,7 @@ class NodesIT extends ClusterFixture {
             installation.kubectl("scale", "deployment", "-l", "app.broker/node-helper", "--replicas=0");
             eventually()
                     .until(
-                            () -> installation.kubectl(
-                                    "get", "deployment", "-o", "jsonpath={.items[*].spec.replicas}"),
+                            () -> installation.kubectl("get", "deployment", "-o", "jsonpath={.items[*].spec.replicas}"),
                             "1"::equals);
             installation.kubectl("delete", "bac", app);
             eventually().until(() -> helpers("placeholder").isEmpty());
@@ -149,11 +153,19 @@ class NodesIT extends ClusterFixture {
     }
 
     private List<String> placeholderPhases() {
-        return helpers("placeholder").stream().map(pod -> pod.getStatus().getPhase()).toList();
+        return helpers("placeholder").stream()
+                .map(pod -> pod.getStatus().getPhase())
+                .toList();
     }
 
     private List<Pod> helpers(String kind) {
-        return admin.pods().inNamespace(installation.namespace).withLabel("app.broker/node-helper", kind).list().getItems().stream()
+        return admin
+                .pods()
+                .inNamespace(installation.namespace)
+                .withLabel("app.broker/node-helper", kind)
+                .list()
+                .getItems()
+                .stream()
                 .filter(pod -> tier.equals(pod.getSpec().getNodeSelector().get("app.broker/tier")))
                 .toList();
     }

@@ -1,5 +1,8 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.cluster.ClusterFixture.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.cluster.ClusterFixture.Person;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
@@ -10,8 +13,6 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.cluster.ClusterFixture.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -58,7 +59,8 @@ class TurnIT {
 
         eventually().pollInterval(Duration.ofSeconds(1)).untilAsserted(() -> {
             // A change to the pod makes the kubelet look at its volumes now, and not within its usual minute or two.
-            installation.kubectl("annotate", "pod", pod, "-n", ada.namespace(), "--overwrite", "look=" + UUID.randomUUID());
+            installation.kubectl(
+                    "annotate", "pod", pod, "-n", ada.namespace(), "--overwrite", "look=" + UUID.randomUUID());
             assertThat(awaitUsername(ada.namespace(), pod, read)).isGreaterThan(first);
         });
 
@@ -90,15 +92,19 @@ class TurnIT {
         Commands.Result read = eventually()
                 .pollInterval(Duration.ofMillis(500))
                 .until(
-                        () -> installation.cluster.kubectl("", "exec", pod, "-n", namespace, "-c", "app", "--", "sh", "-c", script),
+                        () -> installation.cluster.kubectl(
+                                "", "exec", pod, "-n", namespace, "-c", "app", "--", "sh", "-c", script),
                         result -> result.exit() == 0);
-        return Json.parse(read.output(), JsonNode.class).at("/iceServers/1/username").asString();
+        return Json.parse(read.output(), JsonNode.class)
+                .at("/iceServers/1/username")
+                .asString();
     }
 
     /** The shipped app, but for its images and its GPU. */
     private static String desktopWithBusyboxForAStreamer() {
         String yaml = Commands.read(Prerequisites.checkout().resolve("apps/webrtc-desktop/app.yaml"));
-        JsonNode app = Json.tree(Samples.yaml(yaml.replaceAll("image: busybox:.*", "image: " + Cluster.BUSYBOX + ":1")));
+        JsonNode app =
+                Json.tree(Samples.yaml(yaml.replaceAll("image: busybox:.*", "image: " + Cluster.BUSYBOX + ":1")));
         ObjectNode spec = app.withObjectProperty("spec");
         spec.put("defaultRepo", Cluster.BUSYBOX).put("defaultTag", "1").remove("nodeTiers");
         spec.withObjectProperty("container")

@@ -1,10 +1,13 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.session.Launch;
 import dev.podbroker.settings.BrokerSettings;
-import dev.podbroker.settings.NodeSettings.PrePull;
 import dev.podbroker.settings.NodeSettings;
+import dev.podbroker.settings.NodeSettings.PrePull;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Samples;
@@ -21,8 +24,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class NodeHelpersTest {
     private static final SessionObjects OBJECTS = new SessionObjects("broker", BrokerSettings.Pods.DEFAULTS);
@@ -93,12 +94,16 @@ class NodeHelpersTest {
 
         assertThat(pullers(PrePull.ALL, "podTemplate: {spec: {containers: [{name: app, image: " + image + "}]}}"))
                 .singleElement()
-                .satisfies(puller -> assertThat(puller.getMetadata().getName()).matches("[a-z][-a-z0-9]{0,61}[a-z0-9]"));
+                .satisfies(
+                        puller -> assertThat(puller.getMetadata().getName()).matches("[a-z][-a-z0-9]{0,61}[a-z0-9]"));
     }
 
     @Test
     void aPlaceholderIsPlacedAndSizedAsASessionIs() {
-        PodSpec placeholder = placeholder(CLASS + TEMPLATE, Instant.EPOCH).getSpec().getTemplate().getSpec();
+        PodSpec placeholder = placeholder(CLASS + TEMPLATE, Instant.EPOCH)
+                .getSpec()
+                .getTemplate()
+                .getSpec();
         Launch launch = Samples.launch(
                 Samples.WEB + CLASS + TEMPLATE, new Choices("Big one", null, null, Map.of()), Routing.HOST);
         PodSpec session = OBJECTS.pod(launch, List.of()).getSpec();
@@ -127,7 +132,10 @@ class NodeHelpersTest {
             {requests: {cpu: 4, nvidia.com/gpu: 1}}      ; {}            ; placeholders: keeps no room
             """)
     void unsoundPlaceholdersAreTheAppsFault(String sound, String unsound, String cause) {
-        assertThat(Samples.app(Samples.WEB + CLASS.replace(sound, unsound)).fault().orElseThrow().message())
+        assertThat(Samples.app(Samples.WEB + CLASS.replace(sound, unsound))
+                        .fault()
+                        .orElseThrow()
+                        .message())
                 .startsWith("spec.nodeTiers[1]." + cause);
     }
 
@@ -146,7 +154,8 @@ class NodeHelpersTest {
     }
 
     private static List<DaemonSet> pullers(PrePull setting, String more) {
-        return new PrePullers(OBJECTS, new NodeSettings(setting, "helper")).of(Samples.app(Samples.WEB + more), List.of());
+        return new PrePullers(OBJECTS, new NodeSettings(setting, "helper"))
+                .of(Samples.app(Samples.WEB + more), List.of());
     }
 
     private static PodSpec podOf(DaemonSet puller) {

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.session.Launch;
 import dev.podbroker.session.TurnCredentials;
@@ -19,7 +21,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TurnObjectsTest {
     private static final String SECRET = "a secret of some length";
@@ -67,7 +68,8 @@ class TurnObjectsTest {
 
     @Test
     void anAppThatDeclinesGetsNoFile() {
-        Launch launch = Samples.launch(Samples.WEB.replace("port: 80", "port: 80, turn: false"), Choices.NONE, Routing.HOST);
+        Launch launch =
+                Samples.launch(Samples.WEB.replace("port: 80", "port: 80, turn: false"), Choices.NONE, Routing.HOST);
 
         assertThat(Json.text(objects("turn:t.example.com", null).pod(launch, List.of())))
                 .doesNotContain("rtc.json");
@@ -78,7 +80,8 @@ class TurnObjectsTest {
                 .filter(rule -> rule.getTo().stream().allMatch(peer -> peer.getIpBlock() != null))
                 .map(rule -> Stream.concat(
                                 rule.getPorts().stream()
-                                        .map(port -> port.getProtocol() + " " + port.getPort().getIntVal()),
+                                        .map(port -> port.getProtocol() + " "
+                                                + port.getPort().getIntVal()),
                                 rule.getTo().stream()
                                         .map(NetworkPolicyPeer::getIpBlock)
                                         .map(block -> block.getCidr()
@@ -88,7 +91,11 @@ class TurnObjectsTest {
     }
 
     private static SessionObjects objects(String url, String range) {
-        TurnSettings turn = new TurnSettings(List.of(url), SECRET, Duration.ofHours(1), Stream.ofNullable(range).toList());
+        TurnSettings turn = new TurnSettings(
+                List.of(url),
+                SECRET,
+                Duration.ofHours(1),
+                Stream.ofNullable(range).toList());
         return new SessionObjects("broker", BrokerSettings.Pods.DEFAULTS, new TurnCredentials(turn));
     }
 }

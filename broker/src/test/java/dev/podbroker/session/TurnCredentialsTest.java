@@ -1,5 +1,7 @@
 package dev.podbroker.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.settings.TurnSettings;
 import dev.podbroker.store.Json;
@@ -12,7 +14,6 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class TurnCredentialsTest {
@@ -37,12 +38,15 @@ class TurnCredentialsTest {
                   - urls: ["turn:t.example.com:3478?transport=udp", "turns:t.example.com:443?transport=tcp"]
                     username: "1893456000:web-1"
                     credential: "%s"
-                """.formatted(TurnCredentials.password(SECRET, "1893456000:web-1")))));
+                """.formatted(
+                        TurnCredentials.password(SECRET, "1893456000:web-1")))));
     }
 
     @Test
     void aListedStunServerReplacesTheDerivedOneAndTcpAloneGivesNone() {
-        assertThat(turn("stun:[2001:db8::1]", "turn:t.example.com").mint("web", NOW).at("/iceServers/0/urls"))
+        assertThat(turn("stun:[2001:db8::1]", "turn:t.example.com")
+                        .mint("web", NOW)
+                        .at("/iceServers/0/urls"))
                 .hasToString("[\"stun:[2001:db8::1]:3478\"]");
         assertThat(turn("turn:t.example.com?transport=tcp").mint("web", NOW).path("iceServers"))
                 .hasSize(1);
@@ -57,7 +61,9 @@ class TurnCredentialsTest {
             Instant now = NOW.plus(Duration.ofMinutes(minute));
             String file = turn.file("web", now);
             files.add(file);
-            String username = Json.parse(file, JsonNode.class).at("/iceServers/1/username").asString();
+            String username = Json.parse(file, JsonNode.class)
+                    .at("/iceServers/1/username")
+                    .asString();
             assertThat(Instant.ofEpochSecond(Long.parseLong(username.replace(":web", ""))))
                     .isAfter(now.plus(turn.reviewInterval()).plus(Duration.ofMinutes(20)))
                     .isBeforeOrEqualTo(now.plus(Duration.ofHours(1)));
@@ -84,7 +90,10 @@ class TurnCredentialsTest {
 
     @Test
     void anAppThatMayReachNothingCannotAsk() {
-        assertThat(Samples.app("{container: {turn: true}, egress: {mode: none}}").fault().orElseThrow().message())
+        assertThat(Samples.app("{container: {turn: true}, egress: {mode: none}}")
+                        .fault()
+                        .orElseThrow()
+                        .message())
                 .startsWith("spec.container.turn: ");
     }
 

@@ -1,5 +1,8 @@
 package dev.podbroker.settings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -7,8 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class TurnSettingsTest {
     private static final String SECRET = "a secret of some length";
@@ -48,7 +49,10 @@ class TurnSettingsTest {
             """)
     void halfASetUpStopsTheStartWithItsCause(String url, String secret, Duration lifetime, String range, String cause) {
         assertThatThrownBy(() -> new TurnSettings(
-                        Stream.ofNullable(url).toList(), secret, lifetime, Stream.ofNullable(range).toList()))
+                        Stream.ofNullable(url).toList(),
+                        secret,
+                        lifetime,
+                        Stream.ofNullable(range).toList()))
                 .isInstanceOf(SettingsException.class)
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining(SECRET);

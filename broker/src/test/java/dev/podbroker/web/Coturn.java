@@ -1,5 +1,8 @@
 package dev.podbroker.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -8,8 +11,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The installed coturn, listening and relaying on loopback alone. */
 final class Coturn implements AutoCloseable {
@@ -45,7 +46,8 @@ final class Coturn implements AutoCloseable {
                 .start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         await().atMost(Duration.ofMinutes(1))
-                .failFast(() -> assertThat(process.isAlive()).as(Files.readString(log)).isTrue())
+                .failFast(() ->
+                        assertThat(process.isAlive()).as(Files.readString(log)).isTrue())
                 .ignoreException(ConnectException.class)
                 .untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
     }

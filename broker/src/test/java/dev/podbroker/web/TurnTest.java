@@ -1,5 +1,8 @@
 package dev.podbroker.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.LocalBroker;
@@ -12,8 +15,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 
 /** TURN credentials in local mode: the file, and the API on both hosts. */
@@ -77,7 +78,8 @@ class TurnTest {
         await().atMost(Duration.ofMinutes(1)).until(() -> usernameIn(file).compareTo(first) > 0);
 
         assertThat(told).hasContent(process);
-        assertThat(Files.getPosixFilePermissions(file)).allMatch(right -> right.name().startsWith("OWNER"));
+        assertThat(Files.getPosixFilePermissions(file))
+                .allMatch(right -> right.name().startsWith("OWNER"));
         cy.stop("telling");
         await().atMost(Duration.ofMinutes(1)).until(() -> Files.notExists(file));
     }
@@ -106,6 +108,8 @@ class TurnTest {
     }
 
     private static String usernameIn(Path file) throws IOException {
-        return Json.parse(Files.readString(file), JsonNode.class).at("/iceServers/1/username").asString();
+        return Json.parse(Files.readString(file), JsonNode.class)
+                .at("/iceServers/1/username")
+                .asString();
     }
 }

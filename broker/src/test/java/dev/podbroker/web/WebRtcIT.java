@@ -1,5 +1,7 @@
 package dev.podbroker.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.Page;
 import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.settings.BrokerSettings;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A real browser and a real TURN server, which knows nothing of the broker but the shared secret. */
 class WebRtcIT {
@@ -75,7 +76,9 @@ class WebRtcIT {
 
     private static String onlyFileIn(Path folder) throws IOException {
         try (Stream<Path> files = Files.list(folder)) {
-            return Files.readString(files.filter(file -> file.toString().endsWith(".json")).findFirst().orElseThrow());
+            return Files.readString(files.filter(file -> file.toString().endsWith(".json"))
+                    .findFirst()
+                    .orElseThrow());
         }
     }
 }
