@@ -55,7 +55,7 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule springStaysAtTheEdge = noClasses()
             .that()
-            .resideOutsideOfPackages(ours("web", "server", "settings", "cli"))
+            .resideOutsideOfPackages(ours("web", "server", "settings", "cli", "provider"))
             .should()
             .dependOnClassesThat()
             .resideInAPackage("org.springframework..");

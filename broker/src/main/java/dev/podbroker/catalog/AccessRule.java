@@ -25,7 +25,9 @@ public final class AccessRule {
         /** A sound rule leaves the user out, which also ends their session. */
         EXCLUDED,
         /** The rule is missing or broken. Access is refused, but a slip of the pen stops nobody's pod. */
-        UNDECIDED
+        UNDECIDED,
+        /** Only a group that has gone stale would let the user in. That too refuses access and stops no pod. */
+        UNCONFIRMED
     }
 
     private final boolean open;
@@ -116,7 +118,10 @@ public final class AccessRule {
                 || !Collections.disjoint(groups, caller.groups())
                 || users.stream()
                         .anyMatch(pattern -> pattern.matches(caller.user().address()));
-        return allowed ? Verdict.ALLOWED : Verdict.EXCLUDED;
+        if (allowed) {
+            return Verdict.ALLOWED;
+        }
+        return Collections.disjoint(groups, caller.staleGroups()) ? Verdict.EXCLUDED : Verdict.UNCONFIRMED;
     }
 
     private record Entry(String field, String text) {}

@@ -1,5 +1,6 @@
 package dev.podbroker.catalog;
 
+import dev.podbroker.settings.Addresses;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Pattern;
@@ -59,6 +60,7 @@ public final class AppRules {
         rules.checkStorage(spec);
         rules.problems.addAll(checkEgress(spec.egress));
         rules.checkTurn(spec);
+        rules.checkDomains(spec);
         rules.checkTiers(spec);
         rules.checkParams(spec);
         rules.checkIdle(requireNonNullElse(spec.idle, new Idle()));
@@ -89,7 +91,6 @@ public final class AppRules {
     /** The fields that are set, and that this release accepts without acting on them. */
     public static List<String> fieldsWithoutEffect(AppSpec spec) {
         Map<String, Boolean> set = new TreeMap<>(Map.of(
-                "spec.domains", spec.domains != null && !spec.domains.isEmpty(),
                 "spec.maxSessions", spec.maxSessions != null,
                 "spec.warmPool", spec.warmPool != null && requireNonNullElse(spec.warmPool.size, 0) > 0));
         set.values().removeIf(Boolean.FALSE::equals);
@@ -207,6 +208,13 @@ public final class AppRules {
                 !asked || spec.egress == null || spec.egress.mode != Egress.Mode.NONE,
                 "spec.container.turn",
                 "the TURN server cannot be reached under egress mode none; use listed");
+    }
+
+    private void checkDomains(AppSpec spec) {
+        each("spec.domains", spec.domains, (field, name) -> require(
+                Addresses.isHostName(name),
+                field,
+                "'" + name + "' is not a lower-case host name such as notebooks.example.com, with no scheme, port or *"));
     }
 
     private void checkTiers(AppSpec spec) {

@@ -41,11 +41,14 @@ abstract class ServerCommand implements Callable<Integer> {
     @Nullable
     String sessionDomain;
 
-    @Option(names = "--auth", paramLabel = "token|header", description = "How users sign in.")
+    @Option(names = "--auth", paramLabel = "oidc|iap|header|token", description = "How users sign in.")
     BrokerSettings.@Nullable Auth auth;
 
     @Option(names = "--admin", paramLabel = "USER", description = "An admin's address. May be repeated.")
     List<String> admin = new ArrayList<>();
+
+    @Option(names = "--admin-group", paramLabel = "GROUP", description = "A group of admins. May be repeated.")
+    List<String> adminGroup = new ArrayList<>();
 
     /** Any Spring property, as {@code --name=value}. */
     @Unmatched

@@ -151,7 +151,7 @@ final class SessionReconciler {
         return new Facts(
                 session,
                 app,
-                new Caller(user, users.groupsOf(user)),
+                users.onRecord(user, now),
                 instance,
                 instance != null && prober.hasAnswered(instance),
                 idleProber.readingOf(instance),
@@ -165,8 +165,7 @@ final class SessionReconciler {
             return;
         }
         boolean claimed = shelf.fetch(instance.stamp().resource())
-                .filter(stored -> Session.of(stored)
-                        .map(session -> session.id().equals(instance.sessionId()))
+                .filter(stored -> index.read(stored).map(session -> session.id().equals(instance.sessionId()))
                         .orElse(true))
                 .isPresent();
         if (!claimed) {

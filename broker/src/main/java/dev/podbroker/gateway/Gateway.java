@@ -1,5 +1,9 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.audit.Audit;
+import dev.podbroker.session.Shares;
+import dev.podbroker.catalog.Domains;
+import dev.podbroker.identity.Gate;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.UserRecords;
@@ -38,10 +42,7 @@ public final class Gateway implements AutoCloseable {
     public record Parts(
             Backend backend,
             Addresses addresses,
-            SignIn signIn,
-            HandOff handOff,
-            UserRecords users,
-            Catalog catalog,
+            Gate gate, HandOff handOff, UserRecords users, Catalog catalog, Domains domains, Shares shares, Audit audit,
             SessionIndex index,
             SessionViews views,
             Clock clock) {}
@@ -58,14 +59,11 @@ public final class Gateway implements AutoCloseable {
     public static Gateway of(Parts parts, List<String> proxyCookies, Patience patience) {
         Backend backend = parts.backend();
         Targets targets = new Targets(parts.index(), parts.views(), backend.instances(), backend.keys());
-        Router router = new Router(
-                parts.addresses(),
-                parts.signIn(),
-                parts.handOff(),
-                parts.users(),
-                parts.catalog(),
-                parts.views(),
-                targets);
+        Entrances entrances = new Entrances(parts.index(), parts.shares());
+        Presence presence = new Presence(backend.store().sessions(), parts.index(), parts.audit(), parts.clock());
+        SessionRoutes sessions = new SessionRoutes(parts, entrances, targets, presence);
+        Router router =
+                new Router(parts.addresses(), parts.domains(), parts.gate(), parts.handOff(), sessions, parts.audit());
         ActivityRecorder activity = new ActivityRecorder(
                 backend.store().sessions(), parts.index(), parts.catalog(), targets::all, parts.clock());
         ScheduledExecutorService sweeper =
@@ -76,6 +74,7 @@ public final class Gateway implements AutoCloseable {
                     CompletableFuture<Void> flushed = CompletableFuture.runAsync(activity::flush, sweeper);
                     sweeper.shutdown();
                     targets.close();
+ presence.close();
                     flushed.orTimeout(LAST_WRITES_SECONDS, TimeUnit.SECONDS)
                             .exceptionally(late -> null)
                             .join();

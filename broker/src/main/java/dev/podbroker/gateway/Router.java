@@ -1,217 +1,180 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.catalog.App;
-import dev.podbroker.catalog.Catalog;
+import dev.podbroker.audit.Audit;
+import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Cause;
-import dev.podbroker.catalog.Refusal;
-import dev.podbroker.crds.Phase;
+import dev.podbroker.catalog.Domains;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.Gate;
+import dev.podbroker.identity.Proof;
 import dev.podbroker.identity.SignIn;
-import dev.podbroker.identity.UserRecords;
-import dev.podbroker.session.Admission;
-import dev.podbroker.session.SessionKey;
-import dev.podbroker.session.SessionViews;
+import dev.podbroker.identity.SignInException;
+import dev.podbroker.identity.User;
 import dev.podbroker.settings.Addresses;
-import dev.podbroker.settings.Routing;
-import io.netty.handler.codec.http.HttpMethod;
+import dev.podbroker.work.Errands;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.QueryStringEncoder;
 import java.net.InetAddress;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a request's host, origin, caller and ownership, and finds where it goes. Every request passes here. */
+/** Checks a request's host, origin and caller, and finds where it goes. Every request passes here. */
 final class Router implements Doorman {
-    private static final String OURS = "/_broker/";
-    private static final Set<String> SESSION_ROUTES =
-            Set.of("/_broker/session", "/_broker/session/events", "/_broker/session/turn", "/_broker/session/extend");
+    static final String OURS = "/_broker/";
 
     private final Addresses addresses;
-    private final SignIn signIn;
+    private final Domains domains;
+    private final Gate gate;
     private final HandOff handOff;
-    private final UserRecords users;
-    private final Catalog catalog;
-    private final SessionViews views;
-    private final Targets targets;
+    private final SessionRoutes sessions;
+    private final Audit audit;
 
-    Router(
-            Addresses addresses,
-            SignIn signIn,
-            HandOff handOff,
-            UserRecords users,
-            Catalog catalog,
-            SessionViews views,
-            Targets targets) {
+    Router(Addresses addresses, Domains domains, Gate gate, HandOff handOff, SessionRoutes sessions, Audit audit) {
         this.addresses = addresses;
-        this.signIn = signIn;
+        this.domains = domains;
+        this.gate = gate;
         this.handOff = handOff;
-        this.users = users;
-        this.catalog = catalog;
-        this.views = views;
-        this.targets = targets;
+        this.sessions = sessions;
+        this.audit = audit;
     }
 
     @Override
     public Decision decide(HttpRequest request, InetAddress peer, InetAddress client) {
         Authority authority = Authority.of(request.headers(), addresses);
         if (authority == null || !request.uri().startsWith("/")) {
-            return refuse(
-                    request, 400, "BadRequest", "A request needs one Host header, and a path that starts with /.");
-        }
-        String sessionId = addresses.sessionIdOf(authority.name());
-        if (sessionId == null && !addresses.isLauncher(authority.name())) {
-            // No page, as its styles would be refused too.
-            return new Decision.Pass(new Visit.Refused(
-                    421,
-                    new Cause(
-                            "UnknownHost",
-                            "This broker does not serve " + authority.name() + ". See its --url setting."),
-                    false));
-        }
-        if (Fetches.isForeign(
-                request,
-                authority,
-                () -> sessionId == null ? addresses.launcherOrigin() : addresses.sessionOrigin(sessionId))) {
-            return refuse(request, 403, "ForeignOrigin", "Requests from the pages of other origins are refused.");
+            Cause cause = new Cause("BadRequest", "A request needs one Host header, and a path that starts with /.");
+            return new Decision.Pass(new Visit.Refused(400, cause, Fetches.wantsPage(request)));
         }
         int query = request.uri().indexOf('?');
         String path = query < 0 ? request.uri() : request.uri().substring(0, query);
-        Optional<Caller> caller = signIn.identify(request.headers(), peer);
-        return sessionId == null
-                ? onLauncherHost(
-                        request,
-                        authority,
-                        path,
-                        caller.or(() -> signIn.recognise(request.headers())).orElse(null))
-                : onSessionHost(
-                        request,
-                        authority,
-                        path,
-                        sessionId,
-                        caller.or(() -> byCookie(request, sessionId)).orElse(null));
+        Site site = Site.of(authority.name(), addresses, domains);
+        if (site == null) {
+            Cause cause = new Cause(
+                    "UnknownHost", "This broker does not serve " + authority.name() + ". See its --url setting.");
+            audit.refusal(Event.refusal(421, cause.reason(), null, client, authority.name(), path));
+            return new Decision.Pass(new Visit.Refused(421, cause, false)); // A page's styles would be refused too.
+        }
+        Arrival arrival = new Arrival(request, authority, site, path, client);
+        Decision early = beforeSignIn(arrival);
+        if (early != null) {
+            return audited(arrival, null, early);
+        }
+        CompletableFuture<Decision> decision = gate.identify(request.headers(), peer, () -> cookieOf(arrival))
+                .handle((caller, failure) -> failure != null
+                        ? notLetIn(arrival, Errands.unwrap(failure))
+                        : route(arrival, caller.orElse(null)));
+        return decision.isDone() ? decision.join() : new Decision.Later(decision);
     }
 
-    private Optional<Caller> byCookie(HttpRequest request, String sessionId) {
-        return handOff.recognise(sessionId, request.headers()).map(user -> new Caller(user, users.groupsOf(user)));
-    }
-
-    private Decision onLauncherHost(HttpRequest request, Authority authority, String path, @Nullable Caller caller) {
-        if (path.equals(Visits.PATH)) {
-            return notFound(request);
+    /** What is the same for everyone. It must also work for someone whose credentials are refused. */
+    private @Nullable Decision beforeSignIn(Arrival arrival) {
+        Site site = arrival.site();
+        HttpRequest request = arrival.request();
+        if (Fetches.isForeign(request, arrival.authority(), () -> site.origin(addresses))) {
+            return arrival.refuse(403, "ForeignOrigin", "Requests from the pages of other origins are refused.");
         }
-        if (path.equals("/") || path.startsWith("/api/") || path.startsWith(OURS)) {
-            return own(request, new Visit.Own(caller, null, null));
+        if (!arrival.path().startsWith(OURS)) {
+            return null;
         }
-        if (caller == null) {
-            return refuse(request, 401, "SignedOut", signIn.advice());
-        }
-        int slash = path.indexOf('/', 1);
-        String appName = slash < 0 ? path.substring(1) : path.substring(1, slash);
-        if (catalog.find(appName).isEmpty()) {
-            return notFound(request);
-        }
-        SessionKey key = new SessionKey(appName, caller.user(), null);
-        String prefix = "/" + appName;
-        String rest = (slash < 0 ? "/" : "") + request.uri().substring(prefix.length());
-        if (addresses.routing() == Routing.HOST) {
-            return redirect(request, addresses.sessionOrigin(key.id()) + rest);
-        }
-        return slash < 0 ? redirect(request, prefix + rest) : toSession(request, authority, caller, key, prefix);
-    }
-
-    private Decision onSessionHost(
-            HttpRequest request, Authority authority, String path, String sessionId, @Nullable Caller caller) {
-        if (path.startsWith(OURS + "assets/")) {
-            return own(request, new Visit.Own(null, null, sessionId));
-        }
-        if (HandOff.isEntry(path)) {
-            return handOff.enter(sessionId, request.uri(), request.headers())
+        if (arrival.path().equals(HandOff.ENTER_PATH) && site.kind() != Site.Kind.LAUNCHER) {
+            return handOff.enter(site, request.uri(), request.headers())
                     .<Decision>map(Decision.Pass::new)
-                    .orElseGet(() -> refuse(
-                            request,
+                    .orElseGet(() -> arrival.refuse(
                             403,
                             "StaleTicket",
                             "This link has expired, or was made for another browser. Allow cookies, and open the app"
                                     + " from the launcher again."));
         }
+        boolean elsewhere = site.isLauncher() && !addresses.isPublicAddress(site.host());
+        if (elsewhere && arrival.path().equals(SignIn.PATH) && gate.signIn().redirects()) {
+            return arrival.redirect(addresses.launcherOrigin() + request.uri()); // The provider answers there.
+        }
+        return Visit.Own.isOpen(arrival.path(), site.isLauncher()) ? arrival.toWeb(null, null, Permit.ALWAYS) : null;
+    }
+
+    private Optional<Proof> cookieOf(Arrival arrival) {
+        HttpHeaders headers = arrival.request().headers();
+        Optional<Proof> handedOver = arrival.site().kind() == Site.Kind.LAUNCHER
+                ? Optional.empty()
+                : handOff.recognise(arrival.site(), headers);
+        return handedOver.isPresent() || !arrival.site().isLauncher()
+                ? handedOver
+                : gate.signIn().cookie().flatMap(cookie -> cookie.read(headers));
+    }
+
+    private Decision notLetIn(Arrival arrival, RuntimeException failure) {
+        if (failure instanceof RejectedExecutionException) {
+            return arrival.refuse(503, "Overloaded", "The broker has too much to do. Try again shortly.");
+        }
+        if (!(failure instanceof SignInException refused)) {
+            throw failure;
+        }
+        if (isSignOut(arrival) && refused.status() != 503) {
+            return arrival.toWeb(null, null, Permit.ALWAYS);
+        }
+        return audited(
+                arrival, refused.user(), arrival.refuse(refused.status(), refused.reason(), refused.getMessage()));
+    }
+
+    private Decision route(Arrival arrival, @Nullable Caller caller) {
         if (caller == null) {
-            return Fetches.wantsPage(request)
-                    ? new Decision.Pass(handOff.begin(sessionId, request.uri(), request.headers()))
-                    : refuse(request, 401, "SignedOut", "Open this session from the launcher, or send credentials.");
+            return audited(arrival, null, signedOut(arrival));
         }
-        SessionKey key = handOff.ownedSession(caller.user(), sessionId).orElse(null);
-        if (key == null) {
-            return refuse(request, 403, "NotYourSession", "This is not one of your sessions.");
-        }
-        if (!path.startsWith(OURS)) {
-            return toSession(request, authority, caller, key, "");
-        }
-        return SESSION_ROUTES.contains(path) ? own(request, new Visit.Own(caller, key, sessionId)) : notFound(request);
+        Decision decision = arrival.site().isLauncher() ? onLauncher(arrival, caller) : sessions.onOwnHost(arrival, caller);
+        return audited(arrival, caller.user(), decision);
     }
 
-    /** The key is always the caller's own, so there is no way to name another's session here. */
-    private Decision toSession(HttpRequest request, Authority authority, Caller caller, SessionKey key, String prefix) {
-        App app = catalog.find(key.app()).orElse(null);
-        if (app == null) {
-            return refuse(request, 404, Refusal.noSuchApp(key.app()).cause());
+    /** Only a navigation begins a sign-in, so that background requests set no cookies. */
+    private Decision signedOut(Arrival arrival) {
+        HttpRequest request = arrival.request();
+        Site site = arrival.site();
+        if (isSignOut(arrival)) {
+            return arrival.toWeb(null, null, Permit.ALWAYS);
         }
-        Target target = targets.find(key);
-        Optional<Refusal> refusal = target == null ? Admission.ofAccess(app, caller) : target.access(app, caller);
-        if (refusal.isPresent()) {
-            return refuse(request, 403, refusal.get().cause());
+        if (Fetches.wantsPage(request) && site.kind() != Site.Kind.LAUNCHER) {
+            return new Decision.Pass(handOff.begin(site, request.uri(), request.headers()));
         }
-        boolean page = Fetches.wantsPage(request);
-        if (target == null) {
-            Phase phase = views.of(key).phase();
-            boolean start = Fetches.isVisit(request)
-                    && (phase == Phase.SLEEPING || (phase == Phase.STOPPED && !Fetches.fromElsewhere(request)));
-            return new Decision.Pass(new Visit.NotRunning(caller, key, page, start, prefix.isEmpty()));
+        if (Fetches.wantsPage(request) && gate.signIn().redirects()) {
+            QueryStringEncoder link = new QueryStringEncoder(addresses.launcherOrigin() + SignIn.PATH);
+            link.addParam("next", request.uri());
+            return arrival.redirect(link.toString());
         }
-        if (!isRead(request) || (page && Fetches.isVisit(request))) {
-            target.markUsed();
+        return arrival.refuse(
+                401,
+                SignInException.SIGNED_OUT,
+                site.isLauncher() ? gate.signIn().advice() : "Open this session from the launcher, or send credentials.");
+    }
+
+    private Decision onLauncher(Arrival arrival, Caller caller) {
+        String path = arrival.path();
+        if (path.equals(Visits.PATH)) {
+            return arrival.notFound();
         }
-        String stripped = target.seesItselfAtRoot() ? prefix : "";
-        return new Decision.Relay(
-                target,
-                request.uri().substring(stripped.length()),
-                stripped,
-                !prefix.isEmpty(),
-                authority,
-                page,
-                Permit.ALWAYS,
-                null);
-    }
-
-    private static boolean isRead(HttpRequest request) {
-        return request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);
-    }
-
-    private static Decision redirect(HttpRequest request, String location) {
-        return new Decision.Pass(new Visit.Redirect(isRead(request) ? 302 : 307, location, null));
-    }
-
-    /** Apps get any target as it was sent. Spring takes only a well-formed one, and would not say why. */
-    private static Decision own(HttpRequest request, Visit.Own visit) {
-        try {
-            var unused = new URI(request.uri());
-            return new Decision.Pass(visit);
-        } catch (URISyntaxException e) {
-            return refuse(
-                    request, 400, "BadRequest", "The address is not properly percent-encoded: " + e.getReason() + ".");
+        if (path.equals("/") || path.startsWith("/api/") || path.startsWith(OURS)) {
+            return arrival.toWeb(caller, null, () -> gate.again(caller).isPresent());
         }
+        return sessions.onLauncher(arrival, caller);
     }
 
-    private static Decision notFound(HttpRequest request) {
-        return refuse(request, 404, "NotFound", "There is no app or page at this address.");
+    private static boolean isSignOut(Arrival arrival) {
+        return arrival.site().isLauncher() && arrival.path().equals(SignIn.SIGN_OUT_PATH);
     }
 
-    private static Decision refuse(HttpRequest request, int status, String reason, String message) {
-        return refuse(request, status, new Cause(reason, message));
-    }
-
-    private static Decision refuse(HttpRequest request, int status, Cause cause) {
-        return new Decision.Pass(new Visit.Refused(status, cause, Fetches.wantsPage(request)));
+    private Decision audited(Arrival arrival, @Nullable User user, Decision decision) {
+        if (decision instanceof Decision.Pass pass
+                && pass.visit() instanceof Visit.Refused refused
+                && (refused.status() == 401 || refused.status() == 403)) {
+            audit.refusal(Event.refusal(
+                    refused.status(),
+                    refused.cause().reason(),
+                    user,
+                    arrival.client(),
+                    arrival.site().host(),
+                    arrival.path()));
+        }
+        return decision;
     }
 }

@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.session.Stamp;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Refusal;
 import dev.podbroker.identity.Caller;
@@ -34,7 +35,13 @@ final class Target {
     /** Sent down the pipeline of each connection when the relay is done with the target. */
     record Ended(int webSocketCode) {}
 
-    private record Access(App app, Set<String> groups, Optional<Refusal> refusal) {}
+    private record Access(App app, Caller owner, Optional<Refusal> refusal) {
+        boolean wasFor(Caller other) {
+            return owner.suspended() == other.suspended()
+                    && owner.groups().equals(other.groups())
+                    && owner.staleGroups().equals(other.staleGroups());
+        }
+    }
 
     private final Instance instance;
     private final InetSocketAddress address;
@@ -68,16 +75,20 @@ final class Target {
         return headers;
     }
 
+    Stamp.Serving serving() {
+        return instance.stamp().serving();
+    }
+
     boolean seesItselfAtRoot() {
         return instance.stamp().serving().basePath().equals("/");
     }
 
-    /** Remembers the last answer, since an access list may hold thousands of patterns. Only the owner gets this far. */
+    /** Remembers the last answer, since an access list may hold thousands of patterns.  */
     @SuppressWarnings("ReferenceEquality") // The catalog hands out the same App until it changes.
     Optional<Refusal> access(App app, Caller owner) {
         Access access = lastAccess;
-        if (access == null || access.app() != app || !access.groups().equals(owner.groups())) {
-            access = new Access(app, owner.groups(), Admission.ofAccess(app, owner));
+        if (access == null || access.app() != app || !access.wasFor(owner)) {
+            access = new Access(app, owner, Admission.ofAccess(app, owner));
             lastAccess = access;
         }
         return access.refusal();

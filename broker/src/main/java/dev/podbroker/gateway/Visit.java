@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.identity.SignIn;
+import java.net.InetAddress;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.SessionKey;
@@ -13,12 +15,19 @@ public sealed interface Visit {
      *
      * @param caller null if nobody is signed in
      * @param session on a session's host, the caller's session that it serves; null on the launcher's host
-     * @param sessionHost the session id in the host name; null on the launcher's host
+     * @param client who sent it, as far as the trusted proxies know
      */
     record Own(
             @Nullable Caller caller,
             @Nullable SessionKey session,
-            @Nullable String sessionHost) implements Visit {}
+            boolean onLauncher, InetAddress client) implements Visit {
+
+        /** Whether the route is for everyone, so that no caller is looked for. */
+        public static boolean isOpen(String path, boolean onLauncher) {
+            return path.startsWith("/_broker/assets/")
+                    || (onLauncher && (path.equals(SignIn.PATH) || path.equals(SignIn.CALLBACK_PATH)));
+        }
+    }
 
     /**
      * The caller's session was asked for, and is not running.
@@ -42,5 +51,9 @@ public sealed interface Visit {
      *
      * @param page whether a browser wants a page, and not a problem document
      */
-    record Refused(int status, Cause cause, boolean page) implements Visit {}
+    record Refused(int status, Cause cause, boolean page, boolean onLauncher) implements Visit {
+        public Refused(int status, Cause cause, boolean page) {
+            this(status, cause, page, false);
+        }
+    }
 }

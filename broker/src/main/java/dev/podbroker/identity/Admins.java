@@ -1,10 +1,11 @@
 package dev.podbroker.identity;
 
+import java.util.Collections;
 import java.util.Set;
 
-/** The users named by {@code --admin}. */
-public record Admins(Set<User> users) {
+/** Those named by {@code --admin} and {@code --admin-group}. */
+public record Admins(Set<User> users, Set<String> groups) {
     public boolean include(Caller caller) {
-        return users.contains(caller.user());
+        return users.contains(caller.user()) || !Collections.disjoint(groups, caller.groups());
     }
 }

@@ -4,7 +4,9 @@ import dev.podbroker.settings.Addresses;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -35,23 +37,37 @@ public final class BrokerCookie {
 
     /** The value of a {@code Set-Cookie} header. */
     public String set(String value) {
-        return name + "=" + value + "; Max-Age=" + lifetime.toSeconds() + "; Path=/; HttpOnly; SameSite=Lax"
-                + (secure ? "; Secure" : "");
+        return header(value, lifetime);
     }
 
-    /** The first value under our name that {@code accept} takes. A neighbouring host may have planted others. */
+    /** The {@code Set-Cookie} value that removes it. */
+    public String clear() {
+        return header("", Duration.ZERO);
+    }
+
+    /** The first value under our name that {@code accept} takes. */
     public <T> Optional<T> read(HttpHeaders request, Function<String, Optional<T>> accept) {
+        return values(request).stream()
+                .flatMap(value -> accept.apply(value).stream())
+                .findFirst();
+    }
+
+    /** The values under our name. Without HTTPS, a neighbouring host may have planted some. */
+    List<String> values(HttpHeaders request) {
+        List<String> values = new ArrayList<>(1);
         for (Iterator<String> lines = request.valueStringIterator(HttpHeaderNames.COOKIE); lines.hasNext(); ) {
             for (String pair : lines.next().split(";", -1)) {
                 String cookie = pair.trim();
                 if (cookie.startsWith(name) && cookie.startsWith("=", name.length())) {
-                    Optional<T> accepted = accept.apply(cookie.substring(name.length() + 1));
-                    if (accepted.isPresent()) {
-                        return accepted;
-                    }
+                    values.add(cookie.substring(name.length() + 1));
                 }
             }
         }
-        return Optional.empty();
+        return values;
+    }
+
+    private String header(String value, Duration maxAge) {
+        return name + "=" + value + "; Max-Age=" + maxAge.toSeconds() + "; Path=/; HttpOnly; SameSite=Lax"
+                + (secure ? "; Secure" : "");
     }
 }

@@ -6,10 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import java.net.InetAddress;
+import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,19 +22,25 @@ public final class HeaderSignIn implements SignIn {
     private static final AsciiString SECRET = AsciiString.cached("X-Broker-Proxy-Secret");
 
     private final @Nullable String secret;
+    private final Clock clock;
 
-    public HeaderSignIn(@Nullable String secret) {
+    public HeaderSignIn(@Nullable String secret, Clock clock) {
         this.secret = secret;
+        this.clock = clock;
     }
 
     @Override
-    public Optional<Caller> identify(HttpHeaders request, InetAddress peer) {
+    public CompletableFuture<Optional<Proof>> identify(HttpHeaders request, InetAddress peer) {
+        return CompletableFuture.completedFuture(read(request, peer));
+    }
+
+    private Optional<Proof> read(HttpHeaders request, InetAddress peer) {
         List<String> addresses = request.getAll(EMAIL);
         // Several addresses mean that the proxy added its own to one that the client sent.
         if (addresses.size() != 1 || addresses.get(0).indexOf(',') >= 0 || !fromProxy(request, peer)) {
             return Optional.empty();
         }
-        return decode(addresses.get(0)).flatMap(User::parse).map(user -> new Caller(user, groupsIn(request)));
+        return decode(addresses.get(0)).flatMap(User::parse).map(user -> Proof.byProxy(user, null, groupsIn(request), clock.instant()));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.podbroker.identity;
 
 import dev.podbroker.store.Digests;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A person, known by their address. Two users are the same when their addresses are; ids may collide. */
@@ -10,10 +11,14 @@ public final class User {
 
     private final String address;
     private final String hash;
+    private final String id;
+    private final Set<User> formerly;
 
-    private User(String address) {
+    private User(String address, String hash, @Nullable String id, Set<User> formerly) {
         this.address = address;
-        this.hash = Digests.sha1(address);
+        this.hash = hash;
+        this.id = id == null ? hash.substring(0, 10) : id;
+        this.formerly = formerly;
     }
 
     /** Empty if the text is blank, too long or holds control characters. */
@@ -28,9 +33,11 @@ public final class User {
                 address[i] = Character.toLowerCase(address[i]);
             }
         }
-        return address.length == 0 || address.length > LONGEST_ADDRESS
-                ? Optional.empty()
-                : Optional.of(new User(new String(address)));
+        if (address.length == 0 || address.length > LONGEST_ADDRESS) {
+            return Optional.empty();
+        }
+        String folded = new String(address);
+        return Optional.of(new User(folded, Digests.sha1(folded), null, Set.of()));
     }
 
     public static User of(String address) {
@@ -41,9 +48,23 @@ public final class User {
         return address;
     }
 
-    /** Frozen: it names the namespace that holds the user's homes. */
+    /** Frozen: it names the namespace that holds the user's homes. {@link UserRecords#resolve} applies a pinned one. */
     public String id() {
-        return hash.substring(0, 10);
+        return id;
+    }
+
+    /** Whether what is marked as the other's is this user's: by being them, or by having had their address. */
+    public boolean succeeds(User other) {
+        return equals(other) || formerly.contains(other);
+    }
+
+    /** Whether the two have the same id and the same past. */
+    public boolean isPinnedAs(User other) {
+        return id.equals(other.id) && formerly.equals(other.formerly);
+    }
+
+    User pinned(@Nullable String pinnedId, Set<User> formerAddresses) {
+        return new User(address, hash, pinnedId, formerAddresses);
     }
 
     /** The name of the user's BrokerUser. */

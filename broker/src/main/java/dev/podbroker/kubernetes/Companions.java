@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.SessionKey;
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,6 +47,7 @@ final class Companions {
     private final Shelf<AppSpec, AppStatus> apps;
     private final PodInstances instances;
     private final UserNamespaces namespaces;
+    private final UserRecords users;
     private final PoolNamespaces pools;
     private final KeySource keys;
     private final Clock clock;
@@ -72,6 +74,7 @@ final class Companions {
         this.objects = objects;
         this.supplies = supplies;
         this.apps = store.apps();
+        this.users = new UserRecords(store);
         this.instances = instances;
         this.namespaces = new UserNamespaces(api.client(), objects);
         this.pools = new PoolNamespaces(api.client(), objects.broker());
@@ -166,7 +169,7 @@ final class Companions {
         if (Names.appOfPool(namespace).isPresent()) {
             pools.ensure(namespace);
         } else {
-            namespaces.verify(User.of(inhabitant.stamp().user()));
+            namespaces.verify(users.resolve(User.of(inhabitant.stamp().user())));
         }
     }
 

@@ -85,8 +85,8 @@ final class PodReader {
         if (stamp.warmName() != null) {
             return namespace.equals(Names.pool(stamp.app())) && name.equals(stamp.warmName());
         }
-        return namespace.equals(Names.namespace(User.of(stamp.user())))
-                && namespace.equals(Names.namespaceOfSession(name));
+        // Not by the stamp's user, whose record may pin their id. A session takes a pod only if both are its own.
+        return namespace.equals(Names.namespaceOfSession(name));
     }
 
     private String sessionId() {

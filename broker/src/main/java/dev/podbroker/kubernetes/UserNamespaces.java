@@ -42,7 +42,7 @@ final class UserNamespaces {
         String name = live.getMetadata().getName();
         String owner = requireNonNullElse(Names.annotation(live, Names.USER_ANNOTATION), "");
         String broker = requireNonNullElse(Names.label(live, Names.BROKER_LABEL), objects.broker());
-        if (!User.parse(owner).equals(Optional.of(user)) || !broker.equals(objects.broker())) {
+        if (User.parse(owner).filter(user::succeeds).isEmpty() || !broker.equals(objects.broker())) {
             throw StartException.forGood(new Cause(
                     "NamespaceTaken",
                     "The namespace " + name + " exists, and is not marked as yours with this broker. An admin should"

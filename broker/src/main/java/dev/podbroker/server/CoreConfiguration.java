@@ -1,5 +1,10 @@
 package dev.podbroker.server;
 
+import org.springframework.context.annotation.DependsOn;
+import dev.podbroker.settings.SettingsException;
+import dev.podbroker.controller.PhaseAudit;
+import dev.podbroker.audit.Audit;
+import dev.podbroker.catalog.Domains;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.controller.Controller;
 import dev.podbroker.gateway.Gateway;
@@ -59,9 +64,7 @@ class CoreConfiguration {
             case LOCAL ->
                 new LocalBackend(
                         Path.of(settings.apps()),
-                        settings.data() == null
-                                ? Path.of(System.getProperty("user.home"), ".pod-broker")
-                                : Path.of(settings.data()),
+                        dataOf(settings),
                         settings.turn(),
                         () -> podPort.getObject().localUrl(),
                         clock);
@@ -80,8 +83,30 @@ class CoreConfiguration {
     }
 
     @Bean
-    UserRecords userRecords(Backend backend) {
-        return new UserRecords(backend.store());
+    UserRecords userRecords(BrokerSettings settings, Backend backend) {
+        return new UserRecords(backend.store(), settings.signIn().groupsMaxAge());
+    }
+
+    @Bean
+    Domains domains(Catalog catalog, Addresses addresses) {
+        return new Domains(catalog, addresses);
+    }
+
+    /** Local mode keeps its terminal for its user. Its back end comes first, since that makes the data folder. */
+    @Bean
+    @DependsOn("backend")
+    Audit audit(BrokerSettings settings, Clock clock) {
+        if (settings.auditFile() == null && settings.mode() == BrokerSettings.Mode.KUBERNETES) {
+            return new Audit(Audit.standardOutput(), clock);
+        }
+        Path file = settings.auditFile() == null ? dataOf(settings).resolve("audit.log") : Path.of(settings.auditFile());
+        Audit.Sink sink = Audit.file(file);
+        try {
+            sink.write("");
+        } catch (IOException e) {
+            throw new SettingsException("broker.audit-file " + file + " cannot be written: " + e);
+        }
+        return new Audit(sink, clock);
     }
 
     @Bean
@@ -104,15 +129,18 @@ class CoreConfiguration {
             UserRecords users,
             Addresses addresses,
             Clock clock,
-            ObjectProvider<Gateway> gateway,
-            ObjectProvider<SignIn> signIn) {
+            Audit audit, ObjectProvider<Gateway> gateway, ObjectProvider<SignIn> signIn) {
         return new Roles(
                 backend,
                 settings.runs(BrokerSettings.Role.CONTROLLER)
-                        ? () -> new Controller(backend, catalog, index, users, addresses, clock)
+                        ? () -> new PhaseAudit(index, audit).and(new Controller(backend, catalog, index, users, addresses, clock))
                         : null,
                 gateway.getIfAvailable(),
                 () -> greeting(addresses, signIn.getIfAvailable()));
+    }
+
+    private static Path dataOf(BrokerSettings settings) {
+        return settings.data() == null ? Path.of(System.getProperty("user.home"), ".pod-broker") : Path.of(settings.data());
     }
 
     private static String greeting(Addresses addresses, @Nullable SignIn signIn) {

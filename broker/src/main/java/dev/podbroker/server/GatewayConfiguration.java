@@ -1,5 +1,15 @@
 package dev.podbroker.server;
 
+import java.util.Set;
+import dev.podbroker.provider.IapSignIn;
+import dev.podbroker.provider.OidcSignIn;
+import dev.podbroker.gateway.Entrances;
+import dev.podbroker.audit.Audit;
+import dev.podbroker.session.Moves;
+import dev.podbroker.session.Shares;
+import dev.podbroker.catalog.Domains;
+import dev.podbroker.identity.PersonalTokens;
+import dev.podbroker.identity.Gate;
 import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.catalog.Catalog;
@@ -46,7 +56,7 @@ class GatewayConfiguration {
                 .map(address -> User.parse(address)
                         .orElseThrow(
                                 () -> new SettingsException("--admin must be a user's address, not '" + address + "'")))
-                .collect(Collectors.toCollection(LinkedHashSet::new)));
+                .collect(Collectors.toCollection(LinkedHashSet::new)), Set.copyOf(settings.adminGroup()));
     }
 
     @Bean
@@ -55,16 +65,38 @@ class GatewayConfiguration {
     }
 
     @Bean
-    SignIn signIn(BrokerSettings settings, Admins admins, Backend backend, Passes passes, Addresses addresses) {
-        return switch (requireNonNull(settings.auth())) {
+    SignIn signIn(BrokerSettings settings, Admins admins, Backend backend, Passes passes, Addresses addresses, Clock clock) { return switch (requireNonNull(settings.auth())) {
             case TOKEN -> new TokenSignIn(admins.users().iterator().next(), backend.keys(), passes, addresses);
-            case HEADER -> new HeaderSignIn(settings.header().secret());
+            case HEADER -> new HeaderSignIn(settings.header().secret(), clock);
+            case OIDC -> new OidcSignIn(settings.oidc(), settings.signIn().cookieLifetime(), passes, addresses, clock);
+            case IAP -> new IapSignIn(settings.iap(), clock);
         };
     }
 
     @Bean
-    HandOff handOff(Addresses addresses, Passes passes, SessionIndex index) {
-        return new HandOff(addresses, passes, index);
+    Gate gate(BrokerSettings settings, SignIn signIn, UserRecords users, Clock clock) {
+        return new Gate(signIn, users, settings.signIn().allowedDomains(), clock);
+    }
+
+    @Bean
+    PersonalTokens personalTokens(UserRecords users, Clock clock) {
+        return new PersonalTokens(users, clock);
+    }
+
+    @Bean
+    HandOff handOff(
+            BrokerSettings settings, Addresses addresses, Domains domains, SessionIndex index, Shares shares, Passes passes) {
+        return new HandOff(addresses, domains, new Entrances(index, shares), passes, settings.signIn().cookieLifetime());
+    }
+
+    @Bean
+    Shares shares(Backend backend, Catalog catalog, SessionIndex index, Addresses addresses, Clock clock) {
+        return new Shares(backend.store(), catalog, index, addresses.routing(), clock);
+    }
+
+    @Bean
+    Moves moves(Backend backend, SessionIndex index, UserRecords users, Clock clock) {
+        return new Moves(backend.store(), index, backend.instances(), users, clock);
     }
 
     @Bean
@@ -91,15 +123,14 @@ class GatewayConfiguration {
             BrokerSettings settings,
             Backend backend,
             Addresses addresses,
-            SignIn signIn,
-            HandOff handOff,
+            Gate gate, HandOff handOff, Domains domains, Shares shares, Audit audit,
             UserRecords users,
             Catalog catalog,
             SessionIndex index,
             SessionViews views,
             Clock clock) {
         return Gateway.of(
-                new Gateway.Parts(backend, addresses, signIn, handOff, users, catalog, index, views, clock),
+                new Gateway.Parts(backend, addresses, gate, handOff, users, catalog, domains, shares, audit, index, views, clock),
                 settings.header().cookies(),
                 Patience.USUAL);
     }

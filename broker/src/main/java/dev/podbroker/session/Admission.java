@@ -16,10 +16,15 @@ import org.jspecify.annotations.Nullable;
 public final class Admission {
     private static final int LONGEST_SESSION_NAME = 63;
 
+    private static final Cause SUSPENDED = new Cause("Suspended", "An admin has closed this account. Its files are kept.");
+
     private Admission() {}
 
     /** Why the caller may not reach the app at all. */
     public static Optional<Refusal> ofAccess(App app, Caller caller) {
+        if (caller.suspended()) {
+            return Optional.of(new Refusal(Kind.FORBIDDEN, SUSPENDED, null));
+        }
         return switch (app.access().judge(caller)) {
             case ALLOWED -> Optional.empty();
             case EXCLUDED ->
@@ -27,6 +32,12 @@ public final class Admission {
                         Kind.FORBIDDEN,
                         "NotAuthorized",
                         caller.user() + " is not among the users of " + app.name() + "."));
+            case UNCONFIRMED ->
+                Optional.of(new Refusal(
+                        Kind.FORBIDDEN,
+                        "GroupsStale",
+                        "The groups of " + caller.user() + " have not been confirmed for too long. They must sign in"
+                                + " again in a browser."));
             case UNDECIDED ->
                 Optional.of(new Refusal(
                         Kind.FORBIDDEN,
@@ -56,10 +67,13 @@ public final class Admission {
                 .or(() -> app.fault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
     }
 
-    /** Why a session that has been admitted must end. Only a deleted app or a sound rule is cause for that. */
+    /** Why a session that has been admitted must end. Only a deleted app, a suspension or a sound rule is cause for that. */
     public static Optional<Cause> ofRunning(@Nullable App app, Caller caller, @Nullable String tier) {
         if (app == null) {
             return Optional.of(new Cause("AppDeleted", "The app has been removed. Your files are kept."));
+        }
+        if (caller.suspended()) {
+            return Optional.of(SUSPENDED);
         }
         boolean excluded = app.access().judge(caller) == Verdict.EXCLUDED
                 || app.tier(tier)

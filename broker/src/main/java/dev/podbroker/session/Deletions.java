@@ -115,7 +115,7 @@ public final class Deletions {
     }
 
     private Session update(Session session, Consumer<SessionSpec> edit) {
-        return Session.of(shelf.updateSpec(session.stored(), edit)).orElseThrow();
+        return index.read(shelf.updateSpec(session.stored(), edit)).orElseThrow();
     }
 
     private static RefusedException hasHome() {

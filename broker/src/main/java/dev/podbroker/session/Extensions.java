@@ -59,7 +59,7 @@ public final class Extensions {
         if (session.keepUntil().filter(kept -> !kept.isBefore(until)).isPresent()) {
             return session;
         }
-        return Session.of(shelf.updateSpec(session.stored(), spec -> spec.keepUntil = until.toString()))
+        return index.read(shelf.updateSpec(session.stored(), spec -> spec.keepUntil = until.toString()))
                 .orElseThrow();
     }
 

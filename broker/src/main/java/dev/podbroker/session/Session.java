@@ -1,5 +1,6 @@
 package dev.podbroker.session;
 
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Choices;
@@ -25,12 +26,17 @@ public record Session(
 
     /** Empty if the object does not say whose session of what it is. */
     public static Optional<Session> of(Stored<SessionSpec, SessionStatus> stored) {
+        return of(stored, user -> user);
+    }
+
+    /** With the id that {@code pin} gives its user. See {@link SessionIndex#read}. */
+    static Optional<Session> of(Stored<SessionSpec, SessionStatus> stored, UnaryOperator<User> pin) {
         SessionSpec spec = stored.spec();
         if (spec == null || spec.appName == null || spec.user == null) {
             return Optional.empty();
         }
         String app = spec.appName;
-        return User.parse(spec.user)
+        return User.parse(spec.user).map(pin)
                 .map(user -> new SessionKey(app, user, spec.sessionName))
                 .map(key -> new Session(
                         key, key.id(), stored, spec, requireNonNullElse(stored.status(), new SessionStatus())));

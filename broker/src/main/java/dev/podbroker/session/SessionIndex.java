@@ -1,5 +1,9 @@
 package dev.podbroker.session;
 
+import dev.podbroker.store.Stored;
+import java.util.ArrayList;
+import dev.podbroker.catalog.AppRules;
+import dev.podbroker.identity.UserRecords;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.crds.SessionSpec;
@@ -31,6 +35,7 @@ public final class SessionIndex {
             .thenComparing(session -> session.stored().name());
 
     private final Shelf<SessionSpec, SessionStatus> shelf;
+    private final UserRecords users;
     private final Map<String, Session> byName = new HashMap<>();
     private final Map<String, List<Session>> byId = new ConcurrentHashMap<>();
     private final Map<User, List<Session>> byUser = new ConcurrentHashMap<>();
@@ -38,8 +43,27 @@ public final class SessionIndex {
 
     public SessionIndex(Store store) {
         this.shelf = store.sessions();
+        this.users = new UserRecords(store);
+        users.watch(this::repin);
         shelf.watch(this::update);
         shelf.list().forEach(stored -> update(stored.name()));
+    }
+
+    /** An object as a session, with the id that its user's record pins, if it does. */
+    public Optional<Session> read(Stored<SessionSpec, SessionStatus> stored) {
+        return Session.of(stored, users::resolve);
+    }
+
+    /** Reads the session's object past the cache. Blocks. */
+    public void refresh(SessionKey key) {
+        if (AppRules.isName(key.app())) {
+            shelf.fetch(find(key).map(session -> session.stored().name()).orElse(key.id()));
+        }
+    }
+
+    /** Every object that names the user, whether it counts or not. */
+    public List<Session> claimedBy(User user) {
+        return byUser.getOrDefault(user, List.of());
     }
 
     /** Every object that claims the id. The first one counts. */
@@ -57,7 +81,7 @@ public final class SessionIndex {
     }
 
     public List<Session> of(User user) {
-        return byUser.getOrDefault(user, List.of()).stream()
+        return claimedBy(user).stream()
                 .map(Session::key)
                 .distinct()
                 .flatMap(key -> find(key).stream())
@@ -76,16 +100,30 @@ public final class SessionIndex {
         reindex(name).forEach(watchers::announce);
     }
 
-    private synchronized Set<SessionKey> reindex(String name) {
-        Session now = shelf.get(name).flatMap(Session::of).orElse(null);
+    private void repin(User user) {
+        User pinned = users.resolve(user);
+        // Under the lock, so that a session which is being read with the old id is in the list by now.
+        List<Session> sessions;
+        synchronized (this) {
+            sessions = claimedBy(user);
+        }
+        sessions.stream()
+                .filter(session -> !session.key().user().isPinnedAs(pinned))
+                .forEach(session -> update(session.stored().name()));
+    }
+
+    /** Returns the keys that have changed. Two equal ones may differ in their ids. */
+    private synchronized List<SessionKey> reindex(String name) {
+        Session now = shelf.get(name).flatMap(this::read).orElse(null);
         Session before = now == null ? byName.remove(name) : byName.put(name, now);
-        Set<SessionKey> keys = new HashSet<>();
-        for (Session version : Arrays.asList(before, now)) {
-            if (version != null && keys.add(version.key())) {
+        boolean same = before != null && now != null && before.id().equals(now.id()) && before.key().equals(now.key());
+        List<SessionKey> keys = new ArrayList<>();
+        for (Session version : Arrays.asList(same ? null : before, now)) {
+            if (version != null) {
+                keys.add(version.key());
                 Session current = now != null && now.id().equals(version.id()) ? now : null;
                 byId.compute(version.id(), (id, sessions) -> replace(sessions, name, current));
-                Session owned =
-                        now != null && now.key().user().equals(version.key().user()) ? now : null;
+                Session owned = now != null && now.key().user().equals(version.key().user()) ? now : null;
                 byUser.compute(version.key().user(), (user, sessions) -> replace(sessions, name, owned));
             }
         }

@@ -48,22 +48,22 @@ public final class Wishes {
     public Session launch(Caller caller, SessionKey key, Choices asked) {
         if (index.find(key).filter(Session::wanted).isPresent()) {
             try {
-                refresh(key); // Another replica may have taken a stop a moment ago.
+                index.refresh(key); // Another replica may have taken a stop a moment ago.
             } catch (StoreException e) {
                 // What runs can still be opened, and a write would report the failure.
             }
         }
-        return StaleWriteException.retry(() -> launchOnce(caller, key, asked), () -> refresh(key));
+        return StaleWriteException.retry(() -> launchOnce(caller, key, asked), () -> index.refresh(key));
     }
 
     /** Empty if there is no such session. */
     public Optional<Session> stop(SessionKey key) {
         if (index.find(key).filter(Session::wanted).isEmpty()) {
-            refresh(key); // Another replica may have taken the launch a moment ago.
+            index.refresh(key); // Another replica may have taken the launch a moment ago.
         }
         return StaleWriteException.retry(
                 () -> index.find(key).map(session -> update(session, spec -> spec.state = SessionSpec.State.STOPPED)),
-                () -> refresh(key));
+                () -> index.refresh(key));
     }
 
     private Session launchOnce(Caller caller, SessionKey key, Choices asked) {
@@ -122,7 +122,7 @@ public final class Wishes {
         spec.state = SessionSpec.State.RUNNING;
         spec.run = 1L;
         choices.writeTo(spec);
-        return Session.of(shelf.create(key.id(), spec)).orElseThrow();
+        return index.read(shelf.create(key.id(), spec)).orElseThrow();
     }
 
     private Session update(Session session, Consumer<SessionSpec> edit) {
@@ -130,13 +130,7 @@ public final class Wishes {
         edit.accept(edited);
         return Json.same(edited, session.spec())
                 ? session
-                : Session.of(shelf.updateSpec(session.stored(), edit)).orElseThrow();
-    }
-
-    private void refresh(SessionKey key) {
-        if (AppRules.isName(key.app())) {
-            shelf.fetch(index.find(key).map(session -> session.stored().name()).orElse(key.id()));
-        }
+                : index.read(shelf.updateSpec(session.stored(), edit)).orElseThrow();
     }
 
     private static boolean isSessionOf(SessionKey key, Stored<SessionSpec, SessionStatus> stored) {

@@ -1,5 +1,6 @@
 package dev.podbroker.settings;
 
+import static dev.podbroker.settings.SettingsException.require;
 import java.net.InetAddress;
 import java.net.URI;
 import java.util.List;
@@ -16,13 +17,19 @@ public record BrokerSettings(
         @DefaultValue("8080") int port,
         @DefaultValue("127.0.0.1") InetAddress bind,
         @Nullable URI url,
+        @DefaultValue List<String> aliases,
         @Nullable Routing routing,
         @Nullable String sessionDomain,
         @Nullable Auth auth,
         @DefaultValue List<String> admin,
+        @DefaultValue List<String> adminGroup,
         @DefaultValue(DEFAULT_NAMESPACE) String namespace,
         @DefaultValue("apps") String apps,
         @Nullable String data,
+        @Nullable String auditFile,
+        @DefaultValue SignInSettings signIn,
+        @DefaultValue OidcSettings oidc,
+        @DefaultValue IapSettings iap,
         @DefaultValue Header header,
         @DefaultValue NodeSettings nodes,
         @DefaultValue TurnSettings turn,
@@ -42,7 +49,9 @@ public record BrokerSettings(
 
     public enum Auth {
         TOKEN,
-        HEADER
+        HEADER,
+        OIDC,
+        IAP
     }
 
     /**
@@ -91,7 +100,13 @@ public record BrokerSettings(
         require(!roles.isEmpty(), "--roles must name gateway, controller or both");
         require(
                 auth != null || !roles.contains(Role.GATEWAY),
-                "--auth has no default: choose header (behind a proxy that signs users in) or token (one user)");
+                "--auth has no default: choose oidc, iap, header (behind a proxy that signs users in) or token (one user)");
+        require(
+                auth != Auth.OIDC || oidc.complete() || !roles.contains(Role.GATEWAY),
+                "--auth oidc needs broker.oidc.issuer and broker.oidc.client-id");
+        require(
+                aliases.stream().allMatch(Addresses::isHostName),
+                "broker.aliases must be lower-case host names with no scheme, port or *, not " + aliases);
         require(
                 routing != Routing.HOST || sessionDomain != null,
                 "--routing host needs --session-domain, the domain under which each session gets a host name");
@@ -119,11 +134,5 @@ public record BrokerSettings(
                 && url.getRawQuery() == null
                 && url.getRawFragment() == null
                 && (url.getRawPath().isEmpty() || url.getRawPath().equals("/"));
-    }
-
-    private static void require(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new SettingsException(otherwise);
-        }
     }
 }

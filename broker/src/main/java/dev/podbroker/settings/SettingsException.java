@@ -5,4 +5,10 @@ public final class SettingsException extends RuntimeException {
     public SettingsException(String message) {
         super(message);
     }
+
+    static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new SettingsException(otherwise);
+        }
+    }
 }

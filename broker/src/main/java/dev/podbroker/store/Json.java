@@ -1,5 +1,6 @@
 package dev.podbroker.store;
 
+import java.lang.reflect.Field;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Arrays;
@@ -26,6 +27,17 @@ public final class Json {
 
     public static <T> T convert(Object value, Class<T> type) {
         return MAPPER.treeToValue(tree(value), type);
+    }
+
+    /** Makes every field of {@code target} what it is in {@code source}, nulls included. */
+    public static <T> void copy(T source, T target) {
+        try {
+            for (Field field : source.getClass().getFields()) {
+                field.set(target, field.get(source));
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalArgumentException("a resource's fields are public and not final", e);
+        }
     }
 
     public static JsonNode tree(@Nullable Object value) {

@@ -5,4 +5,12 @@ package dev.podbroker.store;
 public interface Subscription extends AutoCloseable {
     @Override
     void close();
+
+    /** Ends the other first, and then this one. */
+    default Subscription and(Subscription other) {
+        return () -> {
+            other.close();
+            close();
+        };
+    }
 }

@@ -1,5 +1,6 @@
 package dev.podbroker.web;
 
+import dev.podbroker.catalog.Domains;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
@@ -28,6 +29,7 @@ final class AdminController {
     private static final int MOST_SESSIONS = 500;
 
     private final Catalog catalog;
+    private final Domains domains;
     private final SessionIndex index;
     private final SessionViews views;
     private final Admins admins;
@@ -47,8 +49,9 @@ final class AdminController {
         }
     }
 
-    AdminController(Catalog catalog, SessionIndex index, SessionViews views, Admins admins, Pages pages) {
+    AdminController(Catalog catalog, Domains domains, SessionIndex index, SessionViews views, Admins admins, Pages pages) {
         this.catalog = catalog;
+        this.domains = domains;
         this.index = index;
         this.views = views;
         this.admins = admins;
@@ -57,13 +60,17 @@ final class AdminController {
 
     @GetMapping("/_broker/admin")
     Mono<Void> page(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
-        if (!admins.include(caller)) {
-            throw new Failure(403, "NotAdmin", caller.user() + " is not an admin of this broker.");
-        }
+        requireAdmin(admins, caller);
         // Sorting every session of a large cluster is too long a job for an event loop.
         return Mono.fromSupplier(this::model)
                 .subscribeOn(Schedulers.parallel())
                 .flatMap(model -> pages.send(exchange, 200, "admin", model));
+    }
+
+    static void requireAdmin(Admins admins, Caller caller) {
+        if (!admins.include(caller)) {
+            throw new Failure(403, "NotAdmin", caller.user() + " is not an admin of this broker.");
+        }
     }
 
     private Map<String, Object> model() {
@@ -83,7 +90,7 @@ final class AdminController {
                         app.name(),
                         Badge.of(app.name(), app),
                         healthOf(app),
-                        app.fault().or(app::reportedFault).orElse(null),
+                        app.fault().or(app::reportedFault).or(() -> domains.of(app).refusal()).orElse(null),
                         active.getOrDefault(app.name(), 0L)))
                 .toList();
         return Map.of(

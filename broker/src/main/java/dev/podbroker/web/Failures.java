@@ -1,5 +1,12 @@
 package dev.podbroker.web;
 
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import dev.podbroker.identity.SignInException;
+import dev.podbroker.identity.User;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.audit.Event;
+import dev.podbroker.audit.Audit;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
@@ -27,12 +34,18 @@ final class Failures implements ErrorWebExceptionHandler {
     private static final Logger log = LoggerFactory.getLogger(Failures.class);
     static final String RETRY_AFTER_SECONDS = "2";
 
-    private final Pages pages;
-    private final boolean takesBearerTokens;
+    /** The refusals that every page would give, so that the only way on is to be someone else. */
+    private static final Set<String> SHUT_OUT = Set.of(
+            "AccountMismatch", "ClaimMissing", "ClaimRequired", "DomainNotAllowed", "Suspended", "UnverifiedAddress");
 
-    Failures(Pages pages, SignIn signIn) {
+    private final Pages pages;
+    private final SignIn signIn;
+    private final Audit audit;
+
+    Failures(Pages pages, SignIn signIn, Audit audit) {
         this.pages = pages;
-        this.takesBearerTokens = signIn instanceof TokenSignIn;
+        this.signIn = signIn;
+        this.audit = audit;
     }
 
     @Override
@@ -45,7 +58,24 @@ final class Failures implements ErrorWebExceptionHandler {
         }
         boolean page = exchange.getRequest().getHeaders().getOrEmpty(HttpHeaders.ACCEPT).stream()
                 .anyMatch(accepted -> accepted.contains(MediaType.TEXT_HTML_VALUE));
-        return answer(exchange, explain(exchange.getRequest(), error), page);
+        Failure failure = explain(exchange.getRequest(), error);
+        if (failure.status() == 401 || failure.status() == 403) {
+            audit(exchange, failure, error instanceof SignInException refused ? refused.user() : null);
+        }
+        return answer(exchange, failure, page);
+    }
+
+    /** The front door has audited its own refusals. */
+    private void audit(ServerWebExchange exchange, Failure failure, @Nullable User named) {
+        Caller caller = exchange.getAttribute(VisitFilter.CALLER);
+        ServerHttpRequest request = exchange.getRequest();
+        audit.refusal(Event.refusal(
+                failure.status(),
+                failure.why().reason(),
+                caller == null ? named : caller.user(),
+                exchange.getAttribute(VisitFilter.CLIENT),
+                String.valueOf(request.getURI().getHost()),
+                request.getPath().value()));
     }
 
     Mono<Void> answer(ServerWebExchange exchange, Failure failure, boolean page) {
@@ -54,7 +84,7 @@ final class Failures implements ErrorWebExceptionHandler {
         if (status == 429 || status == 503) {
             headers.set(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
         }
-        if (status == 401 && takesBearerTokens) {
+        if (status == 401) {
             headers.set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
         }
         if (!page) {
@@ -64,12 +94,20 @@ final class Failures implements ErrorWebExceptionHandler {
                 exchange,
                 status,
                 "failure",
-                Map.of("status", status, "heading", heading(status), "why", failure.why()));
+                Map.of(
+                        "status", status,
+                        "heading", heading(status),
+                        "why", failure.why(),
+                        "signsIn", signIn.redirects(),
+                        "shutOut", SHUT_OUT.contains(failure.why().reason())));
     }
 
     private static Failure explain(ServerHttpRequest request, Throwable error) {
         if (error instanceof Failure failure) {
             return failure;
+        }
+        if (error instanceof SignInException refused) {
+            return new Failure(refused.status(), refused.reason(), refused.getMessage());
         }
         if (error instanceof RefusedException refused) {
             return Failure.of(refused.refusal());

@@ -29,17 +29,16 @@ import reactor.core.publisher.Mono;
 final class SessionActions {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
-    /** A store that takes longer is reported as unavailable. */
-    private static final Duration LONGEST_WRITE = Duration.ofSeconds(30);
 
     private final Catalog catalog;
     private final SessionIndex index;
     private final SessionViews views;
     private final Wishes wishes;
     private final Changes changes;
-    private final Workers writers = new Workers("wishes", 32);
+    private final Deeds deeds;
 
-    SessionActions(Catalog catalog, SessionIndex index, SessionViews views, Wishes wishes, Changes changes) {
+    SessionActions(Catalog catalog, SessionIndex index, SessionViews views, Wishes wishes, Changes changes, Deeds deeds) {
+        this.deeds = deeds;
         this.catalog = catalog;
         this.index = index;
         this.views = views;
@@ -53,11 +52,11 @@ final class SessionActions {
 
     Mono<Void> launch(ServerWebExchange exchange, Caller caller, SessionKey key, Choices choices) {
         return reply(
-                exchange, key, write(() -> wishes.launch(caller, key, choices)).then(), SessionActions::settled);
+                exchange, key, deeds.write(Deeds.event("launch", exchange, key).with("nodeTier", choices.nodeTier()).with("imageTag", choices.imageTag()), () -> wishes.launch(caller, key, choices)).then(), SessionActions::settled);
     }
 
     Mono<Void> stop(ServerWebExchange exchange, Caller caller, SessionKey key) {
-        Mono<Void> stop = write(() -> wishes.stop(key)).then(Mono.fromRunnable(() -> requireVisible(caller, key)));
+        Mono<Void> stop = deeds.write(Deeds.event("stop", exchange, key), () -> wishes.stop(key)).then(Mono.fromRunnable(() -> requireVisible(caller, key)));
         return reply(exchange, key, stop, phase -> phase == Phase.STOPPED);
     }
 
@@ -106,13 +105,6 @@ final class SessionActions {
 
     private Flux<SessionView> follow(SessionKey key) {
         return changes.of(key.user(), () -> views.of(key));
-    }
-
-    <T> Mono<T> write(Supplier<T> wish) {
-        return writers.call(wish)
-                .timeout(
-                        LONGEST_WRITE,
-                        Mono.error(() -> new StoreException("no answer in " + Durations.format(LONGEST_WRITE), null)));
     }
 
     private static boolean settled(Phase phase) {

@@ -1,5 +1,6 @@
 package dev.podbroker.web;
 
+import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.identity.Caller;
@@ -34,6 +35,7 @@ final class UpkeepController {
     private final SessionViews views;
     private final SessionActions actions;
     private final Changes changes;
+    private final Deeds deeds;
     private final Extensions extensions;
     private final Deletions deletions;
 
@@ -43,8 +45,8 @@ final class UpkeepController {
             SessionIndex index,
             SessionViews views,
             SessionActions actions,
-            Changes changes,
-            Clock clock) {
+            Changes changes, Deeds deeds, Clock clock) {
+ this.deeds = deeds;
         this.index = index;
         this.views = views;
         this.actions = actions;
@@ -67,7 +69,7 @@ final class UpkeepController {
             ServerWebExchange exchange) {
         actions.requireVisible(caller, key);
         Duration length = lengthOf(query(exchange, "for"));
-        return wish(key, () -> extensions.extend(key, length), () -> index.find(key).filter(session -> !session.observed()).isPresent())
+        return wish(Deeds.event("extend", exchange, key), key, () -> extensions.extend(key, length), () -> index.find(key).filter(session -> !session.observed()).isPresent())
                 .then(Mono.defer(() -> Replies.json(exchange, views.of(key))));
     }
 
@@ -79,7 +81,7 @@ final class UpkeepController {
         if (uid == null) {
             throw unconfirmed("This deletes the session's files for good. To go ahead, add confirm=<the home's uid>.");
         }
-        return wish(key, () -> deletions.deleteHome(key, uid), () -> deletions.isPending(key))
+        return wish(Deeds.event("delete-home", exchange, key).with("home", uid), key, () -> deletions.deleteHome(key, uid), () -> deletions.isPending(key))
                 .then(Mono.defer(() -> Replies.json(exchange, views.of(key))));
     }
 
@@ -90,8 +92,8 @@ final class UpkeepController {
         if (!key.id().equals(query(exchange, "confirm"))) {
             throw unconfirmed("This deletes the session for good. To go ahead, add confirm=<the session's id>.");
         }
-        return wish(key, () -> deletions.prepare(key, query(exchange, "home")), () -> deletions.isPending(key))
-                .then(actions.write(() -> {
+        return wish(Deeds.event("delete-session", exchange, key).with("home", query(exchange, "home")), key, () -> deletions.prepare(key, query(exchange, "home")), () -> deletions.isPending(key))
+                .then(deeds.write(Deeds.event("session-deleted", exchange, key), () -> {
                     deletions.finish(key);
                     return views.of(key);
                 }))
@@ -99,10 +101,10 @@ final class UpkeepController {
     }
 
     /** Records a wish, and waits a while for as long as it is pending. */
-    private Mono<Void> wish(SessionKey key, Supplier<Session> record, Supplier<Boolean> pending) {
+    private Mono<Void> wish(Event event, SessionKey key, Supplier<Session> record, Supplier<Boolean> pending) {
         Mono<Boolean> settled =
                 changes.of(key.user(), pending).filter(still -> !still).next().take(LONGEST_WAIT);
-        return changes.held(key.user(), actions.write(record).then(settled)).then();
+        return changes.held(key.user(), deeds.write(event, record).then(settled)).then();
     }
 
     private static @Nullable Duration lengthOf(@Nullable String text) {

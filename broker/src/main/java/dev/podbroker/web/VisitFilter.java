@@ -32,6 +32,9 @@ final class VisitFilter implements WebFilter {
     /** On a session's host, the request attribute that holds its {@link SessionKey}. */
     static final String SESSION = "podbroker.session";
 
+    /** The request attribute that holds the sender's {@code InetAddress}. */
+    static final String CLIENT = "podbroker.client";
+
     /** The request attribute that is present on the launcher's host only. */
     static final String ON_LAUNCHER = "podbroker.onLauncher";
 
@@ -61,6 +64,9 @@ final class VisitFilter implements WebFilter {
             return Replies.redirect(exchange, redirect.status(), redirect.location(), redirect.setCookie());
         }
         if (visit instanceof Visit.Refused refused) {
+            if (refused.onLauncher()) {
+                exchange.getAttributes().put(ON_LAUNCHER, true);
+            }
             return failures.answer(exchange, new Failure(refused.status(), refused.cause(), Map.of()), refused.page());
         }
         if (visit instanceof Visit.NotRunning notRunning) {
@@ -72,15 +78,19 @@ final class VisitFilter implements WebFilter {
 
     private void admit(ServerWebExchange exchange, Visit.Own visit) {
         String path = exchange.getRequest().getPath().value();
-        boolean onLauncher = visit.sessionHost() == null;
+        boolean onLauncher = visit.onLauncher();
         Map<String, Object> attributes = exchange.getAttributes();
         if (onLauncher) {
             attributes.put(ON_LAUNCHER, true);
         }
-        if (path.startsWith(Assets.PATH) || (onLauncher && path.equals(TokenSignIn.PATH))) {
+        attributes.put(CLIENT, visit.client());
+        if (Visit.Own.isOpen(path, onLauncher)) {
             return;
         }
         Caller caller = visit.caller();
+        if (caller == null && onLauncher && path.equals(SignIn.SIGN_OUT_PATH)) {
+            return;
+        }
         if (caller == null) {
             throw new Failure(401, "SignedOut", signIn.advice());
         }

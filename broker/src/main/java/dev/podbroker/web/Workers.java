@@ -1,5 +1,6 @@
 package dev.podbroker.web;
 
+import dev.podbroker.work.Errands;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -10,19 +11,10 @@ import reactor.core.scheduler.Schedulers;
 
 /** Threads for work that must stay off the event loops. A client that hangs up does not interrupt it halfway. */
 final class Workers {
-    /** Beyond this many waiting tasks, the answer is 503. */
-    private static final int LONGEST_QUEUE = 1000;
-
-    private final ThreadPoolExecutor pool;
+    private final Errands pool;
 
     Workers(String name, int threads) {
-        pool = new ThreadPoolExecutor(
-                threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(LONGEST_QUEUE), task -> {
-                    Thread thread = new Thread(task, name);
-                    thread.setDaemon(true);
-                    return thread;
-                });
-        pool.allowCoreThreadTimeOut(true);
+        pool = new Errands(name, threads);
     }
 
     <T> Mono<T> call(Supplier<T> work) {

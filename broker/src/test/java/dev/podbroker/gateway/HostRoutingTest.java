@@ -116,8 +116,8 @@ class HostRoutingTest {
 
         assertThat(rig.get(session.url("/"), "X-Forwarded-Email: " + second).refusal())
                 .isEqualTo("403 NotYourSession");
-        assertThat(rig.bean(HandOff.class).vouch(second, session.id(), "0".repeat(32), "/"))
-                .isEmpty();
+        assertThat(rig.get(rig.get(session.url("/"), PAGE).header("Location"), "X-Forwarded-Email: " + second).refusal())
+                .isEqualTo("403 NotYourSession");
     }
 
     @Test

@@ -1,5 +1,10 @@
 package dev.podbroker.gateway;
 
+import java.time.Duration;
+import dev.podbroker.audit.Audit;
+import dev.podbroker.session.Shares;
+import dev.podbroker.catalog.Domains;
+import dev.podbroker.identity.Gate;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.Passes;
 import dev.podbroker.identity.SignIn;
@@ -139,10 +144,10 @@ final class Rig implements BeforeAllCallback, AfterEachCallback, AfterAllCallbac
                 new Gateway.Parts(
                         backend,
                         addresses,
-                        bean(SignIn.class),
-                        new HandOff(addresses, new Passes(backend.keys(), clock), index),
+                        new Gate(bean(SignIn.class), bean(UserRecords.class), List.of(), clock),
+                        new HandOff(addresses, bean(Domains.class), new Entrances(index, bean(Shares.class)), new Passes(backend.keys(), clock), Duration.ofHours(12)),
                         bean(UserRecords.class),
-                        bean(Catalog.class),
+                        bean(Catalog.class), bean(Domains.class), bean(Shares.class), bean(Audit.class),
                         index,
                         bean(SessionViews.class),
                         clock),

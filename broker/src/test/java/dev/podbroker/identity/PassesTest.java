@@ -15,11 +15,13 @@ class PassesTest {
     private static final String OLD = "o".repeat(32);
     private static final String NEW = "n".repeat(32);
 
-    private final String pass = passes(OLD, 0).issue("scope", USER, Duration.ofSeconds(60));
+    private static final Passes.Pass PASS = new Passes.Pass(USER, Instant.ofEpochMilli(5), 7, Instant.ofEpochSecond(100));
+
+    private final String pass = passes(OLD, 0).issue("scope", PASS, Duration.ofSeconds(60));
 
     @Test
     void aPassHoldsForItsScopeAndLifetime() {
-        assertThat(passes(OLD, 59).verify("scope", pass)).contains(USER);
+        assertThat(passes(OLD, 59).verify("scope", pass)).contains(PASS);
         assertThat(passes(OLD, 60).verify("scope", pass)).isEmpty();
         assertThat(passes(OLD, 0).verify("other", pass)).isEmpty();
         assertThat(passes(OLD, 0).verify("scope" + pass.charAt(0), pass.substring(1)))
@@ -39,10 +41,10 @@ class PassesTest {
     void rotationKeepsPassesUntilTheirKeyIsRemoved() {
         Passes rotated = passes(NEW + "\r\n\n" + OLD + "\n", 0);
 
-        assertThat(rotated.verify("scope", pass)).contains(USER);
+        assertThat(rotated.verify("scope", pass)).contains(PASS);
         assertThat(passes(NEW, 0).verify("scope", pass)).isEmpty();
-        assertThat(passes(NEW, 0).verify("scope", rotated.issue("scope", USER, Duration.ofSeconds(1))))
-                .contains(USER);
+        assertThat(passes(NEW, 0).verify("scope", rotated.issue("scope", PASS, Duration.ofSeconds(1))))
+                .contains(PASS);
     }
 
     @Test

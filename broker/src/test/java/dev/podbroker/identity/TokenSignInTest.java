@@ -14,26 +14,26 @@ class TokenSignInTest {
     @Test
     void underHttpsTheCookieIsBoundToItsHostByName() {
         TokenSignIn signIn = signIn("ada@example.com");
-        String set = signIn.exchange(token(signIn)).orElseThrow();
+        String set = cookieFor(signIn, token(signIn));
         String cookie = set.split(";", -1)[0];
 
         assertThat(set)
                 .startsWith("__Host-podbroker-user=")
                 .contains("; Secure", "; Path=/")
                 .doesNotContain("Domain");
-        assertThat(signIn.recognise(new DefaultHttpHeaders().add("Cookie", cookie)))
+        assertThat(signIn.cookie().orElseThrow().read(new DefaultHttpHeaders().add("Cookie", cookie)))
                 .isPresent();
-        assertThat(signIn.recognise(new DefaultHttpHeaders().add("Cookie", cookie.replace("__Host-", ""))))
+        assertThat(signIn.cookie().orElseThrow().read(new DefaultHttpHeaders().add("Cookie", cookie.replace("__Host-", ""))))
                 .isEmpty();
     }
 
     @Test
     void theLinkAndCookieOutliveARestartButNotAChangeOfUser() {
         String token = token(signIn("ada@example.com"));
-        String cookie = signIn("ada@example.com").exchange(token).orElseThrow().split(";", -1)[0];
+        String cookie = cookieFor(signIn("ada@example.com"), token).split(";", -1)[0];
 
         assertThat(signIn("bob@example.com").exchange(token)).isEmpty();
-        assertThat(signIn("bob@example.com").recognise(new DefaultHttpHeaders().add("Cookie", cookie)))
+        assertThat(signIn("bob@example.com").cookie().orElseThrow().read(new DefaultHttpHeaders().add("Cookie", cookie)))
                 .isEmpty();
     }
 
@@ -47,5 +47,9 @@ class TokenSignInTest {
 
     private static String token(TokenSignIn signIn) {
         return signIn.link().split("=", -1)[1];
+    }
+
+    private static String cookieFor(TokenSignIn signIn, String token) {
+        return signIn.cookie().orElseThrow().begin(Account.empty(signIn.exchange(token).orElseThrow()));
     }
 }

@@ -21,7 +21,7 @@ class StoreOutageTest {
             Client ada = broker.client().as("ada@example.com", "science");
             Path users = broker.data().resolve("users");
             Files.delete(users);
-            Files.createFile(users);
+            Files.createSymbolicLink(users, folder.resolve("gone/users")); // Reads find nothing, and writes fail.
 
             Reply launch = assertProblem(ada.launch("stuck"), 503, "StoreUnavailable");
             Reply session = ada.session("stuck");

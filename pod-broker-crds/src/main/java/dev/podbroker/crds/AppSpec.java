@@ -110,8 +110,11 @@ public class AppSpec {
     @Min(0)
     public @Nullable Integer maxSessions;
 
-    @JsonPropertyDescription("Host names of the app's own. Accepted, but not acted on by this release.")
+    @JsonPropertyDescription("Host names at which each user reaches their own session. Of two apps, the older keeps a name.")
     public @Nullable List<String> domains;
+
+    @JsonPropertyDescription("Forbids owners to share their sessions, and shuts out the guests that they have.")
+    public @Nullable Boolean disableSharing;
 
     @JsonPropertyDescription("For Selkies apps: must equal metadata.name.")
     public @Nullable String name;

@@ -19,6 +19,9 @@ public class AppStatus {
     @JsonPropertyDescription("How the warm pool stands, if the app has one.")
     public @Nullable PoolStatus warmPool;
 
-    @JsonPropertyDescription("Ready says whether the app can be launched, and why not.")
+    @JsonPropertyDescription("Those of spec.domains that lead to this app.")
+    public @Nullable List<String> domains;
+
+    @JsonPropertyDescription("Ready says whether the app can be launched, and DomainsAccepted whether it has all its domains.")
     public @Nullable List<Condition> conditions;
 }

@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @JsonClassDescription("The broker's own record of a user.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
 @AdditionalPrinterColumn(name = "User", jsonPath = ".spec.user")
+@AdditionalPrinterColumn(name = "Suspended", jsonPath = ".spec.suspended", type = AdditionalPrinterColumn.Type.BOOLEAN)
 @AdditionalPrinterColumn(name = "Groups", jsonPath = ".spec.groups")
 @AdditionalPrinterColumn(
         name = "Age",

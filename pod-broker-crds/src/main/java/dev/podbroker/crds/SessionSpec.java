@@ -69,6 +69,27 @@ public class SessionSpec {
     @JsonPropertyDescription("For Selkies apps: the known tags of the repository.")
     public @Nullable List<String> tags;
 
+    @JsonPropertyDescription("Who may enter the session besides its owner. Host routing only.")
+    @Size(max = 50)
+    public @Nullable List<Share> shares;
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @ValidationRule(value = "has(self.user) != has(self.group)", message = "a share has either user or group")
+    public static class Share {
+        @JsonPropertyDescription("A guest's e-mail address.")
+        @Size(min = 1, max = 254)
+        public @Nullable String user;
+
+        @JsonPropertyDescription("A group whose members are guests.")
+        @Size(min = 1, max = 254)
+        public @Nullable String group;
+
+        @JsonPropertyDescription("When the share ends, such as 2030-01-31T17:00:00Z.")
+        @Pattern("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:\\d\\d)$")
+        @Required
+        public @Nullable String until;
+    }
+
     public enum State {
         @JsonProperty("Running")
         RUNNING,

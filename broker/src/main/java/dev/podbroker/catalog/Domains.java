@@ -1,0 +1,94 @@
+package dev.podbroker.catalog;
+
+import dev.podbroker.crds.AppStatus;
+import dev.podbroker.settings.Addresses;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
+/** Which app each custom domain leads to. An app with a fault keeps its names, so that a slip hands them to nobody. */
+public final class Domains {
+    private final Catalog catalog;
+    private final Addresses addresses;
+    private final AtomicLong changes = new AtomicLong();
+    private volatile Table table = new Table(-1, Map.of());
+
+    private record Table(long changes, Map<String, String> owners) {}
+
+    /** The names that an app gets, and why it does not get the others. */
+    public record Outcome(List<String> served, Optional<Cause> refusal) {}
+
+    public Domains(Catalog catalog, Addresses addresses) {
+        this.catalog = catalog;
+        this.addresses = addresses;
+        catalog.watch(app -> changes.incrementAndGet());
+    }
+
+    public @Nullable String appOf(String hostName) {
+        Table known = table;
+        long current = changes.get();
+        if (known.changes() != current) {
+            known = new Table(current, assign(catalog.all()));
+            table = known;
+        }
+        return known.owners().get(hostName);
+    }
+
+    public Outcome of(App app) {
+        List<String> served = new ArrayList<>();
+        List<Cause> refusals = new ArrayList<>();
+        for (String name : claimedBy(app)) {
+            String owner = appOf(name);
+            if (app.name().equals(owner)) {
+                served.add(name);
+            } else if (owner != null) {
+                refusals.add(new Cause("DomainTaken", name + " belongs to the older app " + owner + "."));
+            } else {
+                refusals.add(new Cause(
+                        "DomainReserved", name + " is a name of the launcher, or lies under the session domain."));
+            }
+        }
+        String all = refusals.stream().map(Cause::message).collect(Collectors.joining(" "));
+        return new Outcome(served, refusals.stream().findFirst().map(first -> new Cause(first.reason(), all)));
+    }
+
+    private Map<String, String> assign(List<App> apps) {
+        Map<String, App> owners = new HashMap<>();
+        for (App app : apps) {
+            claimedBy(app).stream()
+                    .filter(name -> !addresses.isReserved(name))
+                    .forEach(name -> owners.merge(name, app, BinaryOperator.minBy(oldestFirst(name))));
+        }
+        return owners.entrySet().stream()
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, owner -> owner.getValue().name()));
+    }
+
+    /** Creation times are in whole seconds. Within one, the app that has the name keeps it. */
+    private static Comparator<App> oldestFirst(String name) {
+        return Comparator.<App, String>comparing(
+                        app -> requireNonNullElse(app.stored().metadata().getCreationTimestamp(), ""))
+                .thenComparing(app -> !serves(app.stored().status(), name))
+                .thenComparing(App::name);
+    }
+
+    private static boolean serves(@Nullable AppStatus status, String name) {
+        return status != null && status.domains != null && status.domains.contains(name);
+    }
+
+    private static List<String> claimedBy(App app) {
+        return Stream.ofNullable(app.spec().domains)
+                .flatMap(List::stream)
+                .filter(Addresses::isHostName)
+                .distinct()
+                .toList();
+    }
+}

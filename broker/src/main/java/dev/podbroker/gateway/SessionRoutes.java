@@ -1,0 +1,173 @@
+package dev.podbroker.gateway;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Refusal;
+import dev.podbroker.crds.Phase;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.session.Admission;
+import dev.podbroker.session.SessionKey;
+import dev.podbroker.session.Stamp;
+import dev.podbroker.settings.Routing;
+import io.netty.handler.codec.http.HttpRequest;
+import java.net.InetAddress;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a signed-in caller's request to a session: their own, or one that is shared with them. */
+final class SessionRoutes {
+    private static final Set<String> OWNERS_ROUTES =
+            Set.of("/_broker/session", "/_broker/session/events", "/_broker/session/turn", "/_broker/session/extend");
+
+    private final Gateway.Parts parts;
+    private final Entrances entrances;
+    private final Targets targets;
+    private final Presence presence;
+
+    SessionRoutes(Gateway.Parts parts, Entrances entrances, Targets targets, Presence presence) {
+        this.parts = parts;
+        this.entrances = entrances;
+        this.targets = targets;
+        this.presence = presence;
+    }
+
+    /** For {@code /{app}/...}. The session is always the caller's own, so there is no way to name another's here. */
+    Decision onLauncher(Arrival arrival, Caller caller) {
+        String path = arrival.path();
+        int slash = path.indexOf('/', 1);
+        String appName = slash < 0 ? path.substring(1) : path.substring(1, slash);
+        if (parts.catalog().find(appName).isEmpty()) {
+            return arrival.notFound();
+        }
+        Entrances.Entrance entrance = Entrances.usual(caller, appName);
+        String prefix = "/" + appName;
+        String rest = (slash < 0 ? "/" : "") + arrival.request().uri().substring(prefix.length());
+        if (parts.addresses().routing() == Routing.HOST) {
+            return arrival.redirect(parts.addresses().sessionOrigin(entrance.key().id()) + rest);
+        }
+        return slash < 0 ? arrival.redirect(prefix + rest) : toSession(arrival, caller, entrance, prefix);
+    }
+
+    /** For a session's host, or an app's own domain. */
+    Decision onOwnHost(Arrival arrival, Caller caller) {
+        Entrances.Entrance entrance = entrances.of(caller, arrival.site()).orElse(null);
+        if (entrance == null) {
+            return arrival.refuse(403, "NotYourSession", "This session is not yours, and is not shared with you.");
+        }
+        if (!arrival.path().startsWith(Router.OURS)) {
+            return toSession(arrival, caller, entrance, "");
+        }
+        if (!OWNERS_ROUTES.contains(arrival.path())) {
+            return arrival.notFound();
+        }
+        return entrance.guest()
+                ? arrival.refuse(403, "NotYourSession", "Only the session's owner can do that.")
+                : arrival.toWeb(caller, entrance.key(), () -> parts.gate().again(caller).isPresent());
+    }
+
+    private Decision toSession(Arrival arrival, Caller caller, Entrances.Entrance entrance, String prefix) {
+        SessionKey key = entrance.key();
+        App app = parts.catalog().find(key.app()).orElse(null);
+        if (app == null) {
+            return arrival.refuse(404, Refusal.noSuchApp(key.app()).cause());
+        }
+        Target target = targets.find(key);
+        Caller owner = ownerOf(entrance, caller);
+        Optional<Refusal> refusal = target == null ? Admission.ofAccess(app, owner) : target.access(app, owner);
+        if (refusal.isPresent()) {
+            return arrival.refuse(403, refusal.get().cause());
+        }
+        if (target != null) {
+            return relay(arrival, caller, entrance, prefix, target);
+        }
+        if (entrance.guest()) {
+            return arrival.refuse(503, "NotRunning", "This session is not running. Only " + key.user() + " can start it.");
+        }
+        HttpRequest request = arrival.request();
+        Phase phase = parts.views().of(key).phase();
+        boolean start = Fetches.isVisit(request)
+                && (phase == Phase.SLEEPING || (phase == Phase.STOPPED && !Fetches.fromElsewhere(request)));
+        return new Decision.Pass(new Visit.NotRunning(caller, key, Fetches.wantsPage(request), start, prefix.isEmpty()));
+    }
+
+    private Decision relay(Arrival arrival, Caller caller, Entrances.Entrance entrance, String prefix, Target target) {
+        HttpRequest request = arrival.request();
+        String landing = arrival.site().kind() == Site.Kind.APP ? landing(arrival, target.serving()) : null;
+        if (landing != null) {
+            return arrival.redirect(arrival.site().origin(parts.addresses()) + landing);
+        }
+        boolean page = Fetches.wantsPage(request);
+        if (!arrival.isRead() || (page && Fetches.isVisit(request))) {
+            target.markUsed();
+        }
+        String stripped = target.seesItselfAtRoot() ? prefix : "";
+        return new Decision.Relay(
+                target,
+                request.uri().substring(stripped.length()),
+                stripped,
+                !prefix.isEmpty(),
+                arrival.authority(),
+                page,
+                new Stay(caller, entrance, arrival.site(), arrival.client(), target),
+                entrance.guest() ? caller.user() : null);
+    }
+
+    /** On its own domain an app opens as from the launcher, and under path routing it may expect its prefix even there. */
+    private static @Nullable String landing(Arrival arrival, Stamp.Serving serving) {
+        String uri = arrival.request().uri();
+        String launchPath = serving.launchPath();
+        if (uri.equals("/") && Fetches.wantsPage(arrival.request()) && !launchPath.isEmpty() && !launchPath.startsWith("#")) {
+            return serving.basePath() + launchPath;
+        }
+        return (arrival.path() + "/").startsWith(serving.basePath()) ? null : serving.basePath() + uri.substring(1);
+    }
+
+    /** A guest is let in only while the owner would be. */
+    private Caller ownerOf(Entrances.Entrance entrance, Caller caller) {
+        return entrance.guest() ? parts.users().onRecord(entrance.key().user(), parts.clock().instant()) : caller;
+    }
+
+    /** Keeps a stream open for as long as a new request would be let in. */
+    private final class Stay implements Permit {
+        private final Caller caller;
+        private final Entrances.Entrance entrance;
+        private final Site site;
+        private final InetAddress client;
+        private final Target target;
+
+        Stay(Caller caller, Entrances.Entrance entrance, Site site, InetAddress client, Target target) {
+            this.caller = caller;
+            this.entrance = entrance;
+            this.site = site;
+            this.client = client;
+            this.target = target;
+        }
+
+        /** The streams of an app that was deleted end with its pod. */
+        @Override
+        public boolean holds() {
+            return parts.gate()
+                    .again(caller)
+                    .filter(now -> !entrance.guest() || entrances.of(now, site).equals(Optional.of(entrance)))
+                    .filter(now -> parts.catalog()
+                            .find(entrance.key().app())
+                            .flatMap(app -> target.access(app, ownerOf(entrance, now)))
+                            .isEmpty())
+                    .isPresent();
+        }
+
+        @Override
+        public void opened() {
+            if (entrance.guest()) {
+                presence.opened(entrance.key(), caller.user(), client);
+            }
+        }
+
+        @Override
+        public void closed() {
+            if (entrance.guest()) {
+                presence.closed(entrance.key(), caller.user());
+            }
+        }
+    }
+}

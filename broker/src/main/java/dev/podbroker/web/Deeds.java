@@ -1,0 +1,51 @@
+package dev.podbroker.web;
+
+import dev.podbroker.audit.Audit;
+import dev.podbroker.audit.Event;
+import dev.podbroker.catalog.Durations;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.session.SessionKey;
+import dev.podbroker.store.StoreException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** Carries out the changes that callers ask for, off the event loops and with a line in the audit log. */
+@Component
+final class Deeds {
+    /** A store that takes longer is reported as unavailable. */
+    private static final Duration LONGEST_WRITE = Duration.ofSeconds(30);
+
+    private final Audit audit;
+    private final Workers writers = new Workers("wishes", 32);
+
+    Deeds(Audit audit) {
+        this.audit = audit;
+    }
+
+    /** Begins the event for something that the request's caller does. */
+    static Event event(String name, ServerWebExchange exchange) {
+        Caller caller = exchange.getAttribute(VisitFilter.CALLER);
+        return new Event(name)
+                .by(caller == null ? null : caller.user(), exchange.getAttribute(VisitFilter.CLIENT))
+                .with("via", caller == null || caller.proof() == null ? null : caller.proof().kind().label());
+    }
+
+    static Event event(String name, ServerWebExchange exchange, SessionKey key) {
+        return event(name, exchange).with("app", key.app()).with("session", key.id());
+    }
+
+    /** The event is recorded once the work has returned, even if the client has hung up by then. */
+    <T> Mono<T> write(Event event, Supplier<T> work) {
+        return writers.call(() -> {
+                    T result = work.get();
+                    audit.record(event);
+                    return result;
+                })
+                .timeout(
+                        LONGEST_WRITE,
+                        Mono.error(() -> new StoreException("no answer in " + Durations.format(LONGEST_WRITE), null)));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.podbroker.web;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.crds.Phase;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.session.Session;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.SessionView;
+import dev.podbroker.session.SessionViews;
+import dev.podbroker.session.Shares;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** The sessions that others have shared with a caller. */
+@Controller
+final class Invitations {
+    /** Anyone can share with anyone, so the list must not be able to grow without end. */
+    private static final int MOST = 200;
+
+    private final Shares shares;
+    private final Catalog catalog;
+    private final SessionIndex index;
+    private final SessionViews views;
+
+    record Invitation(
+            String app, String displayName, @Nullable String name, String owner, Phase phase, String url, String until) {}
+
+    Invitations(Shares shares, Catalog catalog, SessionIndex index, SessionViews views) {
+        this.shares = shares;
+        this.catalog = catalog;
+        this.index = index;
+        this.views = views;
+    }
+
+    @GetMapping("/api/v1/shared")
+    Mono<Void> list(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
+        return of(caller).flatMap(items -> Replies.json(exchange, Map.of("items", items)));
+    }
+
+    /** Looks at every session, which is too long a job for an event loop. */
+    Mono<List<Invitation>> of(Caller caller) {
+        return Mono.fromSupplier(() -> index.all().stream()
+                        .filter(session -> !session.key().user().equals(caller.user()))
+                        .flatMap(session -> shares.until(session, caller).map(until -> describe(session, until)).stream())
+                        .sorted(Comparator.comparing(Invitation::owner).thenComparing(Invitation::url))
+                        .limit(MOST)
+                        .toList())
+                .subscribeOn(Schedulers.parallel());
+    }
+
+    private Invitation describe(Session session, Instant until) {
+        SessionView view = views.of(session);
+        String title = catalog.find(view.app()).map(App::displayName).orElse(view.app());
+        return new Invitation(
+                view.app(), title, view.name(), session.key().user().address(), view.phase(), view.url(), until.toString());
+    }
+}

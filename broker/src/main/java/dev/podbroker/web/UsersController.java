@@ -1,0 +1,178 @@
+package dev.podbroker.web;
+
+import dev.podbroker.audit.Event;
+import dev.podbroker.crds.UserSpec;
+import dev.podbroker.identity.Account;
+import dev.podbroker.identity.Admins;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.Subject;
+import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.session.Moves;
+import dev.podbroker.session.SessionIndex;
+import java.time.Clock;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** What admins see of users, and do to them. */
+@Controller
+final class UsersController {
+    private static final String API = "/api/v1/admin/users";
+
+    /** The reply says how many there are in all, and {@code q} narrows them down. */
+    private static final int MOST_LISTED = 200;
+
+    private final UserRecords users;
+    private final SessionIndex index;
+    private final Moves moves;
+    private final Admins admins;
+    private final Deeds deeds;
+    private final Pages pages;
+    private final Clock clock;
+
+    record UserView(
+            String user,
+            String id,
+            List<String> groups,
+            @Nullable String groupsConfirmedAt,
+            @Nullable String issuer,
+            @Nullable String subject,
+            boolean suspended,
+            @Nullable String movingTo,
+            int tokens,
+            int sessions) {}
+
+    UsersController(
+            UserRecords users, SessionIndex index, Moves moves, Admins admins, Deeds deeds, Pages pages, Clock clock) {
+        this.users = users;
+        this.index = index;
+        this.moves = moves;
+        this.admins = admins;
+        this.deeds = deeds;
+        this.pages = pages;
+        this.clock = clock;
+    }
+
+    @GetMapping("/_broker/admin/users")
+    Mono<Void> page(
+            @RequestAttribute(VisitFilter.CALLER) Caller caller,
+            @RequestParam(defaultValue = "") String q,
+            ServerWebExchange exchange) {
+        return search(caller, q).flatMap(found -> pages.send(exchange, 200, "users", Map.of("found", found, "q", q)));
+    }
+
+    @GetMapping(API)
+    Mono<Void> list(
+            @RequestAttribute(VisitFilter.CALLER) Caller caller,
+            @RequestParam(defaultValue = "") String q,
+            ServerWebExchange exchange) {
+        return search(caller, q).flatMap(found -> Replies.json(exchange, found));
+    }
+
+    @PostMapping(API + "/{address}/{action}")
+    Mono<Void> act(
+            @RequestAttribute(VisitFilter.CALLER) Caller caller,
+            @PathVariable String address,
+            @PathVariable String action,
+            ServerWebExchange exchange) {
+        AdminController.requireAdmin(admins, caller);
+        User user = JsonBody.user("user", address);
+        return JsonBody.fields(exchange.getRequest(), "to")
+                .flatMap(fields -> {
+                    Runnable deed = deedOf(action, caller.user(), user, fields.get("to"));
+                    Event event = Deeds.event("admin", exchange).with("action", action).with("target", user);
+                    return deeds.write(event.with("to", fields.get("to")), () -> {
+                        deed.run();
+                        return viewOf(user);
+                    });
+                })
+                .flatMap(view -> Replies.json(exchange, view));
+    }
+
+    private Runnable deedOf(String action, User admin, User user, @Nullable String to) {
+        // The first three would lock the admin out, and the last would open another's files to them.
+        if (user.equals(admin) && Set.of("suspend", "reset", "rename").contains(action)) {
+            throw new Failure(403, "NotOnYourself", "Another admin must do that to you.");
+        }
+        return switch (action) {
+            case "suspend" -> () -> users.edit(user, (account, spec) -> spec.suspended = true);
+            case "resume" -> () -> users.edit(user, (account, spec) -> spec.suspended = null);
+            case "sign-out" -> () -> users.edit(user, this::endEverything);
+            case "relink" ->
+                () -> users.edit(user, (account, spec) -> {
+                    endEverything(account, spec);
+                    spec.issuer = null;
+                    spec.subject = null;
+                });
+            case "reset" -> () -> moves.reset(requireKnown(user));
+            case "rename" -> {
+                User heir = JsonBody.user("to", to);
+                if (heir.equals(user) || heir.equals(admin)) {
+                    throw Failure.invalid("InvalidField", "to", "The new address must be another one, and not your own.");
+                }
+                yield () -> moves.rename(requireKnown(user), heir);
+            }
+            default -> throw Failure.notFound();
+        };
+    }
+
+    private void endEverything(Account account, UserSpec spec) {
+        UserRecords.signOut(account, spec, clock.instant());
+        spec.tokens = null;
+    }
+
+    /** A misspelt address would otherwise move nothing, and report success. */
+    private User requireKnown(User user) {
+        users.refresh(user);
+        if (index.of(user).isEmpty() && !users.all().contains(user)) {
+            throw new Failure(404, "UserNotFound", user + " has neither a record nor a session.");
+        }
+        return user;
+    }
+
+    private Mono<Map<String, Object>> search(Caller caller, String text) {
+        AdminController.requireAdmin(admins, caller);
+        String wanted = text.strip().toLowerCase(Locale.ROOT);
+        return Mono.fromSupplier(() -> {
+                    List<User> found = Stream.concat(
+                                    users.all().stream(), index.all().stream().map(session -> session.key().user()))
+                            .distinct()
+                            .filter(user -> user.address().toLowerCase(Locale.ROOT).contains(wanted))
+                            .sorted(Comparator.comparing(User::address))
+                            .toList();
+                    return Map.<String, Object>of(
+                            "items", found.stream().limit(MOST_LISTED).map(this::viewOf).toList(), "total", found.size());
+                })
+                .subscribeOn(Schedulers.parallel());
+    }
+
+    private UserView viewOf(User user) {
+        Account account = users.account(user);
+        Subject subject = account.subject();
+        return new UserView(
+                user.address(),
+                account.user().id(),
+                account.groups().stream().sorted().toList(),
+                account.confirmedAt() == null ? null : account.confirmedAt().toString(),
+                subject == null ? null : subject.issuer(),
+                subject == null ? null : subject.id(),
+                account.suspended(),
+                account.movingTo(),
+                account.tokens().size(),
+                index.of(user).size());
+    }
+}

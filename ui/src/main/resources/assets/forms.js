@@ -1,0 +1,94 @@
+// Sends the forms and buttons of the account, sharing and users pages to the API.
+import {call, follow, polish, say} from './common.js';
+
+const complaint = document.getElementById('complaint');
+const live = document.querySelector('[data-follow]');
+
+/** A page that follows a stream shows the change by itself. */
+function showChange() {
+  if (!live) {
+    location.reload();
+  }
+}
+
+/** A field may take its name from a list beside it, as a guest's does. */
+function valuesOf(form) {
+  const values = Object.fromEntries(new FormData(form));
+  for (const field of form.querySelectorAll('[data-named-by]')) {
+    values[document.getElementById(field.dataset.namedBy).value] = field.value;
+  }
+  return values;
+}
+
+/** The token is in this page alone, and is gone with it. */
+function reveal({token}) {
+  const dialog = document.getElementById('new-token');
+  dialog.querySelector('input').value = token;
+  dialog.addEventListener('close', showChange);
+  dialog.showModal();
+}
+
+async function whileBusy(button, error, work) {
+  if (button.ariaBusy) {
+    return;
+  }
+  button.ariaBusy = 'true';
+  say(error);
+  try {
+    await work();
+  } catch (failure) {
+    say(error, failure.message);
+  } finally {
+    button.ariaBusy = null;
+  }
+}
+
+document.addEventListener('submit', event => {
+  const form = event.target;
+  if (!form.dataset.post) {
+    return;
+  }
+  event.preventDefault();
+  whileBusy(form.querySelector('[type=submit]'), form.querySelector('.error'), async () => {
+    const answer = await call('POST', form.dataset.post, valuesOf(form));
+    form.reset();
+    (answer.token ? reveal : showChange)(answer);
+  });
+});
+
+document.addEventListener('click', ({target}) => {
+  const button = target.closest('button');
+  const {delete: url, guest, ask, user, copy, close} = button?.dataset ?? {};
+  if (url) {
+    const address = new URL(url, location.href);
+    if (guest) {
+      address.searchParams.set(guest, button.value);
+    }
+    whileBusy(button, complaint, () => call('DELETE', address).then(showChange));
+  } else if (ask) {
+    const dialog = document.getElementById(ask);
+    const form = dialog.querySelector('form');
+    form.dataset.post = `/api/v1/admin/users/${encodeURIComponent(user)}/${ask}`;
+    form.reset();
+    say(form.querySelector('.error'));
+    dialog.querySelector('[data-who]').textContent = user;
+    dialog.showModal();
+  } else if (copy) {
+    const field = document.getElementById(copy);
+    field.select();
+    navigator.clipboard?.writeText(field.value).then(() => (button.textContent = 'Copied'), () => {});
+  } else if (close !== undefined) {
+    button.closest('dialog').close();
+  }
+});
+
+if (live) {
+  let shown;
+  follow(live.dataset.follow, html => {
+    if (html !== shown) {
+      shown = html;
+      live.replaceChildren(...new DOMParser().parseFromString(html, 'text/html').body.children);
+      polish(live);
+    }
+  });
+}
