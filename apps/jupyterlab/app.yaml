@@ -13,6 +13,7 @@ spec:
     command:
       - jupyter-lab
       - --no-browser
+      - --config=$(BROKER_APP_DIR)/real_use.py
       - --allow-root # local mode runs as whoever started the broker
       - --ip=$(BROKER_HOST)
       - --port=$(BROKER_PORT)
@@ -30,10 +31,32 @@ spec:
       Authorization: token $(BROKER_SECRET)
   appEnv:
     - {name: JUPYTER_TOKEN, value: "$(BROKER_SECRET)"}
+  idle:
+    probe: {path: api/status, field: last_activity}
   home:
     size: 5Gi
     mountPath: /home/jovyan
   podTemplate:
+    metadata:
+      annotations:
+        # The image lacks the file that local mode finds beside this one, so the pod carries a copy.
+        app.broker/real-use: |
+          # Makes last_activity in api/status mean use. By itself it counts an open tab's polls, and misses a silent computation.
+          from datetime import datetime, timezone
+          from jupyter_server.base.handlers import APIHandler
+          from jupyter_server.serverapp import ServerWebApplication
+
+          def last_activity(self, stock=ServerWebApplication.last_activity):
+              kernels = self.settings["kernel_manager"].list_kernels()
+              busy = any(kernel["execution_state"] == "busy" for kernel in kernels)
+              return datetime.now(timezone.utc) if busy else stock(self)
+
+          def is_use(handler):
+              # An open tab also saves its layout every 10 seconds.
+              return handler.request.method not in ("GET", "HEAD") and "/lab/api/workspaces" not in handler.request.path
+
+          ServerWebApplication.last_activity = last_activity
+          APIHandler._track_activity = property(is_use)
     spec:
       shareProcessNamespace: true # so that the pod's first process reaps what a shell leaves behind
       securityContext:
@@ -41,7 +64,14 @@ spec:
         runAsGroup: 100
         runAsNonRoot: true
       containers:
-        - {name: app, workingDir: /home/jovyan}
+        - name: app
+          workingDir: /home/jovyan
+          volumeMounts: [{name: settings, mountPath: /app}]
+      volumes:
+        - name: settings
+          downwardAPI:
+            items:
+              - {path: real_use.py, fieldRef: {fieldPath: "metadata.annotations['app.broker/real-use']"}}
   defaultTier: small
   nodeTiers:
     - name: small

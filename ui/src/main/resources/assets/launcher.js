@@ -1,6 +1,8 @@
 // Keeps the cards current, and acts on their buttons.
 import {call, follow, launch, polish, say} from './common.js';
+import {askToCreate, askToDelete} from './dialogs.js';
 import './options.js';
+import {remind} from './reminders.js';
 
 const COMPLAINT_MS = 10000;
 
@@ -34,6 +36,7 @@ function show(html) {
   const focusedCard = focused.closest('.card');
 
   refresh(board.getElementById('summary'));
+  refresh(board.getElementById('leftovers'));
   for (const card of [...cards.children].filter(card => !board.getElementById(card.id))) {
     received.delete(card.id);
     card.remove();
@@ -45,6 +48,7 @@ function show(html) {
     }
     refresh(card);
   });
+  remind();
 
   // The focused button may have moved or gone, as Stop does once it has worked.
   if (focusedCard && document.activeElement === document.body) {
@@ -52,16 +56,23 @@ function show(html) {
   }
 }
 
-cards.addEventListener('click', async event => {
+const ACTIONS = {
+  launch: button => launch(button.closest('[data-api]').dataset),
+  stop: button => call('DELETE', button.closest('[data-api]').dataset.api),
+  extend: button => call('POST', button.dataset.url),
+  create: askToCreate,
+  delete: askToDelete,
+};
+
+document.querySelector('main').addEventListener('click', async event => {
   const button = event.target.closest('[data-action]');
   if (!button || button.ariaBusy) {
     return;
   }
-  const links = button.closest('[data-api]').dataset;
   button.ariaBusy = 'true';
   say(complaint);
   try {
-    await (button.dataset.action === 'launch' ? launch(links) : call('DELETE', links.api));
+    await ACTIONS[button.dataset.action](button);
   } catch (error) {
     complain(error.message);
   } finally {
@@ -74,7 +85,7 @@ for (const failure of ['htmx:responseError', 'htmx:sendError', 'htmx:timeout']) 
 }
 
 // The stream's first event repeats the page, and must not replace a button that is being pressed.
-for (const part of [document.getElementById('summary'), ...cards.children]) {
+for (const part of [...document.querySelectorAll('#summary, #leftovers'), ...cards.children]) {
   received.set(part.id, part.outerHTML);
 }
 follow('/_broker/board', show);

@@ -10,6 +10,8 @@ import dev.podbroker.identity.Caller;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
+import dev.podbroker.settings.Addresses;
+import dev.podbroker.settings.Routing;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,16 +31,25 @@ final class LauncherController {
     private final Admins admins;
     private final Changes changes;
     private final Pages pages;
+    private final Addresses addresses;
 
-    /** The part of the page that changes. Only admins are told of the apps that a fault hides. */
-    record Board(List<Card> cards, long running, long hiddenApps) {}
+    /**
+     * The part of the page that changes. Only admins are told of the apps that a fault hides.
+     *
+     * @param namesAllowed whether named sessions can be made
+     */
+    record Board(List<Card> cards, List<Leftover> leftovers, boolean namesAllowed, long running, long hiddenApps) {}
 
-    LauncherController(Catalog catalog, SessionViews views, Admins admins, Changes changes, Pages pages) {
+    /** A session that has files, of an app that is not on offer. */
+    record Leftover(String title, SessionRow row) {}
+
+    LauncherController(Catalog catalog, SessionViews views, Admins admins, Changes changes, Pages pages, Addresses addresses) {
         this.catalog = catalog;
         this.views = views;
         this.admins = admins;
         this.changes = changes;
         this.pages = pages;
+        this.addresses = addresses;
     }
 
     @GetMapping("/")
@@ -59,6 +70,10 @@ final class LauncherController {
         for (App app : catalog.offeredTo(caller)) {
             cards.put(app.name(), Card.offered(app, caller, usual(caller, app.name()), named(sessions, app.name())));
         }
+        List<Leftover> leftovers = sessions.stream()
+                .filter(view -> !cards.containsKey(view.app()) && view.home() != null && !SessionRow.isActive(view.phase()))
+                .map(this::leftover)
+                .toList();
         for (SessionView session : sessions) {
             if (SessionRow.isActive(session.phase())) {
                 cards.computeIfAbsent(
@@ -72,7 +87,12 @@ final class LauncherController {
         long hidden = admins.include(caller)
                 ? catalog.all().stream().filter(app -> app.fault().isPresent()).count()
                 : 0;
-        return new Board(List.copyOf(cards.values()), running, hidden);
+        return new Board(List.copyOf(cards.values()), leftovers, addresses.routing() == Routing.HOST, running, hidden);
+    }
+
+    private Leftover leftover(SessionView view) {
+        String app = Badge.of(view.app(), catalog.find(view.app()).orElse(null)).title();
+        return new Leftover(view.name() == null ? app : view.name() + " (" + app + ")", SessionRow.of(view, false));
     }
 
     private SessionView usual(Caller caller, String app) {

@@ -25,7 +25,8 @@ record SessionRow(
         @Nullable String launch,
         @Nullable String open,
         boolean stoppable,
-        Links links) {
+        Links links,
+        Upkeep upkeep) {
 
     static SessionRow of(SessionView view, boolean offered) {
         Links links = Links.of(view.app(), view.name());
@@ -48,7 +49,8 @@ record SessionRow(
                 offered && open == null ? launch : null,
                 open,
                 open != null,
-                links);
+                links,
+                Upkeep.of(view, offered));
     }
 
     /** Whether something runs for the session, or soon will. */

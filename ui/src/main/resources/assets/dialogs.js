@@ -1,0 +1,91 @@
+// The dialogs that create a named session, and that delete a session or its files.
+import {call, launch, say} from './common.js';
+
+const byId = id => document.getElementById(id);
+
+/** The data of the button that opened the dialog, as it was then. A home that is made later is never the one deleted. */
+let subject;
+
+/** Wires up a dialog, and returns a function that opens it for a button. */
+function dialog(id, fillIn, submit) {
+  const element = byId(id);
+  const button = element.querySelector('[type=submit]');
+  const error = byId(`${id}-error`);
+  let openerId;
+
+  element.querySelector('[data-close]').addEventListener('click', () => element.close());
+  element.addEventListener('close', () => byId(openerId)?.focus());
+  element.addEventListener('input', () => say(error));
+  addEventListener('pagehide', () => element.close());
+  element.addEventListener('submit', async event => {
+    event.preventDefault();
+    if (button.ariaBusy) {
+      return;
+    }
+    button.ariaBusy = 'true';
+    say(error);
+    try {
+      await submit(event.target);
+      element.close();
+    } catch (failure) {
+      say(error, failure.message);
+    } finally {
+      button.ariaBusy = null;
+    }
+  });
+
+  return opener => {
+    openerId = opener.id;
+    subject = {...opener.dataset};
+    element.querySelector('form').reset();
+    say(error);
+    fillIn();
+    element.showModal();
+  };
+}
+
+/** The query that picks the session being named. */
+function nameQuery() {
+  const name = byId('create-name').value.trim();
+  const others = [...byId(`app-${subject.of}`)?.querySelectorAll('[data-name]') ?? []];
+  if (!name) {
+    throw new Error('Give the session a name.');
+  }
+  if (others.some(row => row.dataset.name === name)) {
+    throw new Error('You already have a session of that name.');
+  }
+  return `?name=${encodeURIComponent(name)}`;
+}
+
+export const askToCreate = dialog(
+  'create',
+  () => {
+    say(byId('create-title'), `New session of ${subject.title}`);
+    byId('create-options').hidden = !subject.optionsAt;
+  },
+  () => launch({api: subject.launchAt + nameQuery(), progress: subject.progressAt + nameQuery()}));
+
+byId('create-options').addEventListener('click', () => {
+  try {
+    const url = subject.optionsAt + nameQuery();
+    byId('create').close();
+    htmx.ajax('GET', url, {source: byId(`new-${subject.of}`), target: '#options'});
+  } catch (failure) {
+    say(byId('create-error'), failure.message);
+  }
+});
+
+export const askToDelete = dialog(
+  'delete',
+  () => {
+    say(byId('delete-title'), `Delete ${subject.title}?`);
+    byId('delete-session').hidden = !subject.session;
+    byId('delete-home').hidden = !subject.home;
+    byId(subject.session ? 'delete-session' : 'delete-home').querySelector('input').checked = true;
+    byId('delete-sure').dispatchEvent(new Event('change'));
+  },
+  form => call('DELETE', subject[form.elements.what.value]));
+
+byId('delete-sure').addEventListener('change', event => {
+  byId('delete').querySelector('[type=submit]').disabled = !event.target.checked;
+});
