@@ -190,8 +190,8 @@ class LauncherIT {
         assertThat(tab.card("odd").locator("h3")).hasText(markup);
         assertThat(tab.card("odd")).containsText("first data: <u>second</u>");
         button(tab.card("odd"), "Options").click();
-        assertThat(page.locator("dialog input[type=text]")).hasValue(markup);
-        assertThat(page.locator("dialog input[type=text]")).hasAccessibleName(markup);
+        assertThat(page.locator("#options input[type=text]")).hasValue(markup);
+        assertThat(page.locator("#options input[type=text]")).hasAccessibleName(markup);
         assertThat(page.locator("u")).hasCount(0);
 
         button(page.locator("dialog"), "Cancel").click();
