@@ -23,7 +23,7 @@ rules:
     verbs: [list, watch]
   - apiGroups: [""]
     resources: [secrets]
-    resourceNames: [pod-broker-keys]
+    resourceNames: [pod-broker-keys, pod-broker-tls]
     verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -10,11 +10,22 @@ import org.jspecify.annotations.Nullable;
 public record Refusal(Kind kind, Cause cause, @Nullable String field) {
 
     public enum Kind {
-        NOT_FOUND,
-        FORBIDDEN,
-        INVALID,
+        NOT_FOUND(404),
+        FORBIDDEN(403),
+        INVALID(400),
         /** Nothing is wrong with the request, but things as they stand do not allow it. */
-        CONFLICT
+        CONFLICT(409);
+
+        private final int status;
+
+        Kind(int status) {
+            this.status = status;
+        }
+
+        /** The HTTP status that says so. */
+        public int status() {
+            return status;
+        }
     }
 
     public Refusal(Kind kind, String reason, String message) {

@@ -39,6 +39,7 @@ final class Exchange {
     }
 
     private final FrontDoor door;
+    private final Turn turn;
     private final ChannelHandlerContext client;
     private final Decision.Relay relay;
     private final ResponseHeaders responseHeaders;
@@ -54,19 +55,22 @@ final class Exchange {
     private @Nullable HttpResponse upgrade;
     private Stage stage = Stage.AWAITING_REPLY;
     private boolean reused;
+    private boolean bodyBegun;
     private boolean requestComplete;
     private boolean keepClient;
     private boolean keepUpstream;
 
     Exchange(
             FrontDoor door,
+            Turn turn,
             ChannelHandlerContext client,
             HttpRequest sent,
             Decision.Relay relay,
             boolean keepClient,
-            String peer,
+            String clientAddress,
             HeaderRules rules) {
         this.door = door;
+        this.turn = turn;
         this.client = client;
         this.relay = relay;
         this.responseHeaders = rules.response();
@@ -82,7 +86,7 @@ final class Exchange {
                 HttpVersion.HTTP_1_1,
                 sent.method(),
                 relay.uri(),
-                rules.request().forApp(sent.headers(), relay, peer, webSocket));
+                rules.request().forApp(sent.headers(), relay, clientAddress, webSocket));
     }
 
     void start() {
@@ -106,8 +110,14 @@ final class Exchange {
         return request.method().equals(HttpMethod.HEAD);
     }
 
-    /** Whether the app would take more of the request, if the client sent it. */
-    boolean awaitsClient() {
+    /** Whether the app's reply waits for a body that the client is free to send. */
+    boolean awaitsBody() {
+        return stage == Stage.AWAITING_REPLY
+                && takesMore()
+                && (bodyBegun || !HttpUtil.is100ContinueExpected(request));
+    }
+
+    private boolean takesMore() {
         return !requestComplete && upstream != null && upstream.channel().isWritable();
     }
 
@@ -116,6 +126,7 @@ final class Exchange {
             requestComplete = true;
             dropTrailers(last);
         } else {
+            noteBodyBegun();
             relay.target().markUsed(); // An upload may outlast the idle time-out.
         }
         if (upstream == null) {
@@ -125,7 +136,7 @@ final class Exchange {
         }
         if (requestComplete) {
             door.resumeReading(); // To notice a client that leaves.
-        } else if (!awaitsClient()) {
+        } else if (!takesMore()) {
             client.channel().config().setAutoRead(false);
         }
     }
@@ -165,6 +176,7 @@ final class Exchange {
     }
 
     void onUpstreamWritable() {
+        door.noteProgress(); // The time that the app took is not held against the client.
         door.resumeReading();
     }
 
@@ -204,7 +216,7 @@ final class Exchange {
                 client.close();
             }
         } else if (reached != Stage.OVER) {
-            door.show(new Visit.Refused(status, new Cause(reason, message), relay.page()));
+            turn.show(new Visit.Refused(status, new Cause(reason, message), relay.page()));
         }
     }
 
@@ -215,6 +227,14 @@ final class Exchange {
         if (upstream != null) {
             upstream.close();
             upstream = null;
+        }
+    }
+
+    /** A client may tire of waiting for a 100, and its time runs from then. */
+    private void noteBodyBegun() {
+        if (!bodyBegun) {
+            bodyBegun = true;
+            door.noteProgress();
         }
     }
 
@@ -316,7 +336,7 @@ final class Exchange {
             connection.close();
         }
         dropTrailers(last);
-        door.endResponse(client.writeAndFlush(last), keepClient);
+        turn.endReply(client.writeAndFlush(last), keepClient);
     }
 
     /** They would bypass the header rules. */

@@ -53,6 +53,17 @@ final class Fetches {
                 && !request.headers().contains(PURPOSE);
     }
 
+    /** Whether it is for a frame, or fetched ahead. */
+    static boolean isUnattended(HttpRequest request) {
+        return request.headers().contains(PURPOSE)
+                || request.headers().get(DESTINATION, "").endsWith("frame");
+    }
+
+    /** Told by the one such header that Node's fetch does not send too. */
+    static boolean isBrowsers(HttpRequest request) {
+        return request.headers().contains(SITE);
+    }
+
     static boolean fromElsewhere(HttpRequest request) {
         String site = request.headers().get(SITE);
         return site != null && !site.equals("same-origin") && !site.equals("none");

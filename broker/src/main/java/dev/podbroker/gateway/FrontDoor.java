@@ -1,27 +1,16 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.catalog.Durations;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPipeline;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.DefaultHttpRequest;
-import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.HttpStatusClass;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.NetUtil;
 import io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,60 +21,62 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import reactor.netty.NettyPipeline;
+import static java.util.Objects.requireNonNull;
 
 /**
- * Stands in each client connection, between the HTTP codec and Reactor Netty's own handlers. It takes one request at a
- * time, and either relays it or lets it through to the web layer.
+ * Stands in each client connection, between the HTTP codec and Reactor Netty's own handlers. It gives one request at a
+ * time its {@link Turn}, and ends a connection that keeps it waiting.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails shows as a connection that closes.
 final class FrontDoor extends ChannelDuplexHandler {
+    static final String NAME = "frontDoor";
+    static final String LOOKOUT = "lookout";
+
     private static final Logger log = LoggerFactory.getLogger(FrontDoor.class);
 
     /** Parts of pipelined requests that may wait for their turn. Beyond that the connection is closed. */
     private static final int MOST_WAITING = 256;
 
-    private enum Body {
-        /** No request is being read. */
-        NONE,
-        /** Until the request is decided. */
-        KEPT,
-        TO_WEB,
-        TO_APP,
-        DISCARDED
-    }
-
     private final Doorman doorman;
+    private final TrustedProxies proxies;
     private final HeaderRules rules;
     private final Patience patience;
     private final Watchdog watchdog;
     private final Deque<HttpObject> waiting = new ArrayDeque<>(2);
 
-    @SuppressWarnings("NullAway.Init") // Netty sets these before it calls anything else.
+    @SuppressWarnings("NullAway.Init") // Netty sets this before it calls anything else.
     private ChannelHandlerContext context;
 
-    private @Nullable InetAddress peer;
-    private String peerText = "";
-    private @Nullable Exchange exchange;
-    private @Nullable Deferral deferral;
-    private Permit permit = Permit.ALWAYS;
-    private Body body = Body.NONE;
-    private boolean used;
-    private boolean replying;
+    private @Nullable Peer peer;
+    /** The latest request, whose body may still arrive after its reply. */
+    private @Nullable Turn turn;
+    /** The connection is new, or a request's first bytes have come. */
+    private boolean headDue = true;
+
     private boolean closing;
     /** The last reply has been sent, and the client has yet to close its side. */
     private boolean lingering;
 
-    // Of the current request.
-    private boolean head;
-    private boolean keepAlive;
-    private boolean expectsContinue;
-
-    FrontDoor(Doorman doorman, HeaderRules rules, Patience patience) {
+    FrontDoor(Doorman doorman, TrustedProxies proxies, HeaderRules rules, Patience patience) {
         this.doorman = doorman;
+        this.proxies = proxies;
         this.rules = rules;
         this.patience = patience;
         this.watchdog = new Watchdog(patience.tick(), this::checkPermit, this::currentLimit, this::onSilence);
+    }
+
+    /** Stands before the codec, which says nothing of a head until it is whole. */
+    ChannelHandler lookout() {
+        return new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext before, Object bytes) {
+                if (!headDue && !closing && turn != null && turn.over()) {
+                    headDue = true;
+                    noteProgress();
+                }
+                before.fireChannelRead(bytes);
+            }
+        };
     }
 
     @Override
@@ -111,6 +102,7 @@ final class FrontDoor extends ChannelDuplexHandler {
             waiting.add(part);
             context.channel().config().setAutoRead(false);
             if (waiting.size() > MOST_WAITING) {
+                closing = true;
                 context.close();
             }
         }
@@ -118,10 +110,10 @@ final class FrontDoor extends ChannelDuplexHandler {
 
     @Override
     public void channelReadComplete(ChannelHandlerContext ignored) {
-        if (exchange != null) {
-            exchange.flushRequest();
-        } else {
+        if (turn == null) {
             context.fireChannelReadComplete();
+        } else {
+            turn.flushBody();
         }
     }
 
@@ -129,22 +121,10 @@ final class FrontDoor extends ChannelDuplexHandler {
     @Override
     public void write(ChannelHandlerContext ignored, Object message, ChannelPromise promise) {
         noteProgress();
-        if (message instanceof HttpResponse reply) {
-            if (reply.status().codeClass() == HttpStatusClass.INFORMATIONAL) {
-                expectsContinue = false;
-                context.write(message, promise);
-                return;
-            }
-            // A client that waits for a 100 may or may not send its body now, so the connection cannot go on.
-            keepAlive &= HttpUtil.isKeepAlive(reply) && !(expectsContinue && body != Body.NONE);
-            if (!keepAlive) {
-                HttpUtil.setKeepAlive(reply, false);
-            }
-        }
-        if (message instanceof LastHttpContent) {
-            endResponse(context.write(message, promise.unvoid()), keepAlive);
-        } else {
+        if (turn == null) {
             context.write(message, promise);
+        } else {
+            turn.writeForWeb(message, promise);
         }
     }
 
@@ -152,8 +132,8 @@ final class FrontDoor extends ChannelDuplexHandler {
     public void channelWritabilityChanged(ChannelHandlerContext ignored) {
         if (context.channel().isWritable()) {
             noteProgress();
-            if (exchange != null) {
-                exchange.onClientWritable();
+            if (turn != null) {
+                turn.onClientWritable();
             }
             next();
         }
@@ -163,13 +143,8 @@ final class FrontDoor extends ChannelDuplexHandler {
     @Override
     public void channelInactive(ChannelHandlerContext ignored) {
         closing = true;
-        if (exchange != null) {
-            exchange.abandon();
-            exchange = null;
-        }
-        if (deferral != null) {
-            deferral.cancel();
-            deferral = null;
+        if (turn != null) {
+            turn.abandon();
         }
         context.fireChannelInactive();
     }
@@ -179,6 +154,7 @@ final class FrontDoor extends ChannelDuplexHandler {
         if (!(cause instanceof IOException || cause instanceof DecoderException)) {
             log.warn("Closing a connection after an error", cause);
         }
+        closing = true;
         context.close();
     }
 
@@ -193,10 +169,7 @@ final class FrontDoor extends ChannelDuplexHandler {
         }
     }
 
-    void endResponse(ChannelFuture written, boolean keep) {
-        exchange = null;
-        permit = Permit.ALWAYS;
-        replying = false;
+    void afterReply(ChannelFuture written, boolean keep) {
         if (keep) {
             next();
             return;
@@ -209,47 +182,19 @@ final class FrontDoor extends ChannelDuplexHandler {
         });
     }
 
-    /** Has the web layer answer in the app's place. What is left of the request's body goes nowhere. */
-    void show(Visit visit) {
-        exchange = null;
-        permit = Permit.ALWAYS;
-        body = body == Body.NONE ? Body.NONE : Body.DISCARDED;
-        // Always kept alive, since the web layer would close at once, even with an upload unread.
-        HttpRequest standIn =
-                new DefaultHttpRequest(HttpVersion.HTTP_1_1, head ? HttpMethod.HEAD : HttpMethod.GET, Visits.PATH);
-        standIn.headers().set(HttpHeaderNames.HOST, "localhost");
-        context.channel().attr(Visits.KEY).set(visit);
-        context.fireChannelRead(standIn);
-        context.fireChannelRead(LastHttpContent.EMPTY_LAST_CONTENT);
-        context.fireChannelReadComplete();
-        resumeReading();
-    }
-
     void becomeTunnel(HttpResponse upgrade, Upstream upstream, Decision.Relay relay) {
-        exchange = null;
-        if (!waiting.isEmpty()) {
+        if (waiting.isEmpty()) {
+            Tunnel.open(context, upgrade, upstream, relay, patience);
+        } else {
             upstream.close(); // The client did not wait for the 101.
             relay.permit().closed();
             context.close();
-            return;
         }
-        context.writeAndFlush(new DefaultFullHttpResponse(
-                HttpVersion.HTTP_1_1,
-                upgrade.status(),
-                Unpooled.EMPTY_BUFFER,
-                upgrade.headers(),
-                EmptyHttpHeaders.INSTANCE));
-        Tunnel tunnel = new Tunnel(context.channel(), upstream.channel(), relay, patience);
-        ChannelPipeline pipeline = context.pipeline();
-        pipeline.replace(this, "tunnel", tunnel.clientEnd());
-        pipeline.remove(NettyPipeline.HttpTrafficHandler); // It drops whatever is written outside a response.
-        pipeline.remove(NettyPipeline.HttpCodec);
-        upstream.handOver(tunnel.appEnd());
     }
 
     /** A client that has not taken the last reply gets no more to pile up behind it. */
     private boolean busy() {
-        return replying || !context.channel().isWritable();
+        return (turn != null && turn.replying()) || !context.channel().isWritable();
     }
 
     private boolean mayTake(HttpObject part) {
@@ -259,107 +204,21 @@ final class FrontDoor extends ChannelDuplexHandler {
     private void take(HttpObject part) {
         if (part instanceof HttpRequest request) {
             begin(request);
-        } else if (part.decoderResult().isFailure() && deferral == null) {
-            onBrokenBody(part);
         } else {
-            onBody((HttpContent) part);
+            requireNonNull(turn).take((HttpContent) part);
         }
     }
 
     private void begin(HttpRequest request) {
         noteProgress();
-        used = true;
-        replying = true;
-        head = request.method().equals(HttpMethod.HEAD);
-        keepAlive = request.protocolVersion().equals(HttpVersion.HTTP_1_1) && HttpUtil.isKeepAlive(request);
-        expectsContinue = HttpUtil.is100ContinueExpected(request);
-        carryOut(request, decide(request));
-    }
-
-    private void carryOut(HttpRequest request, Decision decision) {
-        body = Body.DISCARDED;
-        if (decision instanceof Decision.Relay relay) {
-            permit = relay.permit();
-            body = Body.TO_APP;
-            exchange = new Exchange(this, context, request, relay, keepAlive, peerText, rules);
-            exchange.start();
-        } else if (decision instanceof Decision.Pass pass && pass.visit() instanceof Visit.Own) {
-            permit = pass.permit();
-            body = Body.TO_WEB;
-            context.channel().attr(Visits.KEY).set(pass.visit());
-            context.fireChannelRead(request);
-        } else if (decision instanceof Decision.Pass pass) {
-            show(pass.visit());
-        } else if (decision instanceof Decision.Answer answer) {
-            ReferenceCountUtil.release(request);
-            endResponse(context.writeAndFlush(Replies.render(answer)), false);
-        } else if (decision instanceof Decision.Later later) {
-            Deferral held = new Deferral(request, later);
-            body = Body.KEPT;
-            deferral = held;
-            held.whenDecided(context.executor(), decided -> resume(held, decided));
-        }
-    }
-
-    private void resume(Deferral held, Decision decision) {
-        deferral = null;
-        noteProgress();
-        try {
-            resumeReading(); // First, as whoever takes the body may want to pause again.
-            carryOut(held.request(), decision);
-        } catch (RuntimeException e) {
-            body = Body.DISCARDED;
-            exceptionCaught(context, e);
-        }
-        held.parts().forEach(this::take);
-        channelReadComplete(context);
-    }
-
-    private Decision decide(HttpRequest request) {
-        Decision objection = Syntax.objectionTo(request);
-        if (objection != null) {
-            return objection;
-        }
+        headDue = false;
         if (peer == null) {
-            peer = ((InetSocketAddress) context.channel().remoteAddress()).getAddress();
-            peerText = NetUtil.toAddressString(peer);
+            peer = new Peer(((InetSocketAddress) context.channel().remoteAddress()).getAddress(), proxies);
         }
-        return doorman.decide(request, peer, peer);
-    }
-
-    private void onBody(HttpContent part) {
-        Body destination = body;
-        if (part instanceof LastHttpContent) {
-            body = Body.NONE;
-        }
-        // A body that has been answered already earns no more time, or it could be sent for ever.
-        if (replying || body == Body.NONE) {
-            noteProgress();
-        }
-        if (destination == Body.TO_APP && exchange != null) {
-            exchange.onRequestPart(part);
-        } else if (destination == Body.TO_WEB) {
-            context.fireChannelRead(part);
-        } else if (destination == Body.KEPT && deferral != null) {
-            if (!deferral.keep(part)) {
-                context.channel().config().setAutoRead(false);
-            }
-        } else {
-            part.release();
-        }
-    }
-
-    /** Nothing more can be read from this connection. */
-    private void onBrokenBody(HttpObject part) {
-        ReferenceCountUtil.release(part);
-        keepAlive = false;
-        if (exchange != null) {
-            exchange.fail(400, "BadRequest", "The request's chunks are malformed.");
-        } else if (!replying) {
-            endResponse(context.writeAndFlush(Unpooled.EMPTY_BUFFER), false);
-        } else if (body == Body.TO_WEB) {
-            context.close();
-        }
+        InetAddress client = peer.clientOf(request.headers());
+        turn = new Turn(this, context, request, peer.textOf(client), rules);
+        Decision objection = Syntax.objectionTo(request);
+        turn.carryOut(request, objection != null ? objection : doorman.decide(request, peer.address(), client));
     }
 
     /** Turns to the next request, if its time has come. */
@@ -389,32 +248,28 @@ final class FrontDoor extends ChannelDuplexHandler {
     }
 
     private void checkPermit() {
-        if (Permit.stillHolds(permit)) {
-            return;
-        }
-        keepAlive = false;
-        if (exchange != null) {
-            exchange.fail(403, "AccessEnded", "Your access ended while this request was under way.");
-        } else {
-            context.close();
+        if (turn != null) {
+            turn.checkPermit();
         }
     }
 
     private Duration currentLimit() {
-        if (replying || (closing && !lingering)) {
-            return patience.silentExchange();
+        if (closing) {
+            return lingering ? patience.firstRequest() : patience.silentExchange();
         }
-        return used && !lingering && body == Body.NONE ? patience.nextRequest() : patience.firstRequest();
+        if (turn != null && turn.replying()) {
+            return turn.awaitsBody() ? patience.bodyStep() : patience.silentExchange();
+        }
+        // A client that is still taking the last reply may have been kept from sending the rest of its next head.
+        boolean idle = turn != null && turn.over() && (!headDue || busy());
+        return idle ? patience.nextRequest() : patience.firstRequest();
     }
 
     private void onSilence(Duration limit) {
-        if (exchange != null && exchange.awaitsClient()) {
-            keepAlive = false;
-            exchange.fail(408, "RequestTimedOut", "The request stood still for " + Durations.format(limit) + ".");
-        } else if (exchange != null) {
-            exchange.fail(504, "AppTimedOut", "The app sent nothing for " + Durations.format(limit) + ".");
-        } else if (closing && !lingering) {
+        if (closing && !lingering) {
             Hangups.reset(context.channel());
+        } else if (turn != null) {
+            turn.onSilence(limit);
         } else {
             context.close();
         }

@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.session.Wishes;
 import dev.podbroker.audit.Audit;
 import dev.podbroker.session.Shares;
 import dev.podbroker.catalog.Domains;
@@ -12,7 +13,6 @@ import dev.podbroker.session.Instance;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.settings.Addresses;
-import io.netty.channel.ChannelOption;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Clock;
@@ -23,7 +23,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import reactor.netty.NettyPipeline;
 import reactor.netty.http.server.HttpServer;
 
 /** Puts the front door into a Reactor Netty server, and runs what goes with it. */
@@ -45,6 +44,7 @@ public final class Gateway implements AutoCloseable {
             Gate gate, HandOff handOff, UserRecords users, Catalog catalog, Domains domains, Shares shares, Audit audit,
             SessionIndex index,
             SessionViews views,
+            Wishes wishes,
             Clock clock) {}
 
     private Gateway(Doorman doorman, HeaderRules rules, Patience patience, Consumer<Instance> inUse, Runnable shutdown) {
@@ -61,7 +61,8 @@ public final class Gateway implements AutoCloseable {
         Targets targets = new Targets(parts.index(), parts.views(), backend.instances(), backend.keys());
         Entrances entrances = new Entrances(parts.index(), parts.shares());
         Presence presence = new Presence(backend.store().sessions(), parts.index(), parts.audit(), parts.clock());
-        SessionRoutes sessions = new SessionRoutes(parts, entrances, targets, presence);
+        Waker waker = new Waker(parts.views(), targets, new LaunchWriter(parts.wishes(), parts.audit()));
+        SessionRoutes sessions = new SessionRoutes(parts, entrances, targets, presence, waker);
         Router router =
                 new Router(parts.addresses(), parts.domains(), parts.gate(), parts.handOff(), sessions, parts.audit());
         ActivityRecorder activity = new ActivityRecorder(
@@ -73,6 +74,7 @@ public final class Gateway implements AutoCloseable {
                 probes(backend, parts.addresses(), router), HeaderRules.protecting(proxyCookies), patience, activity::takeWord, () -> {
                     CompletableFuture<Void> flushed = CompletableFuture.runAsync(activity::flush, sweeper);
                     sweeper.shutdown();
+                    waker.close();
                     targets.close();
  presence.close();
                     flushed.orTimeout(LAST_WRITES_SECONDS, TimeUnit.SECONDS)
@@ -92,12 +94,8 @@ public final class Gateway implements AutoCloseable {
                 () -> {});
     }
 
-    public HttpServer installIn(HttpServer server) {
-        return server.httpRequestDecoder(limits ->
-                        limits.maxInitialLineLength(Syntax.LONGEST_LINE).maxHeaderSize(Syntax.LARGEST_HEADERS))
-                .childOption(ChannelOption.SO_KEEPALIVE, true)
-                .doOnChannelInit((observer, channel, address) -> channel.pipeline()
-                        .addAfter(NettyPipeline.HttpCodec, "frontDoor", new FrontDoor(doorman, rules, patience)));
+    public HttpServer installIn(HttpServer server, Reception reception) {
+        return reception.installIn(server, doorman, rules, patience);
     }
 
     /** Takes an instance's word that it is in use, to be recorded at the pace of its traffic. Returns at once. */

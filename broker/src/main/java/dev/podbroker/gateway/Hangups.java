@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import io.netty.handler.ssl.SslHandler;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
@@ -18,10 +19,14 @@ final class Hangups {
         DuplexChannel channel = (DuplexChannel) lastWrite.channel();
         channel.config().setAutoRead(true);
         lastWrite.addListener(done -> {
-            if (done.isSuccess()) {
+            SslHandler tls = TlsOrPlain.tlsOf(channel);
+            if (!done.isSuccess()) {
+                channel.close();
+            } else if (tls == null) {
                 channel.shutdownOutput();
             } else {
-                channel.close();
+                // In a task of its own, as the handler is still in the middle of the last write.
+                channel.eventLoop().execute(() -> tls.closeOutbound().addListener(said -> channel.shutdownOutput()));
             }
         });
     }
@@ -31,6 +36,10 @@ final class Hangups {
         if (channel.isActive()) {
             channel.config().setOption(ChannelOption.SO_LINGER, 0);
         }
-        channel.close();
+        if (TlsOrPlain.tlsOf(channel) == null) {
+            channel.close();
+        } else {
+            channel.pipeline().firstContext().close(); // Past TLS, which would announce an orderly end.
+        }
     }
 }

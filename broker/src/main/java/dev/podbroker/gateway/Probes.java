@@ -24,18 +24,19 @@ final class Probes implements Doorman {
 
     @Override
     public Decision decide(HttpRequest request, InetAddress peer, InetAddress client) {
-        String uri = request.uri();
-        boolean health = isPath(uri, "/healthz");
-        if ((health || isPath(uri, "/readyz")) && !isForSession(request)) {
-            return health || ready.getAsBoolean() ? OK : STARTING;
+        if (isProbe(request, addresses)) {
+            return isPath(request.uri(), "/healthz") || ready.getAsBoolean() ? OK : STARTING;
         }
         return ready.getAsBoolean() ? next.decide(request, peer, client) : STARTING;
     }
 
     /** On a session's host these paths are the app's own. */
-    private boolean isForSession(HttpRequest request) {
+    static boolean isProbe(HttpRequest request, Addresses addresses) {
+        if (!isPath(request.uri(), "/healthz") && !isPath(request.uri(), "/readyz")) {
+            return false;
+        }
         Authority authority = Authority.of(request.headers(), addresses);
-        return authority != null && addresses.sessionIdOf(authority.name()) != null;
+        return authority == null || addresses.sessionIdOf(authority.name()) == null;
     }
 
     private static boolean isPath(String uri, String path) {

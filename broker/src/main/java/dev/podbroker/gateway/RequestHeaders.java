@@ -23,7 +23,15 @@ final class RequestHeaders {
 
     private static final Set<String> WITHHELD = Set.of(
             "forwarded",
+            "forwarded-for",
+            "x-forwarded",
             "x-real-ip",
+            "x-client-ip",
+            "x-cluster-client-ip",
+            "x-envoy-external-address",
+            "true-client-ip",
+            "cf-connecting-ip",
+            "fastly-client-ip",
             "proxy",
             "proxy-authorization",
             "http2-settings",
@@ -54,7 +62,7 @@ final class RequestHeaders {
         this.cookies = cookies;
     }
 
-    HttpHeaders forApp(HttpHeaders sent, Decision.Relay relay, String peer, boolean webSocket) {
+    HttpHeaders forApp(HttpHeaders sent, Decision.Relay relay, String client, boolean webSocket) {
         HopByHop.strip(sent);
         // What the client sent was validated as it was decoded, and the app's own headers when it was admitted.
         HttpHeaders headers =
@@ -69,7 +77,7 @@ final class RequestHeaders {
         if (webSocket) {
             HopByHop.upgradeToWebSocket(headers);
         }
-        headers.add(FORWARDED_FOR, peer);
+        headers.add(FORWARDED_FOR, client);
         headers.add(FORWARDED_HOST, relay.authority().header());
         headers.add(FORWARDED_PROTO, relay.authority().scheme());
         if (!relay.strippedPrefix().isEmpty()) {

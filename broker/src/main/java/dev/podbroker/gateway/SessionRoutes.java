@@ -1,8 +1,8 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.identity.SignInException;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Refusal;
-import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Admission;
 import dev.podbroker.session.SessionKey;
@@ -23,12 +23,14 @@ final class SessionRoutes {
     private final Entrances entrances;
     private final Targets targets;
     private final Presence presence;
+    private final Waker waker;
 
-    SessionRoutes(Gateway.Parts parts, Entrances entrances, Targets targets, Presence presence) {
+    SessionRoutes(Gateway.Parts parts, Entrances entrances, Targets targets, Presence presence, Waker waker) {
         this.parts = parts;
         this.entrances = entrances;
         this.targets = targets;
         this.presence = presence;
+        this.waker = waker;
     }
 
     /** For {@code /{app}/...}. The session is always the caller's own, so there is no way to name another's here. */
@@ -83,11 +85,10 @@ final class SessionRoutes {
         if (entrance.guest()) {
             return arrival.refuse(503, "NotRunning", "This session is not running. Only " + key.user() + " can start it.");
         }
-        HttpRequest request = arrival.request();
-        Phase phase = parts.views().of(key).phase();
-        boolean start = Fetches.isVisit(request)
-                && (phase == Phase.SLEEPING || (phase == Phase.STOPPED && !Fetches.fromElsewhere(request)));
-        return new Decision.Pass(new Visit.NotRunning(caller, key, Fetches.wantsPage(request), start, prefix.isEmpty()));
+        return waker.decide(arrival, caller, key, () -> parts.gate()
+                .again(caller)
+                .map(now -> toSession(arrival, now, entrance, prefix))
+                .orElseGet(() -> arrival.refuse(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile.")));
     }
 
     private Decision relay(Arrival arrival, Caller caller, Entrances.Entrance entrance, String prefix, Target target) {

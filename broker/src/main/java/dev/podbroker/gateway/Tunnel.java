@@ -1,5 +1,11 @@
 package dev.podbroker.gateway;
 
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.channel.ChannelPipeline;
+import reactor.netty.NettyPipeline;
 import java.util.concurrent.ThreadLocalRandom;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -34,7 +40,7 @@ final class Tunnel {
     private boolean revoked;
     private boolean closed;
 
-    Tunnel(Channel client, Channel app, Decision.Relay relay, Patience patience) {
+    private Tunnel(Channel client, Channel app, Decision.Relay relay, Patience patience) {
         this.client = client;
         this.app = app;
         this.target = relay.target();
@@ -44,7 +50,25 @@ final class Tunnel {
         client.config().setAutoRead(true);
     }
 
-    ChannelHandler clientEnd() {
+    /** Sends the app's 101 on, and takes the front door's place in the client's connection. */
+    static void open(
+            ChannelHandlerContext door, HttpResponse upgrade, Upstream upstream, Decision.Relay relay, Patience patience) {
+        door.writeAndFlush(new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1,
+                upgrade.status(),
+                Unpooled.EMPTY_BUFFER,
+                upgrade.headers(),
+                EmptyHttpHeaders.INSTANCE));
+        Tunnel tunnel = new Tunnel(door.channel(), upstream.channel(), relay, patience);
+        ChannelPipeline pipeline = door.pipeline();
+        pipeline.replace(FrontDoor.NAME, "tunnel", tunnel.clientEnd());
+        pipeline.remove(NettyPipeline.HttpTrafficHandler); // It drops whatever is written outside a response.
+        pipeline.remove(FrontDoor.LOOKOUT);
+        pipeline.remove(NettyPipeline.HttpCodec);
+        upstream.handOver(tunnel.appEnd());
+    }
+
+    private ChannelHandler clientEnd() {
         return new End(client, app) {
             @Override
             void relay(ByteBuf bytes) {
@@ -63,7 +87,7 @@ final class Tunnel {
         };
     }
 
-    ChannelHandler appEnd() {
+    private ChannelHandler appEnd() {
         return new End(app, client) {
             @Override
             void relay(ByteBuf bytes) {

@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.identity.KeySource;
@@ -66,6 +67,11 @@ public final class KubernetesBackend implements Backend {
     @Override
     public KeySource keys() {
         return keys;
+    }
+
+    @Override
+    public Supplier<Map<String, String>> secret(String name) {
+        return new GivenSecret(api, namespace, name);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.podbroker.server;
 
+import dev.podbroker.gateway.Reception;
 import org.springframework.context.annotation.DependsOn;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.controller.PhaseAudit;
@@ -110,13 +111,18 @@ class CoreConfiguration {
     }
 
     @Bean
+    Reception reception(BrokerSettings settings, Addresses addresses, Backend backend, Clock clock) {
+        return Receptions.of(settings, addresses, backend, clock);
+    }
+
+    @Bean
     WebServerFactoryCustomizer<NettyReactiveWebServerFactory> frontDoor(
-            ListenAddress listen, ObjectProvider<Gateway> gateway, Backend backend, Addresses addresses) {
+            ListenAddress listen, ObjectProvider<Gateway> gateway, Backend backend, Addresses addresses, Reception reception) {
         return factory -> {
             factory.setAddress(listen.host());
             factory.setPort(listen.port());
             factory.addServerCustomizers(server -> gateway.getIfAvailable(() -> Gateway.probesOnly(backend, addresses))
-                    .installIn(server));
+                    .installIn(server, reception));
         };
     }
 

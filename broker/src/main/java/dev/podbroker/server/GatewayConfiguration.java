@@ -128,9 +128,10 @@ class GatewayConfiguration {
             Catalog catalog,
             SessionIndex index,
             SessionViews views,
+            Wishes wishes,
             Clock clock) {
         return Gateway.of(
-                new Gateway.Parts(backend, addresses, gate, handOff, users, catalog, domains, shares, audit, index, views, clock),
+                new Gateway.Parts(backend, addresses, gate, handOff, users, catalog, domains, shares, audit, index, views, wishes, clock),
                 settings.header().cookies(),
                 Patience.USUAL);
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.session;
 
+import dev.podbroker.settings.SettingsException;
+import java.util.Map;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
@@ -16,6 +18,15 @@ public interface Backend extends AutoCloseable {
     Workloads workloads();
 
     KeySource keys();
+
+    /**
+     * Follows a Secret that the settings name. Call this before {@link #start}.
+     *
+     * @return gives its entries as they are now; may block, and throws an exception that says why if it cannot
+     */
+    default Supplier<Map<String, String>> secret(String name) {
+        throw new SettingsException("only a cluster has Secrets, so name files in place of " + name);
+    }
 
     /** Begins to fill the caches, and returns at once. */
     void start();

@@ -31,6 +31,8 @@ public record BrokerSettings(
         @DefaultValue OidcSettings oidc,
         @DefaultValue IapSettings iap,
         @DefaultValue Header header,
+        @DefaultValue NetworkSettings network,
+        @DefaultValue TlsSettings tls,
         @DefaultValue NodeSettings nodes,
         @DefaultValue TurnSettings turn,
         @DefaultValue Pods pods) {

@@ -28,12 +28,7 @@ final class Failure extends RuntimeException {
     }
 
     static Failure of(Refusal refusal) {
-        int status = switch (refusal.kind()) {
-            case NOT_FOUND -> 404;
-            case FORBIDDEN -> 403;
-            case INVALID -> 400;
-            case CONFLICT -> 409;
-        };
+        int status = refusal.kind().status();
         String field = refusal.field();
         return new Failure(status, refusal.cause(), field == null ? Map.of() : Map.of("field", field));
     }

@@ -47,6 +47,10 @@ final class Broker {
         process.kill();
     }
 
+    String output() {
+        return process.output();
+    }
+
     String url() {
         return "http://localhost:" + port.outside();
     }

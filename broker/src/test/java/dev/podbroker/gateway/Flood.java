@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -41,6 +42,21 @@ final class Flood {
         flood.enough = true;
         assertThat(flood.writer).as("the writer").isNotDone();
         return seen.get();
+    }
+
+    /** Floods a body in chunks, and expects all of it at the other end. */
+    static void assertPassesUnderPressure(Wire writer, Wire reader) throws IOException {
+        String block = noise(100_003);
+        int blocks = untilStalled(writer, Wire.chunk(block), Wire.chunk(""));
+
+        StringBuilder got = new StringBuilder();
+        for (String data = reader.readChunk(); !data.isEmpty(); data = reader.readChunk()) {
+            got.append(data);
+        }
+        assertThat(got.length()).isGreaterThanOrEqualTo(blocks * block.length());
+        assertThat(block.repeat(got.length() / block.length()).contentEquals(got))
+                .as("the bytes are the same")
+                .isTrue();
     }
 
     static String noise(int length) {

@@ -28,6 +28,14 @@ record Frame(int opcode, String payload) {
         return new Frame(start.charAt(0) & 0x0F, wire.read(length));
     }
 
+    static Frame nextBesidesPings(Wire wire) throws IOException {
+        Frame frame = read(wire);
+        while (frame.equals(PING)) {
+            frame = read(wire);
+        }
+        return frame;
+    }
+
     String fromApp() {
         return header(0) + payload;
     }

@@ -255,7 +255,7 @@ class RelayTest {
         call.app().send(head("HTTP/1.1 200 OK", CHUNKED));
         call.client().readHead();
 
-        assertPassesUnderPressure(call.app(), call.client());
+        Flood.assertPassesUnderPressure(call.app(), call.client());
         assertServesAnother(call);
     }
 
@@ -263,24 +263,10 @@ class RelayTest {
     void aStalledAppStallsTheClient() throws IOException {
         Call call = session.call("POST", "/upload", CHUNKED);
 
-        assertPassesUnderPressure(call.client(), call.app());
+        Flood.assertPassesUnderPressure(call.client(), call.app());
         call.app().answer("stored");
         assertThat(call.client().read().body()).isEqualTo("stored");
         assertServesAnother(call);
-    }
-
-    private static void assertPassesUnderPressure(Wire writer, Wire reader) throws IOException {
-        String block = Flood.noise(100_003);
-        int blocks = Flood.untilStalled(writer, chunk(block), chunk(""));
-
-        StringBuilder got = new StringBuilder();
-        for (String data = reader.readChunk(); !data.isEmpty(); data = reader.readChunk()) {
-            got.append(data);
-        }
-        assertThat(got.length()).isGreaterThanOrEqualTo(blocks * block.length());
-        assertThat(block.repeat(got.length() / block.length()).contentEquals(got))
-                .as("the bytes are the same")
-                .isTrue();
     }
 
     private void assertServesAnother(Call call) throws IOException {

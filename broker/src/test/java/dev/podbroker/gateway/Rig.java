@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.session.Wishes;
 import java.time.Duration;
 import dev.podbroker.audit.Audit;
 import dev.podbroker.session.Shares;
@@ -150,10 +151,11 @@ final class Rig implements BeforeAllCallback, AfterEachCallback, AfterAllCallbac
                         bean(Catalog.class), bean(Domains.class), bean(Shares.class), bean(Audit.class),
                         index,
                         bean(SessionViews.class),
+                        bean(Wishes.class),
                         clock),
                 List.of(),
                 patience);
-        DisposableServer server = gateway.installIn(HttpServer.create())
+        DisposableServer server = gateway.installIn(HttpServer.create(), bean(Reception.class))
                 .bindAddress(() -> new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .handle(new ReactorHttpHandlerAdapter(bean(HttpHandler.class)))
                 .bindNow();

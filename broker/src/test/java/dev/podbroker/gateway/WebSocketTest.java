@@ -113,7 +113,7 @@ class WebSocketTest {
             awaitPings(metronome.client());
         }
 
-        assertThat(nextBesidesPings(call.client())).isEqualTo(Frame.data("x".repeat(200)));
+        assertThat(Frame.nextBesidesPings(call.client())).isEqualTo(Frame.data("x".repeat(200)));
         assertThat(Frame.read(call.client())).isEqualTo(Frame.PING);
     }
 
@@ -160,7 +160,7 @@ class WebSocketTest {
         Call call = session.openWebSocket();
         session.stop();
 
-        assertThat(nextBesidesPings(call.client())).isEqualTo(Frame.close(1001));
+        assertThat(Frame.nextBesidesPings(call.client())).isEqualTo(Frame.close(1001));
         assertThat(call.client().readToEnd()).isEmpty();
         assertThat(call.app().readToEnd()).isEmpty();
     }
@@ -227,17 +227,9 @@ class WebSocketTest {
 
     private static int countUntilClose(Wire wire, Frame expected) throws IOException {
         int count = 0;
-        for (Frame got = nextBesidesPings(wire); !got.equals(Frame.close(1000)); got = nextBesidesPings(wire)) {
+        for (Frame got = Frame.nextBesidesPings(wire); !got.equals(Frame.close(1000)); got = Frame.nextBesidesPings(wire)) {
             assertThat(got.equals(expected)).as("frame %d is intact", count++).isTrue();
         }
         return count;
-    }
-
-    private static Frame nextBesidesPings(Wire wire) throws IOException {
-        Frame frame = Frame.read(wire);
-        while (frame.equals(Frame.PING)) {
-            frame = Frame.read(wire);
-        }
-        return frame;
     }
 }

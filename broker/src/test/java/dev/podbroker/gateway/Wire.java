@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import java.util.zip.Checksum;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,6 +21,7 @@ final class Wire implements AutoCloseable {
 
     private final Socket socket;
     private final DataInputStream in;
+    private final byte[] scratch = new byte[16 * 1024];
 
     Wire(Socket socket) throws IOException {
         this.socket = socket;
@@ -74,6 +76,26 @@ final class Wire implements AutoCloseable {
         String data = read(Integer.parseInt(readLine(), 16));
         assertThat(readSection()).as("what follows a chunk").isEmpty();
         return data;
+    }
+
+    /** Reads this many bytes into a checksum, and returns their number. */
+    long sum(long count, Checksum sum) throws IOException {
+        for (long left = count; left > 0; left -= scratch.length) {
+            int length = (int) Math.min(left, scratch.length);
+            in.readFully(scratch, 0, length);
+            sum.update(scratch, 0, length);
+        }
+        return count;
+    }
+
+    /** The same for a body in chunks. */
+    long sumChunks(Checksum sum) throws IOException {
+        long total = 0;
+        for (long length = -1; length != 0; total += length) {
+            length = sum(Long.parseLong(readLine(), 16), sum);
+            assertThat(readLine()).as("what follows a chunk").isEmpty();
+        }
+        return total;
     }
 
     /** Whatever comes before the other end closes. */
