@@ -1,0 +1,309 @@
+package dev.podbroker.provider;
+
+import dev.podbroker.identity.SignIn;
+import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.testing.AuditLog;
+import dev.podbroker.testing.Client.Reply;
+import dev.podbroker.testing.Client;
+import dev.podbroker.testing.IdentityProvider;
+import dev.podbroker.testing.LocalBroker;
+import dev.podbroker.testing.Prerequisites;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.web.util.UriComponentsBuilder;
+import static dev.podbroker.testing.IdentityProvider.claims;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import tools.jackson.databind.JsonNode;
+
+/** Sign-in at a provider, and its bearer tokens, over real sockets. */
+class OidcTest {
+    private static IdentityProvider provider;
+    private static LocalBroker broker;
+    private static Client nobody;
+    private static int users;
+
+    private final String ada = "ada" + ++users + "@example.com";
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws IOException {
+        int port = Prerequisites.freePort();
+        List<String> settings = new ArrayList<>(IdentityProvider.settings(port));
+        settings.addAll(List.of(
+                "--broker.auth=oidc", "--broker.admin-group=platform", "--broker.sign-in.allowed-domains=Example.com"));
+        broker = new LocalBroker(folder, settings.toArray(String[]::new));
+        nobody = broker.client();
+
+        // The broker has started with its provider down, and finds it once it is up.
+        assertThat(nobody.get(SignIn.PATH).refusal()).isEqualTo("503 ProviderUnavailable");
+        provider = new IdentityProvider(port);
+        await().atMost(Duration.ofMinutes(1)).until(() -> nobody.get(SignIn.PATH).status() == 302);
+    }
+
+    @AfterAll
+    static void stop() {
+        broker.close();
+        provider.close();
+    }
+
+    @AfterEach
+    void restoreUserInfo() {
+        provider.answerUserInfo(200, null);
+    }
+
+    @Test
+    void aNavigationGoesToTheProviderWithPkceAndComesBackToWhereItBegan() throws IOException {
+        Reply asked = nobody.with("Accept", "text/html").get("/_broker/account?a=b%20c&d");
+        Reply begun = nobody.visit(asked.header("Location"));
+        Map<String, String> query = UriComponentsBuilder.fromUriString(begun.header("Location"))
+                .build()
+                .getQueryParams()
+                .toSingleValueMap();
+        String callback = provider.submit(begun.header("Location"), ada, claims(ada.toUpperCase(Locale.ROOT)));
+        Reply back = withCookie(begun).visit(callback);
+
+        assertThat(query)
+                .containsEntry("response_type", "code")
+                .containsEntry("code_challenge_method", "S256")
+                .containsKeys("code_challenge", "nonce", "state");
+        assertThat(back.header("Location")).isEqualTo("/_broker/account?a=b%20c&d");
+        assertThat(withCookie(back).get("/api/v1/me").field("user")).isEqualTo(ada);
+        assertThat(AuditLog.of(broker).await("sign-in", "user", ada).path("client").asString())
+                .isEqualTo("127.0.0.1");
+        assertThat(AuditLog.of(broker).text()).doesNotContain(query.get("state"), cookieOf(back));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"https://other.example/", "//other.example", "/\\other.example", "/\t/other.example", "x", ""})
+    void theReturnAddressIsOnlyEverOneOfOurs(String next) {
+        Reply begun = nobody.get(SignIn.PATH + "?next=" + URLEncoder.encode(next, UTF_8));
+
+        Reply back = withCookie(begun).visit(provider.submit(begun.header("Location"), ada, claims(ada)));
+
+        assertThat(back.header("Location")).isEqualTo("/");
+    }
+
+    @Test
+    void anAnswerIsGoodOnlyInTheBrowserAndForTheAttemptThatAskedForIt() {
+        Reply first = nobody.get(SignIn.PATH);
+        Client browser = withCookie(first);
+        Reply second = browser.get(SignIn.PATH);
+        String firstAnswer = provider.submit(first.header("Location"), ada, claims(ada));
+        String secondAnswer = provider.submit(second.header("Location"), ada, claims(ada));
+        String mixed = secondAnswer.replaceFirst("code=[^&]*", firstAnswer.replaceFirst(".*(code=[^&]*).*", "$1"));
+
+        assertThat(nobody.visit(firstAnswer).refusal()).isEqualTo("401 StaleSignIn");
+        assertThat(withCookie(nobody.get(SignIn.PATH)).visit(firstAnswer).refusal()).isEqualTo("401 StaleSignIn");
+        assertThat(browser.visit(mixed).refusal()).isEqualTo("401 SignInFailed");
+        assertThat(browser.visit(secondAnswer.replace("code=", "error=")).refusal()).isEqualTo("401 SignInFailed");
+        assertThat(browser.visit(secondAnswer).status()).isEqualTo(302);
+    }
+
+    @Test
+    void anAllowedButUnverifiedAddressIsRefused() {
+        for (Object verified : Arrays.asList(false, "false", null)) {
+            Map<String, Object> claims = claims(ada, "email_verified", verified);
+            Reply back = signIn(ada, claims);
+
+            assertThat(back.refusal()).isEqualTo("403 UnverifiedAddress");
+            assertThat(back.header("Set-Cookie")).isNull();
+            assertThat(bearing(provider.token(ada, claims)).get("/api/v1/me").refusal())
+                    .isEqualTo("403 UnverifiedAddress");
+        }
+        assertThat(signIn(ada, claims(ada, "email_verified", "true")).status()).isEqualTo(302);
+    }
+
+    @Test
+    void userInfoCannotVerifyAnAddressOtherThanItsOwn() {
+        provider.answerUserInfo(200, claims("other@example.com", "sub", ada));
+
+        assertThat(signIn(ada, claims(ada, "email_verified", null)).refusal()).isEqualTo("403 UnverifiedAddress");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a@example.org", "a@sub.example.com", "a@example.com.evil.example", "a@x@example.com", "example.com"})
+    void anAddressOutsideTheAllowedDomainsIsRefusedAndNotRecorded(String address) {
+        assertThat(signIn("outsider", claims(address)).refusal()).isEqualTo("403 DomainNotAllowed");
+        assertThat(bearing(provider.token("outsider", claims(address))).get("/api/v1/me").refusal())
+                .isEqualTo("403 DomainNotAllowed");
+        assertThat(broker.bean(UserRecords.class).all()).doesNotContain(User.of(address));
+    }
+
+    @Test
+    void groupsComeAsAnArrayAsOneStringOrOnlyFromUserInfo() {
+        assertThat(groupsAfter(signIn(ada, claims(ada, "groups", List.of("ml", "science"))))).containsExactly("ml", "science");
+        assertThat(groupsAfter(signIn(ada, claims(ada, "groups", "cn=ml,platform")))).containsExactly("cn=ml,platform");
+        assertThat(groupsAfter(signIn(ada, claims(ada)))).isEmpty();
+
+        provider.answerUserInfo(200, Map.of("sub", ada, "groups", List.of("from-userinfo")));
+        assertThat(groupsAfter(signIn(ada, claims(ada)))).containsExactly("from-userinfo");
+    }
+
+    @Test
+    void userInfoThatFailsOrIsAnothersTakesNoGroupsAway() {
+        Reply before = signIn(ada, claims(ada, "groups", List.of("ml")));
+
+        provider.answerUserInfo(500, Map.of());
+        assertThat(signIn(ada, claims(ada)).refusal()).isEqualTo("503 ProviderUnavailable");
+        provider.answerUserInfo(200, Map.of("sub", "another", "groups", List.of("platform")));
+        assertThat(signIn(ada, claims(ada)).refusal()).isEqualTo("401 SignInFailed");
+
+        assertThat(groupsAfter(before)).containsExactly("ml");
+    }
+
+    @Test
+    void signedOutFetchesGet401AndNoCookie() {
+        for (int i = 0; i < 200; i++) {
+            Reply reply = nobody.with("Sec-Fetch-Mode", "cors").with("Accept", "text/html").get("/api/v1/apps?" + i);
+
+            assertThat(reply.status()).isEqualTo(401);
+            assertThat(reply.header("Set-Cookie")).isNull();
+        }
+    }
+
+    @Test
+    void aUserIn500GroupsHasASmallCookie() {
+        List<String> groups = IntStream.range(0, 500).mapToObj(i -> "a-group-with-a-long-name-" + i).toList();
+
+        Reply back = signIn(ada, claims(ada, "groups", groups));
+
+        assertThat(back.header("Set-Cookie")).hasSizeLessThan(300);
+        assertThat(groupsAfter(back)).hasSameElementsAs(groups);
+    }
+
+    @Test
+    void aBearerTokenNeedsOurIssuerAudienceKeyAndTime() {
+        String good = provider.token(ada, claims(ada));
+        String[] parts = good.split("\\.", -1);
+        String others = provider.token("x", claims("admin@example.com")).split("\\.", -1)[1];
+        String unsigned = Base64.getUrlEncoder().withoutPadding().encodeToString("{\"alg\":\"none\"}".getBytes(UTF_8));
+
+        assertThat(bearing(good).get("/api/v1/me").field("user")).isEqualTo(ada);
+        for (String bad : List.of(
+                provider.token("default", ada, "another-client", claims(ada), 300),
+                provider.token("default", ada, IdentityProvider.CLIENT, claims(ada), -120),
+                provider.token(ada, claims(ada, "iss", "https://other.example")),
+                provider.token("another-realm", ada, IdentityProvider.CLIENT, claims(ada), 300),
+                parts[0] + "." + others + "." + parts[2],
+                unsigned + "." + parts[1] + ".",
+                "a.b.c",
+                "opaque")) {
+            Reply refused = bearing(bad).get("/api/v1/me");
+
+            assertThat(refused.refusal()).as(refused.body()).isEqualTo("401 InvalidToken");
+            assertThat(refused.header("WWW-Authenticate")).isEqualTo("Bearer");
+        }
+    }
+
+    @Test
+    void anAppsOwnBearerTokenDoesNotSpoilOurCookie() {
+        Client browser = withCookie(signIn(ada, claims(ada)));
+
+        assertThat(browser.with("Authorization", "Bearer the-apps-own").get("/api/v1/me").field("user")).isEqualTo(ada);
+    }
+
+    @Test
+    void theNewerWordOnGroupsCountsAndATokenWithoutThemTakesTheRecords() {
+        long earlier = Instant.now().minusSeconds(60).getEpochSecond();
+        String older = provider.token(ada, claims(ada, "groups", List.of("platform"), "iat", earlier));
+        assertThat(bearing(older).get("/api/v1/me").field("admin")).isEqualTo("true");
+
+        signIn(ada, claims(ada, "groups", List.of("ml")));
+
+        assertThat(groupsOf(bearing(older))).containsExactly("ml");
+        assertThat(groupsOf(bearing(provider.token(ada, claims(ada))))).containsExactly("ml");
+    }
+
+    @Test
+    void aReissuedAddressInheritsNothingUntilAnAdminRelinksIt() {
+        Client before = withCookie(signIn("first holder", claims(ada)));
+        Client token = bearing(before.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").field("token"));
+        Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
+
+        assertThat(signIn("second holder", claims(ada, "groups", "ml")).refusal()).isEqualTo("403 AccountMismatch");
+        assertThat(bearing(provider.token("second holder", claims(ada))).get("/api/v1/me").refusal())
+                .isEqualTo("403 AccountMismatch");
+        assertThat(groupsOf(token)).isEmpty();
+
+        admin.send("POST", "/api/v1/admin/users/" + ada + "/relink", null);
+
+        assertThat(withCookie(signIn("second holder", claims(ada))).get("/api/v1/me").field("id"))
+                .isEqualTo(User.of(ada).id());
+        assertThat(before.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
+        assertThat(token.get("/api/v1/me").refusal()).isEqualTo("401 InvalidToken");
+        assertThat(signIn("first holder", claims(ada)).refusal()).isEqualTo("403 AccountMismatch");
+    }
+
+    @Test
+    void signingOutEndsEveryCookieAndLeadsOnToTheProvider() {
+        Client laptop = withCookie(signIn(ada, claims(ada)));
+        Client phone = withCookie(signIn(ada, claims(ada)));
+        assertThat(laptop.with("Origin", "http://other.example").send("POST", SignIn.SIGN_OUT_PATH, null).refusal())
+                .isEqualTo("403 ForeignOrigin");
+        assertThat(laptop.get(SignIn.SIGN_OUT_PATH).status()).isEqualTo(405);
+
+        Reply out = laptop.send("POST", SignIn.SIGN_OUT_PATH, null);
+
+        assertThat(out.header("Set-Cookie")).contains("podbroker-user=;", "Max-Age=0");
+        assertThat(out.header("Refresh")).contains("/endsession?client_id=" + IdentityProvider.CLIENT);
+        assertThat(laptop.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
+        assertThat(phone.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
+        assertThat(withCookie(signIn(ada, claims(ada))).get("/api/v1/me").status()).isEqualTo(200);
+    }
+
+    @Test
+    void validCookiesOfTwoUsersAreNeithers() {
+        String own = cookieOf(signIn(ada, claims(ada)));
+        String planted = cookieOf(signIn("eve", claims("eve@example.com")));
+
+        assertThat(nobody.with("Cookie", planted + "; " + own).get("/api/v1/me").refusal())
+                .isEqualTo("403 ConflictingCookies");
+    }
+
+    private static Reply signIn(String subject, Map<String, Object> claims) {
+        Reply begun = nobody.get(SignIn.PATH);
+        return withCookie(begun).visit(provider.submit(begun.header("Location"), subject, claims));
+    }
+
+    private static String cookieOf(Reply reply) {
+        assertThat(reply.header("Set-Cookie")).as("%s", reply).isNotNull();
+        return reply.header("Set-Cookie").split(";", -1)[0];
+    }
+
+    private static Client withCookie(Reply reply) {
+        return nobody.with("Cookie", cookieOf(reply));
+    }
+
+    private static Client bearing(String token) {
+        return nobody.with("Authorization", "Bearer " + token);
+    }
+
+    private static List<String> groupsAfter(Reply signedIn) {
+        return groupsOf(withCookie(signedIn));
+    }
+
+    private static List<String> groupsOf(Client client) {
+        Reply me = client.get("/api/v1/me");
+        assertThat(me.status()).as("%s", me).isEqualTo(200);
+        return me.json().path("groups").valueStream().map(JsonNode::asString).toList();
+    }
+}
