@@ -23,7 +23,7 @@ import static java.util.Objects.requireNonNullElse;
 
 /** Finds who sent a request, by whichever credential it carries, and keeps judging them while their streams are open. */
 public final class Gate {
-    private static final Logger log = LoggerFactory.getLogger(Gate.class);
+    
 
     /** How long after another replica wrote a record this one waits for its own watch to show it. */
     private static final Duration LONGEST_LAG = Duration.ofSeconds(3);
@@ -34,12 +34,12 @@ public final class Gate {
     private final UserRecords users;
     private final List<String> allowedDomains;
     private final Clock clock;
-    private final Errands writers = new Errands("user-records", 4);
-    private final Map<User, CompletableFuture<Boolean>> saving = new ConcurrentHashMap<>();
+    private final RecordKeeper keeper;
 
     public Gate(SignIn signIn, UserRecords users, List<String> allowedDomains, Clock clock) {
         this.signIn = signIn;
         this.users = users;
+        this.keeper = new RecordKeeper(users);
         this.allowedDomains = allowedDomains;
         this.clock = clock;
     }
@@ -128,11 +128,10 @@ public final class Gate {
         }
         if (proof.subject() != null && account.subject() == null) {
             // Of two accounts that come with one address, only the one that is recorded may get in.
-            return save(proof).thenCompose(saved -> admit(proof));
+            return keeper.save(proof).thenCompose(saved -> saved ? admit(proof) : CompletableFuture.failedFuture(new SignInException(
+                                503, "StoreUnavailable", "Your first visit cannot be recorded just now. Try again.")));
         }
-        if (users.lags(account, proof)) {
-            var unused = save(proof); // So that a lost group ends what it allowed.
-        }
+        keeper.notice(account, proof); // So that a lost group ends what it allowed.
         return CompletableFuture.completedFuture(Optional.of(caller));
     }
 
@@ -151,29 +150,5 @@ public final class Gate {
                     case PROXY, BEARER -> false;
                 };
         return unseen && Duration.between(proof.issuedAt(), clock.instant()).abs().compareTo(LONGEST_LAG) < 0;
-    }
-
-    /** One write at a time for each user, however many requests they have under way. */
-    private CompletableFuture<Boolean> save(Proof proof) {
-        CompletableFuture<Boolean> saved = new CompletableFuture<>();
-        CompletableFuture<Boolean> underWay = saving.putIfAbsent(proof.user(), saved);
-        if (underWay != null) {
-            return underWay;
-        }
-        var unused = writers.run(() -> {
-                    users.confirm(proof);
-                    return true;
-                })
-                .whenComplete((done, failure) -> {
-                    saving.remove(proof.user());
-                    if (failure == null) {
-                        saved.complete(true);
-                    } else {
-                        log.debug("The record of {} was not saved: {}", proof.user(), failure.getMessage());
-                        saved.completeExceptionally(new SignInException(
-                                503, "StoreUnavailable", "Your first visit cannot be recorded just now. Try again."));
-                    }
-                });
-        return saved;
     }
 }

@@ -80,11 +80,7 @@ class SharingTest {
         owner.send("POST", SHARES, "{\"group\": \"tutors\"}");
         Scripted.Call guest = Browser.openWebSocket(ada, ada.url("/ws"), member, "X-Forwarded-Groups: tutors");
 
-        // The record may still be taking in the first request's groups, so the loss is shown until it lands.
-        await().atMost(Wire.LONGEST_WAIT).until(() -> {
-            assertThat(rig.get(ada.url("/"), member).refusal()).isEqualTo("403 NotYourSession");
-            return guest.client().hasInput();
-        });
+        assertThat(rig.get(ada.url("/"), member).refusal()).isEqualTo("403 NotYourSession");
 
         assertThat(Browser.lastFrame(guest)).isEqualTo(Frame.close(1008));
     }

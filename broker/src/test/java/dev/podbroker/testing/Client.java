@@ -42,6 +42,11 @@ public record Client(int port, Map<String, String> headers) {
             return json().path(name).asString("");
         }
 
+        /** The status and reason of one of the broker's own refusals, such as {@code 403 NotAdmin}. */
+        public String refusal() {
+            return status() + " " + (body().startsWith("{") ? field("reason") : body());
+        }
+
         @Override
         public String toString() {
             return status() + " " + body();
