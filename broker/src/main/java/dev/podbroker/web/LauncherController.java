@@ -1,5 +1,8 @@
 package dev.podbroker.web;
 
+import java.util.stream.Collectors;
+import java.util.Set;
+import dev.podbroker.session.Shares;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.App;
@@ -32,29 +35,34 @@ final class LauncherController {
     private final Changes changes;
     private final Pages pages;
     private final Addresses addresses;
+    private final Shares shares;
+    private final Invitations invitations;
 
     /**
      * The part of the page that changes. Only admins are told of the apps that a fault hides.
      *
      * @param namesAllowed whether named sessions can be made
+     * @param shareable the apps whose sessions can be shared
      */
-    record Board(List<Card> cards, List<Leftover> leftovers, boolean namesAllowed, long running, long hiddenApps) {}
+    record Board(List<Card> cards, List<Leftover> leftovers, boolean namesAllowed, Set<String> shareable, long running, long hiddenApps) {}
 
     /** A session that has files, of an app that is not on offer. */
     record Leftover(String title, SessionRow row) {}
 
-    LauncherController(Catalog catalog, SessionViews views, Admins admins, Changes changes, Pages pages, Addresses addresses) {
+    LauncherController(Catalog catalog, SessionViews views, Admins admins, Changes changes, Pages pages, Addresses addresses, Shares shares, Invitations invitations) {
         this.catalog = catalog;
         this.views = views;
         this.admins = admins;
         this.changes = changes;
         this.pages = pages;
         this.addresses = addresses;
+ this.shares = shares;
+ this.invitations = invitations;
     }
 
     @GetMapping("/")
     Mono<Void> page(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
-        return pages.send(exchange, 200, "launcher", Map.of("board", boardOf(caller)));
+        return invitations.of(caller).flatMap(shared -> pages.send(exchange, 200, "launcher", Map.of("board", boardOf(caller), "invitations", shared)));
     }
 
     @GetMapping("/_broker/board")
@@ -87,7 +95,8 @@ final class LauncherController {
         long hidden = admins.include(caller)
                 ? catalog.all().stream().filter(app -> app.fault().isPresent()).count()
                 : 0;
-        return new Board(List.copyOf(cards.values()), leftovers, addresses.routing() == Routing.HOST, running, hidden);
+        Set<String> shareable = cards.keySet().stream().filter(app -> shares.whyOff(app).isEmpty()).collect(Collectors.toSet());
+        return new Board(List.copyOf(cards.values()), leftovers, addresses.routing() == Routing.HOST, shareable, running, hidden);
     }
 
     private Leftover leftover(SessionView view) {

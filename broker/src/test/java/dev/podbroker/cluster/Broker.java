@@ -30,12 +30,15 @@ final class Broker {
                 "--namespace=" + installation.namespace,
                 "--port=" + port.inside(),
                 "--url=" + (url == null ? url() : url),
-                "--auth=header",
+                
                 "--routing=" + routing,
                 "--session-domain=localhost",
                 "--broker.nodes.helper-image=" + Cluster.BUSYBOX + ":1",
                 "--broker.header.secret=" + PROXY_SECRET));
         arguments.addAll(List.of(more));
+        if (arguments.stream().noneMatch(argument -> argument.startsWith("--auth="))) {
+            arguments.add("--auth=header");
+        }
         start();
     }
 

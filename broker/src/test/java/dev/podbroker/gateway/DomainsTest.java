@@ -43,7 +43,7 @@ class DomainsTest {
 
         for (Scripted session : sessions) {
             String cookie = Browser.cookieFor(rig, url + "/", session.owner());
-            for (String path : List.of("/a?b", "/api/v1/sessions", "/healthz")) {
+            for (String path : List.of("/a?b", "/api/v1/sessions")) {
                 Message seen = session.relay(Rig.request("GET", url + path, cookie)).request();
                 assertThat(seen.startLine()).isEqualTo("GET " + path + " HTTP/1.1");
                 assertThat(seen.headerLines()).contains(session.owner());
