@@ -5,7 +5,6 @@ import dev.podbroker.session.Homes;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.StartException;
 import dev.podbroker.store.Json;
-import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -61,7 +60,7 @@ final class ClaimHomes implements Homes {
         String name = Names.home(key.id());
         asOwner(key, () -> {
             if (api.client().pods().inNamespace(namespace).withName(key.id()).get() != null) {
-                throw new StaleWriteException(name);
+                throw new StoreException("A pod still uses them.", null);
             }
             api.delete(PersistentVolumeClaim.class, namespace, name, uid);
             claims.refresh(namespace, name, claim(namespace, name)::get);

@@ -3,7 +3,6 @@ package dev.podbroker.local;
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.session.Homes;
 import dev.podbroker.session.SessionKey;
-import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
@@ -70,7 +69,7 @@ final class FolderHomes implements Homes {
     @Override
     public synchronized void delete(SessionKey key, String uid) {
         if (hasInstance.test(key.id())) {
-            throw new StaleWriteException(key.id());
+            throw new StoreException("A program still uses them.", null);
         }
         if (find(key).filter(home -> home.uid().equals(uid)).isEmpty()) {
             return;

@@ -33,8 +33,7 @@ public interface Homes {
     /**
      * Begins to delete this very home, and never its successor. Blocks.
      *
-     * @throws StaleWriteException if the session has an instance
-     * @throws StoreException if it cannot be done, with the cause
+     * @throws StoreException with the cause, if the session has an instance or it cannot be done
      */
     void delete(SessionKey key, String uid);
 
