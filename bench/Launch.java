@@ -33,6 +33,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,9 +45,9 @@ import javax.net.ssl.TrustManagerFactory;
 @SuppressWarnings("DefaultPackage") // Run as a source file, whose folder would have to match a package.
 public final class Launch {
     private static final String APP = "httpd";
-    private static final String SESSION = "/api/v1/sessions/" + APP;
     private static final String FLOOR_POD = "floor";
     private static final int POD_PORT = 8080;
+    private static final int POOL_SIZE = 2;
     private static final Pattern POD_IP = Pattern.compile("\"podIP\":\"([0-9.]+)\"");
 
     private static final int WAIT_SECONDS = 30;
@@ -61,12 +62,16 @@ public final class Launch {
     private enum Kind {
         FLOOR,
         RETURNING,
-        NEW;
+        NEW,
+        WARM;
 
         String label() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
+
+    /** When the first byte of a reply came, and the pod that the page names. */
+    private record Page(long arrived, String pod) {}
 
     private final HttpClient kubernetes;
     private final HttpClient broker = HttpClient.newBuilder()
@@ -95,16 +100,19 @@ public final class Launch {
     }
 
     public static void main(String[] args) throws Exception {
-        if (args.length != 7) {
-            System.err.println("usage: Launch.java DIR API_URL NAMESPACE BROKER_PORT WARM_UPS SAMPLES SEED");
+        if (args.length != 8) {
+            System.err.println("usage: Launch.java DIR API_URL NAMESPACE BROKER_PORT WARM_UPS SAMPLES SEED KIND,...");
             System.exit(2);
         }
         Launch launch = new Launch(Path.of(args[0]), args[1], args[2], Integer.parseInt(args[3]));
-        launch.run(Integer.parseInt(args[4]), Integer.parseInt(args[5]), new Random(Long.parseLong(args[6])));
+        List<Kind> kinds = Stream.of(args[7].toUpperCase(Locale.ROOT).split(","))
+                .map(Kind::valueOf)
+                .toList();
+        launch.run(kinds, Integer.parseInt(args[4]), Integer.parseInt(args[5]), new Random(Long.parseLong(args[6])));
     }
 
-    private void run(int warmUps, int samples, Random random) throws Exception {
-        List<Kind> order = new ArrayList<>(List.of(Kind.values()));
+    private void run(List<Kind> kinds, int warmUps, int samples, Random random) throws Exception {
+        List<Kind> order = new ArrayList<>(kinds);
         for (int round = 0; round < warmUps; round++) {
             for (Kind kind : order) {
                 report("warm-up", kind, time(kind));
@@ -145,8 +153,13 @@ public final class Launch {
         return switch (kind) {
             case FLOOR -> timeBarePod();
             case RETURNING -> timeSession("returning@" + namespace + ".example");
-            case NEW -> timeSession("new-" + ++newUsers + "@" + namespace + ".example");
+            case NEW -> timeSession(newUser());
+            case WARM -> timeWarmSession(newUser());
         };
+    }
+
+    private String newUser() {
+        return "new-" + ++newUsers + "@" + namespace + ".example";
     }
 
     private Duration timeBarePod() throws Exception {
@@ -171,7 +184,9 @@ public final class Launch {
                     .orElseThrow(() -> new IOException("the bare pod got no address in " + WAIT_SECONDS + " s"))
                     .group(1);
             try (Socket socket = connectOnceListening(new InetSocketAddress(address, POD_PORT))) {
-                time = Duration.ofNanos(firstByte(socket, "/", "Host: " + address, FLOOR_POD) - began);
+                Page page = fetch(socket, "/", "Host: " + address);
+                require(page.pod().equals(FLOOR_POD), "the bare pod's page came from " + page.pod());
+                time = Duration.ofNanos(page.arrived() - began);
             }
         }
         send(kubernetes, toKubernetes(pods + "/" + FLOOR_POD).DELETE().build(), 200);
@@ -182,29 +197,52 @@ public final class Launch {
     private Duration timeSession(String user) throws Exception {
         String userId =
                 HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(user.getBytes(UTF_8)), 0, 5);
-        String pod = APP + "-" + userId;
+        return timeLaunch(APP, user, "user-" + userId, (APP + "-" + userId)::equals);
+    }
+
+    /** The app is named after the run, since a pool's namespace is the whole cluster's. Returns once it has refilled. */
+    private Duration timeWarmSession(String user) throws Exception {
+        awaitFullPool();
+        Duration time = timeLaunch(namespace, user, "pool-" + namespace, pod -> pod.startsWith(namespace + "-warm-"));
+        awaitFullPool();
+        return time;
+    }
+
+    private void awaitFullPool() throws Exception {
+        HttpRequest spares = toKubernetes(pods("pool-" + namespace) + "?labelSelector=app.broker/spare")
+                .build();
+        await(
+                "the pool to fill",
+                () -> POD_IP.matcher(send(kubernetes, spares, 200)).results().count() == POOL_SIZE);
+    }
+
+    private Duration timeLaunch(String app, String user, String podNamespace, Predicate<String> rightPod)
+            throws Exception {
+        String path = "/api/v1/sessions/" + app;
         String headers = "Host: localhost:" + brokerPort + "\r\nX-Forwarded-Email: " + user;
-        HttpRequest launch = toBroker(SESSION + "?wait=" + WAIT_SECONDS + "s", user)
+        HttpRequest launch = toBroker(path + "?wait=" + WAIT_SECONDS + "s", user)
                 .PUT(BodyPublishers.noBody())
                 .build();
 
         long began = System.nanoTime();
         String session = send(broker, launch, 200);
         require(session.contains("\"phase\":\"Running\""), "the session did not start: " + session);
-        Duration time;
+        Page page;
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
             socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), brokerPort), WAIT_SECONDS * 1000);
-            time = Duration.ofNanos(firstByte(socket, "/" + APP + "/", headers, pod) - began);
+            page = fetch(socket, "/" + app + "/", headers);
         }
+        require(rightPod.test(page.pod()), "the page came from the wrong pod, " + page.pod());
 
         // Were the pod somewhere else, it would seem gone at once.
-        send(kubernetes, toKubernetes(pods("user-" + userId) + "/" + pod).build(), 200);
-        send(broker, toBroker(SESSION, user).DELETE().build(), 200);
-        awaitGone("user-" + userId, pod);
+        String pod = send(kubernetes, toKubernetes(pods(podNamespace) + "/" + page.pod()).build(), 200);
+        require(pod.contains("\"app.broker/user\":\"" + user + "\""), page.pod() + " is not the pod of " + user);
+        send(broker, toBroker(path, user).DELETE().build(), 200);
+        awaitGone(podNamespace, page.pod());
         await(
                 "the session to stop",
-                () -> send(broker, toBroker(SESSION, user).build(), 200).contains("\"phase\":\"Stopped\""));
-        return time;
+                () -> send(broker, toBroker(path, user).build(), 200).contains("\"phase\":\"Stopped\""));
+        return Duration.ofNanos(page.arrived() - began);
     }
 
     private static String uidField(String object) {
@@ -227,8 +265,7 @@ public final class Launch {
         throw new IOException("the bare pod accepted no connection in " + WAIT_SECONDS + " s");
     }
 
-    /** When the first byte came, provided that the reply turns out to be this pod's page. */
-    private static long firstByte(Socket socket, String path, String headers, String pod) throws IOException {
+    private static Page fetch(Socket socket, String path, String headers) throws IOException {
         socket.setSoTimeout(WAIT_SECONDS * 1000);
         String request = "GET " + path + " HTTP/1.1\r\n" + headers + "\r\nConnection: close\r\n\r\n";
         socket.getOutputStream().write(request.getBytes(UTF_8));
@@ -236,10 +273,8 @@ public final class Launch {
         byte[] first = in.readNBytes(1);
         long arrived = System.nanoTime();
         String reply = new String(first, UTF_8) + new String(in.readNBytes(LONGEST_REPLY), UTF_8);
-        require(
-                reply.startsWith("HTTP/1.1 200 ") && reply.endsWith("\r\n\r\n" + pod + "\n"),
-                "expected the page of " + pod + ", but got: " + reply);
-        return arrived;
+        require(reply.startsWith("HTTP/1.1 200 ") && reply.endsWith("\n"), "expected a pod's page, but got: " + reply);
+        return new Page(arrived, reply.substring(reply.indexOf("\r\n\r\n")).strip());
     }
 
     private void awaitGone(String podNamespace, String pod) throws Exception {

@@ -2,6 +2,7 @@
 # Launch to first byte, beside a bare pod. Launch.java does the timing.
 
 LAUNCH_TARGET=1.25
+WARM_TARGET="100 ms"
 IMAGE=localhost/busybox:1
 # Serves the pod's name, so that a reply shows who sent it. httpd as PID 1 would ignore SIGTERM.
 COMMAND='["sh", "-c", "trap exit TERM; hostname >/tmp/index.html; httpd -f -p 8080 -h /tmp & wait"]'
@@ -14,6 +15,8 @@ launch_needs() {
   "$SANDBOX" installed ||
     die "launch needs root and the sandbox: run 'infra/sandbox/kube-sandbox install', or only 'bench/run relay'"
 }
+
+warm_needs() { launch_needs; }
 
 kube() { "$SANDBOX" exec kubectl --request-timeout 30s "$@"; }
 
@@ -29,15 +32,17 @@ export_kubeconfig() {
   openssl pkcs12 -export -in "$WORK/client.pem" -passout pass:bench -out "$WORK/client.p12"
 }
 
+# write_manifests APP POOL_SIZE
 write_manifests() {
   cat >"$WORK/app.yaml" <<END
 apiVersion: gcp.solutions/v1
 kind: BrokerAppConfig
-metadata: {name: httpd}
+metadata: {name: $1}
 spec:
   defaultRepo: ${IMAGE%:*}
   defaultTag: "${IMAGE##*:}"
   container: {port: 8080, command: $COMMAND}
+  warmPool: {size: $2}
 END
   cat >"$WORK/pod.yaml" <<END
 apiVersion: v1
@@ -59,22 +64,24 @@ END
 }
 
 start_cluster_broker() {
-  namespace=bench-$(openssl rand -hex 5)
   run install 120 "$SANDBOX" exec "${BROKER[@]}" install --namespace "$namespace"
   kube create --namespace "$namespace" --filename "$WORK/app.yaml" >/dev/null
   start broker "$SANDBOX" exec "${BROKER[@]}" serve --namespace "$namespace" --auth header --port 0
   await_broker
   run app-ready 100 "$SANDBOX" exec kubectl wait --namespace "$namespace" --timeout 90s \
-    --for condition=Ready brokerappconfig/httpd
+    --for condition=Ready brokerappconfig --all
 }
 
-launch_measure() {
-  local kind server versions
+# time_launches KINDS POOL_SIZE [APP]: the app is named after the run unless it is given.
+time_launches() {
+  local server
   say "launch: starting the broker"
   # A cluster that is up is not ours to replace, even when it looks unwell.
   "$SANDBOX" exec true 2>/dev/null || borrow_cluster
   export_kubeconfig
-  write_manifests
+  namespace=bench-$(openssl rand -hex 5)
+  write_manifests "${3:-$namespace}" "$2"
+  rm -f "$WORK/floor.samples"
   start_cluster_broker
   server=$(kubeconfig '.clusters[0].cluster.server')
   versions=$(kube get node sandbox \
@@ -83,17 +90,28 @@ launch_measure() {
   # The client compiles little, to leave the cores to what it measures.
   aloud=true run timing $((60 + 90 * (warm_launches + samples))) \
     "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
-    "$HERE/Launch.java" "$WORK" "$server" "$namespace" "$broker_port" "$warm_launches" "$samples" "$seed"
+    "$HERE/Launch.java" "$WORK" "$server" "$namespace" "$broker_port" "$warm_launches" "$samples" "$seed" "$1"
   stop_all
   launch_clean_up
+}
 
+launch_measure() {
+  local kind versions
+  time_launches floor,returning,new 0 httpd
   for kind in returning new; do
     add_row "Launch to first byte, $kind user, ms" 0 "$WORK/$kind.samples" "bare pod" "$WORK/floor.samples" "$LAUNCH_TARGET"
   done
   note "Launch: $samples samples of each kind after $warm_launches untimed, seed $seed; $versions."
 }
 
-# The broker never deletes a user's namespace, but labels it with its own.
+warm_measure() {
+  local versions
+  time_launches floor,warm 2
+  add_row "Warm launch to first byte, new user, ms" 0 "$WORK/warm.samples" "bare pod" "$WORK/floor.samples" "$WARM_TARGET"
+  note "Warm: $samples samples of each kind after $warm_launches untimed, seed $seed; $versions."
+}
+
+# The broker never deletes a user's or a pool's namespace, but labels it with its own.
 launch_clean_up() {
   if [[ -n $namespace ]] && ! $cluster_is_ours; then
     say "launch: deleting $namespace and its users' namespaces"

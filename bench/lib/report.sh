@@ -16,7 +16,7 @@ quartiles() {
     END { if (NR == 0) exit 1; print at(0), at(0.25), at(0.5), at(0.75), at(1) }'
 }
 
-# add_row MEASURE DECIMALS BROKER_FILE PEER PEER_FILE TARGET
+# add_row MEASURE DECIMALS BROKER_FILE PEER PEER_FILE TARGET: a target with a unit is for the median, else for the ratio.
 add_row() {
   local ours theirs row
   ours=$(quartiles "$3") || die "no samples for: $1"
@@ -27,7 +27,7 @@ add_row() {
     }
     {
       printf "| %s | %s | %s: %s | %.2f | at most %s | %s |\n",
-        measure, cell(1), peer, cell(6), $3 / $8, target, ($3 / $8 <= target ? "met" : "missed")
+        measure, cell(1), peer, cell(6), $3 / $8, target, ((target ~ / / ? $3 : $3 / $8) <= target + 0 ? "met" : "missed")
     }' <<<"$ours $theirs")
   rows+=("$row")
 }

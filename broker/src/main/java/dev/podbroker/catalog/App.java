@@ -28,6 +28,7 @@ public final class App {
     private final List<Problem> problems;
     private final List<Tier> tiers;
     private final List<Param> params;
+    private volatile @Nullable String revision;
 
     /**
      * Checks the app once, so that requests need not.
@@ -167,6 +168,18 @@ public final class App {
 
     /** A digest of what the app runs, which a new description or access rule leaves as it is. */
     public String revision() {
+        String known = revision;
+        if (known == null) {
+            List<List<String>> defaults = params.stream()
+                    .map(param -> List.of(param.name(), param.defaultValue()))
+                    .toList();
+            known = defaults.isEmpty() ? digest() : Json.digest(digest(), defaults);
+            revision = known;
+        }
+        return known;
+    }
+
+    private String digest() {
         String program = Json.digest(
                 spec.defaultRepo,
                 spec.defaultTag,

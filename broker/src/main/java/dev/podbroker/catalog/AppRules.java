@@ -18,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +60,7 @@ public final class AppRules {
         rules.problems.addAll(checkEgress(spec.egress));
         rules.checkTurn(spec);
         rules.checkDomains(spec);
+        rules.problems.addAll(PoolChecks.check(spec));
         rules.checkTiers(spec);
         rules.checkParams(spec);
         rules.checkIdle(requireNonNullElse(spec.idle, new Idle()));
@@ -86,15 +86,6 @@ public final class AppRules {
             });
         }
         return rules.problems;
-    }
-
-    /** The fields that are set, and that this release accepts without acting on them. */
-    public static List<String> fieldsWithoutEffect(AppSpec spec) {
-        Map<String, Boolean> set = new TreeMap<>(Map.of(
-                "spec.maxSessions", spec.maxSessions != null,
-                "spec.warmPool", spec.warmPool != null && requireNonNullElse(spec.warmPool.size, 0) > 0));
-        set.values().removeIf(Boolean.FALSE::equals);
-        return List.copyOf(set.keySet());
     }
 
     public static boolean isName(String text) {

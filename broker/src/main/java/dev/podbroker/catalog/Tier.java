@@ -17,7 +17,8 @@ public record Tier(
         Map<String, Quantity> requests,
         Map<String, Quantity> limits,
         @Nullable List<String> groups,
-        @Nullable Double costPerHour) {
+        @Nullable Double costPerHour,
+        @Nullable Integer maxSessions) {
 
     static Tier of(NodeTier tier) {
         NodeTier.Resources resources = requireNonNullElse(tier.resources, new NodeTier.Resources());
@@ -27,7 +28,8 @@ public record Tier(
                 requireNonNullElse(resources.requests, Map.of()),
                 requireNonNullElse(resources.limits, Map.of()),
                 tier.authorizedGroups,
-                tier.costPerHour);
+                tier.costPerHour,
+                tier.maxSessions);
     }
 
     public AccessRule.Verdict judge(Caller caller) {

@@ -20,7 +20,9 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             InstallCommand.class,
             ValidateCommand.class,
-            RenderCommand.class
+            RenderCommand.class,
+            RevisionsCommand.class,
+            RollbackCommand.class
         })
 public final class PodBroker {
     private PodBroker() {}

@@ -59,8 +59,6 @@ public final class ValidateCommand implements Callable<Integer> {
         if (app.container == null && app.bundle != null) {
             problems.addAll(ClusterRules.check(app));
         }
-        AppRules.fieldsWithoutEffect(app)
-                .forEach(field -> problems.add(new Problem(field, "has no effect in this release")));
         return problems;
     }
 

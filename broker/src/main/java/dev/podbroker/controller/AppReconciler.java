@@ -21,11 +21,13 @@ final class AppReconciler {
 
     private final Backend backend;
     private final Catalog catalog;
+    private final PoolReconciler pools;
     private final Clock clock;
 
-    AppReconciler(Backend backend, Catalog catalog, Clock clock) {
+    AppReconciler(Backend backend, Catalog catalog, PoolReconciler pools, Clock clock) {
         this.backend = backend;
         this.catalog = catalog;
+        this.pools = pools;
         this.clock = clock;
     }
 
@@ -35,6 +37,8 @@ final class AppReconciler {
             return Optional.empty();
         }
         AppStatus status = status(app, app.fault().or(() -> backend.workloads().whyUnfit(app)), clock.instant());
+        // Only by the clock, since every gateway hears of each write and a class claims many spares at once.
+        status.warmPool = pools.statusOf(name).orElse(null);
         if (!Json.same(status, app.stored().status())) {
             backend.store().apps().updateStatus(app.stored(), status);
         }
@@ -45,15 +49,13 @@ final class AppReconciler {
         Optional<Cause> obstacle = app.disabled()
                 ? fault.or(() -> Optional.of(new Cause("Disabled", "New launches are refused.")))
                 : fault;
-        List<String> idle = AppRules.fieldsWithoutEffect(app.spec());
-        String remark = idle.isEmpty() ? "" : "This release does not act on " + String.join(", ", idle) + ".";
         AppStatus before = app.stored().status();
         AppStatus status = new AppStatus();
         status.observedGeneration = app.stored().generation();
         status.revision = app.revision();
         status.conditions = Conditions.ready(
                 obstacle.isEmpty(),
-                obstacle.orElse(new Cause("Ready", remark)),
+                obstacle.orElse(new Cause("Ready", "")),
                 app.stored().generation(),
                 before == null ? null : before.conditions,
                 now);

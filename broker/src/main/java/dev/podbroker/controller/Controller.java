@@ -1,5 +1,6 @@
 package dev.podbroker.controller;
 
+import dev.podbroker.settings.Limits;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
@@ -10,7 +11,7 @@ import dev.podbroker.settings.Addresses;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
-import dev.podbroker.work.WorkQueue;
+import dev.podbroker.work.Work;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,17 +24,27 @@ public final class Controller implements Subscription {
     private final Deque<Subscription> parts = new ArrayDeque<>();
 
     public Controller(
-            Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses, Clock clock) {
-        Watchers<String> answers = new Watchers<>();
-        Prober prober = new Prober(backend.keys(), answers::announce);
-        IdleProber idleProber = new IdleProber(backend.keys(), clock, IdleProber.ANSWER_LIMIT, answers::announce);
+            Backend backend,
+            Catalog catalog,
+            SessionIndex index,
+            UserRecords users,
+            Addresses addresses,
+            Limits limits,
+            Clock clock,
+            Work.Source source) {
+        Watchers<String> news = new Watchers<>();
+        AppKeepers apps = new AppKeepers(backend);
+        Seats seats = new Seats(limits, catalog, index, backend.instances(), news::announce);
+        Starts starts = new Starts(backend, catalog, users, seats, apps.claims(), clock);
+        starts.restore(index.all());
+        Prober prober = new Prober(backend.keys(), news::announce);
+        IdleProber idleProber = new IdleProber(backend.keys(), clock, IdleProber.ANSWER_LIMIT, news::announce);
         SessionReconciler reconciler =
-                new SessionReconciler(backend, catalog, index, users, prober, idleProber, addresses, clock);
+                new SessionReconciler(backend, catalog, index, users, prober, idleProber, starts, addresses, clock);
         HomeReconciler homes = new HomeReconciler(
                 backend.store(), backend.instances(), backend.workloads().homes(), catalog, index, clock);
-        WorkQueue sessions = new WorkQueue("session", WORKERS, homes.before(reconciler::reconcile));
-        WorkQueue unreadable = new WorkQueue("object", 1, reconciler::reportUnreadable);
-        WorkQueue apps = new WorkQueue("app", 1, new AppReconciler(backend, catalog, clock)::reconcile);
+        Work sessions = source.open("session", WORKERS, homes.before(reconciler::reconcile));
+        Work unreadable = source.open("object", 1, reconciler::reportUnreadable);
         Shelf<SessionSpec, SessionStatus> shelf = backend.store().sessions();
 
         parts.push(prober::close);
@@ -41,21 +52,18 @@ public final class Controller implements Subscription {
         parts.push(backend.workloads().lead());
         parts.push(sessions::close);
         parts.push(unreadable::close);
-        parts.push(apps::close);
-        parts.push(answers.add(sessions::add));
+        parts.push(apps);
+        parts.push(news.add(sessions::add));
         parts.push(index.watch(key -> sessions.add(key.id())));
         parts.push(shelf.watch(unreadable::add));
         parts.push(backend.instances().watch(sessions::add));
         parts.push(backend.workloads().homes().watch(sessions::add));
         parts.push(users.watch(user -> index.of(user).forEach(session -> sessions.add(session.id()))));
-        parts.push(catalog.watch(app -> {
-            apps.add(app);
-            index.all().stream()
-                    .filter(session -> session.key().app().equals(app))
-                    .forEach(session -> sessions.add(session.id()));
-        }));
+        parts.push(catalog.watch(app -> index.all().stream()
+                .filter(session -> session.key().app().equals(app))
+                .forEach(session -> sessions.add(session.id()))));
 
-        catalog.all().forEach(app -> apps.add(app.name()));
+        apps.start(catalog, addresses.routing(), clock, source);
         index.all().forEach(session -> sessions.add(session.id()));
         backend.instances().all().forEach(instance -> sessions.add(instance.sessionId()));
         shelf.list().forEach(stored -> unreadable.add(stored.name()));

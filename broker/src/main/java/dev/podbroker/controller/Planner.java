@@ -33,7 +33,6 @@ final class Planner {
     private static final Cause OLD_INSTANCE =
             new Cause("WaitingForOldPod", "Waiting for the previous run to finish shutting down.");
     private static final Cause NOT_YET_ANSWERING = new Cause("WaitingForApp", "Waiting for the app to answer.");
-    private static final Cause NEW_OPTIONS = new Cause("OptionsChanged", "The new options apply at the next start.");
     private static final Cause EXITED = new Cause("Exited", "The app was closed.");
 
     private final Facts facts;
@@ -142,9 +141,7 @@ final class Planner {
     }
 
     private Plan running(Instance current, long run) {
-        boolean asChosen = current.stamp().choices().equals(Json.digest(session.choices()));
-        SessionStatus status =
-                statuses.running(current, asChosen || current.cause() != null ? current.cause() : NEW_OPTIONS, run);
+        SessionStatus status = statuses.running(current, run);
         Countdown countdown = new Countdown(facts, current, status);
         Deadline reached = countdown.reached().orElse(null);
         if (reached != null) {

@@ -42,7 +42,7 @@ final class SessionReconciler {
     private final IdleProber idleProber;
     private final Addresses addresses;
     private final Clock clock;
-    private final StartAttempts attempts;
+    private final Starts starts;
     private final IdleRules idleRules = new IdleRules();
 
     SessionReconciler(
@@ -52,6 +52,7 @@ final class SessionReconciler {
             UserRecords users,
             Prober prober,
             IdleProber idleProber,
+            Starts starts,
             Addresses addresses,
             Clock clock) {
         this.shelf = backend.store().sessions();
@@ -63,17 +64,18 @@ final class SessionReconciler {
         this.idleProber = idleProber;
         this.addresses = addresses;
         this.clock = clock;
-        this.attempts = new StartAttempts(backend);
+        this.starts = starts;
     }
 
     /** Returns how long until the session needs another look, if it does. */
     Optional<Duration> reconcile(String id) {
         List<Session> claimants = index.claimants(id);
+        claimants.stream().findFirst().ifPresent(starts::completeClaim);
         Instance instance = backend.instances().find(id).orElse(null);
         if (claimants.isEmpty()) {
             prober.forget(id);
             idleProber.forget(id);
-            attempts.forget(id);
+            starts.forget(id);
             if (instance != null) {
                 stopIfOrphaned(instance);
             }
@@ -115,11 +117,7 @@ final class SessionReconciler {
             facts = gather(session, instance);
             plan = Planner.plan(facts);
         }
-        if (plan.step() == Plan.Step.START) {
-            plan = attempts.start(facts, plan);
-        } else {
-            attempts.forget(session.id());
-        }
+        plan = starts.carryOut(plan, facts, spare -> gather(session, spare));
         if (plan.step() == Plan.Step.PROBE) {
             prober.probe(requireNonNull(instance));
         } else if (plan.status().phase != Phase.RUNNING || session.phase() == Phase.RUNNING) {
@@ -127,7 +125,7 @@ final class SessionReconciler {
         }
         idleProber.follow(facts, plan.status());
         // The status comes first: a stale plan fails here, and the cause outlives the instance.
-        write(session.stored(), plan.status());
+        starts.written(session.with(write(session.stored(), plan.status())));
         if (plan.step() == Plan.Step.STOP) {
             backend.workloads().stop(requireNonNull(instance));
         }
@@ -177,9 +175,7 @@ final class SessionReconciler {
         write(stored, Statuses.bare(Phase.FAILED, cause, stored, clock.instant()));
     }
 
-    private void write(Stored<SessionSpec, SessionStatus> stored, SessionStatus status) {
-        if (!Json.same(status, stored.status())) {
-            shelf.updateStatus(stored, status);
-        }
+    private Stored<SessionSpec, SessionStatus> write(Stored<SessionSpec, SessionStatus> stored, SessionStatus status) {
+        return Json.same(status, stored.status()) ? stored : shelf.updateStatus(stored, status);
     }
 }

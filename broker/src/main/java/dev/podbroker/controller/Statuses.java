@@ -33,15 +33,17 @@ final class Statuses {
         status.run = run;
         status.url = SessionUrls.of(facts.addresses(), session.key(), facts.app(), facts.instance());
         status.phaseSince = phase == before.phase && sameRun && before.phaseSince != null ? before.phaseSince : now();
+        status.newRevision = before.newRevision;
         status.startedAt = sameRun ? before.startedAt : null;
         status.usedAt = sameRun ? before.usedAt : null;
         return status;
     }
 
-    SessionStatus running(Instance instance, @Nullable Cause cause, long run) {
-        SessionStatus status = of(Phase.RUNNING, cause, run);
+    SessionStatus running(Instance instance, long run) {
+        SessionStatus status = of(Phase.RUNNING, Updates.remark(facts, instance).orElse(null), run);
         status.instance = instance.uid();
         status.revision = instance.stamp().revision();
+        status.newRevision = Updates.newRevision(facts, instance).orElse(null);
         status.startedAt = requireNonNullElse(status.startedAt, now());
         return status;
     }

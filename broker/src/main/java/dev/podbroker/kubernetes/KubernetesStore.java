@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import dev.podbroker.store.Revisions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.crds.AppSpec;
@@ -54,6 +55,11 @@ final class KubernetesStore implements Store {
     @Override
     public Shelf<UserSpec, Void> users() {
         return users;
+    }
+
+    @Override
+    public Revisions revisions() {
+        return new ClusterRevisions(client, namespace);
     }
 
     @Override

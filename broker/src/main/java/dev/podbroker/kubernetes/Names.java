@@ -24,6 +24,8 @@ final class Names {
     /** On the Secrets and ConfigMaps that stay only as long as a pod needs them. */
     static final String COMPANION_LABEL = "app.broker/companion";
 
+    static final String REVISION_OF_LABEL = "app.broker/revision-of";
+
     /** On a warm pod, until it is claimed. */
     static final String SPARE_LABEL = "app.broker/spare";
 

@@ -23,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 /** What a tier means for a pod: the nodes that it may run on, and the room that it takes there. */
 record TierFit(Tier tier, BrokerSettings.Pods defaults) {
     /** Stands in for the tier of an app that has none. */
-    static final Tier ANYWHERE = new Tier("", null, Map.of(), Map.of(), null, null);
+    static final Tier ANYWHERE = new Tier("", null, Map.of(), Map.of(), null, null, null);
 
     private static final String SCRATCH = "ephemeral-storage";
     /** Without a request of its own the scratch limit would be reserved whole, and fill nodes early. */

@@ -27,11 +27,12 @@ final class DataFolder implements AutoCloseable {
     private static final String KEYS = "keys.json";
     private static final String SESSIONS = "sessions";
     private static final String USERS = "users";
+    static final String REVISIONS = "revisions";
     private static final String HOMES = "homes";
     private static final String HOME_IDS = "home-ids";
     private static final String LOGS = "logs";
     private static final String PROCESSES = "processes";
-    private static final List<String> FOLDERS = List.of(SESSIONS, USERS, HOMES, HOME_IDS, LOGS, PROCESSES);
+    private static final List<String> FOLDERS = List.of(SESSIONS, USERS, REVISIONS, HOMES, HOME_IDS, LOGS, PROCESSES);
     private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
 
     private final Path root;
@@ -65,6 +66,10 @@ final class DataFolder implements AutoCloseable {
 
     Path homes() {
         return root.resolve(HOMES);
+    }
+
+    FileRevisions revisions() {
+        return new FileRevisions(root);
     }
 
     Path sessions() {

@@ -1,5 +1,6 @@
 package dev.podbroker.local;
 
+import dev.podbroker.store.Revisions;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.BrokerAppUserConfig;
@@ -21,10 +22,12 @@ final class LocalStore implements Store {
     private final AppShelf apps;
     private final FileShelf<SessionSpec, SessionStatus> sessions;
     private final FileShelf<UserSpec, Void> users;
+    private final Revisions revisions;
     private volatile boolean synced;
 
     LocalStore(AppShelf apps, DataFolder data, Clock clock) {
         this.apps = apps;
+        this.revisions = data.revisions();
         this.sessions = new FileShelf<>(
                 data.sessions(), BrokerAppUserConfig.class, SessionSpec.class, SessionStatus.class, clock);
         this.users = new FileShelf<>(data.users(), BrokerUser.class, UserSpec.class, Void.class, clock);
@@ -43,6 +46,11 @@ final class LocalStore implements Store {
     @Override
     public Shelf<UserSpec, Void> users() {
         return users;
+    }
+
+    @Override
+    public Revisions revisions() {
+        return revisions;
     }
 
     @Override

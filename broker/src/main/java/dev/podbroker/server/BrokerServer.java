@@ -1,5 +1,6 @@
 package dev.podbroker.server;
 
+import dev.podbroker.settings.LocalFolders;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.PodApiSettings;
 import dev.podbroker.settings.SettingsException;
@@ -63,11 +64,10 @@ public final class BrokerServer {
     }
 
     private static Map<String, Object> localDefaults() {
-        Path inCheckout = Path.of(System.getProperty("podbroker.checkout", ""), "apps");
         return Map.of(
                 "broker.auth", "token",
                 "broker.session-domain", "localhost",
-                "broker.apps", Files.isDirectory(Path.of("apps")) ? "apps" : inCheckout.toString());
+                "broker.apps", LocalFolders.apps().toString());
     }
 
     private static Map<String, Object> clusterDefaults() {

@@ -1,5 +1,7 @@
 package dev.podbroker.server;
 
+import dev.podbroker.settings.LocalFolders;
+import dev.podbroker.work.WorkQueue;
 import dev.podbroker.gateway.Reception;
 import org.springframework.context.annotation.DependsOn;
 import dev.podbroker.settings.SettingsException;
@@ -139,14 +141,14 @@ class CoreConfiguration {
         return new Roles(
                 backend,
                 settings.runs(BrokerSettings.Role.CONTROLLER)
-                        ? () -> new PhaseAudit(index, audit).and(new Controller(backend, catalog, index, users, addresses, clock))
+                        ? () -> new PhaseAudit(index, audit).and(new Controller(backend, catalog, index, users, addresses, settings.limits(), clock, WorkQueue::new))
                         : null,
                 gateway.getIfAvailable(),
                 () -> greeting(addresses, signIn.getIfAvailable()));
     }
 
     private static Path dataOf(BrokerSettings settings) {
-        return settings.data() == null ? Path.of(System.getProperty("user.home"), ".pod-broker") : Path.of(settings.data());
+        return settings.data() == null ? LocalFolders.data() : Path.of(settings.data());
     }
 
     private static String greeting(Addresses addresses, @Nullable SignIn signIn) {

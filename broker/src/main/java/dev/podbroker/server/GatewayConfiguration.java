@@ -1,5 +1,6 @@
 package dev.podbroker.server;
 
+import dev.podbroker.session.UserLimit;
 import java.util.Set;
 import dev.podbroker.provider.IapSignIn;
 import dev.podbroker.provider.OidcSignIn;
@@ -105,8 +106,8 @@ class GatewayConfiguration {
     }
 
     @Bean
-    Wishes wishes(Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses) {
-        return new Wishes(backend.store(), catalog, index, users, addresses.routing());
+    Wishes wishes(BrokerSettings settings, Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses) {
+        return new Wishes(backend.store(), catalog, index, users, new UserLimit(index, settings.limits()), addresses.routing());
     }
 
     @Bean

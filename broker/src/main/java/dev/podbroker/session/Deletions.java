@@ -108,7 +108,7 @@ public final class Deletions {
     private Session atRest(SessionKey key) {
         Session session = index.find(key)
                 .orElseThrow(() -> refused(Kind.NOT_FOUND, "SessionNotFound", "You have no such session."));
-        if (session.wanted() && (session.launchPending() || !session.ended())) {
+        if (session.active()) {
             throw refused(Kind.CONFLICT, "SessionRunning", "Stop the session first.");
         }
         return session;

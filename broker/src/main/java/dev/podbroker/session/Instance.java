@@ -79,7 +79,8 @@ public record Instance(
                 stamp.tier(),
                 stamp.nonce(),
                 stamp.serving(),
-                stamp.warmName());
+                stamp.warmName(),
+                stamp.nodeLabel());
         return new Instance(key.id(), uid, claimed, state, cause, address, createdAt, startedAt, true);
     }
 

@@ -109,7 +109,8 @@ public record Launch(
                         headers,
                         app.startTimeout().toSeconds(),
                         UseSigns.of(app.spec().idle)),
-                key == null ? name() : null);
+                key == null ? name() : null,
+                options.tier() == null ? null : options.tier().nodeLabel());
     }
 
     static String launchPathOf(App app) {

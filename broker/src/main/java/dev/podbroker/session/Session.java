@@ -42,6 +42,16 @@ public record Session(
                         key, key.id(), stored, spec, requireNonNullElse(stored.status(), new SessionStatus())));
     }
 
+    /** The same session, after a write of its status. */
+    public Session with(Stored<SessionSpec, SessionStatus> written) {
+        return new Session(key, id, written, spec, requireNonNullElse(written.status(), status));
+    }
+
+    /** Whether it runs, waits to, or has just been asked to. */
+    public boolean active() {
+        return wanted() && (launchPending() || !ended());
+    }
+
     public boolean wanted() {
         return spec.state == SessionSpec.State.RUNNING;
     }

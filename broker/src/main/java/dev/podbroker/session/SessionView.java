@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A session as its owner sees it, in the API and on pages.
  *
  * @param name null for the user's usual session of the app
+ * @param queuePosition while Queued; 1 is next
+ * @param newRevision what the next start takes, if the session runs another
  * @param nodeTier the tier in use or, when nothing runs, the one chosen
  */
 public record SessionView(
@@ -23,7 +25,9 @@ public record SessionView(
         boolean stopsSoon,
         @Nullable String extendableUntil,
         @Nullable HomeView home,
+        @Nullable Integer queuePosition,
         @Nullable String revision,
+        @Nullable String newRevision,
         @Nullable String nodeTier,
         @Nullable String imageTag,
         Map<String, String> params) {}

@@ -52,6 +52,8 @@ public final class SessionViews {
                         null,
                         null,
                         null,
+                        null,
+                        null,
                         Map.of()));
     }
 
@@ -82,7 +84,9 @@ public final class SessionViews {
                 Boolean.TRUE.equals(status.stopsSoon),
                 status.extendableUntil,
                 HomeView.of(session).orElse(null),
+                status.queuePosition,
                 status.revision,
+                phase == Phase.RUNNING ? status.newRevision : null,
                 instance == null ? choices.nodeTier() : instance.stamp().tier(),
                 choices.imageTag(),
                 choices.params());

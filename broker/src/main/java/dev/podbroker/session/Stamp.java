@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param choices a digest of what the user had chosen
  * @param nonce with the broker's key, gives the instance's secret
  * @param warmName the name that it has had since it started in a pool; null if it was started for its session
+ * @param nodeLabel that of its tier, whose limit it counts against
  */
 public record Stamp(
         String user,
@@ -26,7 +27,8 @@ public record Stamp(
         @Nullable String tier,
         String nonce,
         Serving serving,
-        @Nullable String warmName) {
+        @Nullable String warmName,
+        @Nullable String nodeLabel) {
 
     /** Rejects a stamp that was tampered with, as it is read. */
     public Stamp {

@@ -30,13 +30,15 @@ public final class Wishes {
     private final Catalog catalog;
     private final SessionIndex index;
     private final UserRecords users;
+    private final UserLimit limit;
     private final Routing routing;
 
-    public Wishes(Store store, Catalog catalog, SessionIndex index, UserRecords users, Routing routing) {
+    public Wishes(Store store, Catalog catalog, SessionIndex index, UserRecords users, UserLimit limit, Routing routing) {
         this.shelf = store.sessions();
         this.catalog = catalog;
         this.index = index;
         this.users = users;
+        this.limit = limit;
         this.routing = routing;
     }
 
@@ -77,6 +79,9 @@ public final class Wishes {
         boolean newRun = session == null || !session.wanted() || (session.ended() && !session.launchPending());
         if (newRun) {
             refuseIf(app.reportedFault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
+            // Another replica may have taken a stop a moment ago.
+            limit.inTheWayOf(key, Session::active).forEach(other -> index.refresh(other.key()));
+            refuseIf(limit.objection(key, Session::active).map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
         }
         if (session == null) {
             return create(key, choices);

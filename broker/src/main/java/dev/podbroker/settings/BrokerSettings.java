@@ -33,6 +33,7 @@ public record BrokerSettings(
         @DefaultValue Header header,
         @DefaultValue NetworkSettings network,
         @DefaultValue TlsSettings tls,
+        @DefaultValue Limits limits,
         @DefaultValue NodeSettings nodes,
         @DefaultValue TurnSettings turn,
         @DefaultValue Pods pods) {

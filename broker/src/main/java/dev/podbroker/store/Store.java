@@ -17,6 +17,9 @@ public interface Store {
 
     Shelf<UserSpec, Void> users();
 
+    /** For the controller alone. */
+    Revisions revisions();
+
     /** The data of a ConfigMap beside the apps. The same map is returned until it changes. */
     Optional<Map<String, String>> configMap(String name);
 

@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * Runs a task for each key that is added. A key is never worked on twice at once, and is queued at most once, so the
  * queue is as long as there are keys. A task that throws is tried again, after a pause that grows.
  */
-public final class WorkQueue implements AutoCloseable {
+public final class WorkQueue implements Work {
     private static final Logger log = LoggerFactory.getLogger(WorkQueue.class);
     private static final Duration FIRST_BACK_OFF = Duration.ofMillis(50);
     private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(15);
@@ -48,6 +48,7 @@ public final class WorkQueue implements AutoCloseable {
         threads.setRemoveOnCancelPolicy(true);
     }
 
+    @Override
     public synchronized void add(String key) {
         if (threads.isShutdown()) {
             return;

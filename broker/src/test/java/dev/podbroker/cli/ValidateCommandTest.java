@@ -79,7 +79,6 @@ class ValidateCommandTest {
     @CsvSource(delimiter = '|', textBlock = """
             container: {command: [run]} | 4: warning: spec.defaultRepo: is not set, so this app runs in local mode only
             bundle: {configMapRef: {name: b}} | 5: warning: spec.bundle: this release cannot run Selkies bundles
-            {defaultRepo: r, container: {port: 80}, maxSessions: 3} | 5: warning: spec.maxSessions: has no effect in this release
             """)
     void warnsOnceAndPasses(String spec, String warning) throws IOException {
         write("a.yaml", app("demo", spec));

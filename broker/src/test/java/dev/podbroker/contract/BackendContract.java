@@ -1,5 +1,13 @@
 package dev.podbroker.contract;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import java.time.Instant;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.Revisions;
+import dev.podbroker.store.Revision;
+import dev.podbroker.settings.Routing;
+import dev.podbroker.catalog.App;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.crds.AppEnv;
@@ -182,6 +190,107 @@ public abstract class BackendContract extends StoreContract {
 
         assertThat(awaitState(launch, State.EXITED).alive()).isFalse();
         stopAndAwait(launch);
+    }
+
+    @Test
+    void aSpareIsNobodysUntilItIsClaimedAndThenKeepsItsProcessAndSecret() throws Exception {
+        Launch launch = spareOf("printf %s \"$BROKER_SECRET/${BROKER_USER-nobody}\" > \"$HOME/who\"");
+        Instance spare = startSpare(launch);
+        assertThat(backend().instances().all()).extracting(Instance::uid).doesNotContain(spare.uid());
+        assertThat(backend().instances().find(spare.name())).isEmpty();
+
+        Launch ada = Launches.of(backend(), launch.app().name(), newUser(), Map.of());
+        List<String> heard = new CopyOnWriteArrayList<>();
+        Subscription watch = backend().instances().watch(heard::add);
+        try (watch) {
+            assertThat(claim(spare, ada)).isTrue();
+            assertThat(heard).contains(ada.name());
+        }
+
+        Instance claimed = find(ada).orElseThrow();
+        assertThat(claimed.uid()).isEqualTo(spare.uid());
+        assertThat(claimed.belongsTo(ada.key().user())).isTrue();
+        assertThat(claimed.secret(backend().keys().keys())).isEqualTo(launch.secret());
+        assertThat(served(ada, "who")).isEqualTo(launch.secret() + "/nobody");
+        assertThat(findSpare(launch)).isEmpty();
+        assertThat(start(ada).uid()).as("a cold start beside it").isEqualTo(spare.uid());
+
+        backend().workloads().spares().discard(spare);
+        assertThat(find(ada).orElseThrow().alive()).isTrue();
+
+        stopAndAwait(ada);
+        assertThat(findSpare(launch)).as("a used one is not put back").isEmpty();
+    }
+
+    @Test
+    void ofManyWhoClaimOneSpareAtOnceOneGetsItAndADiscardedOneGoesToNobody() throws Exception {
+        Launch first = spareOf("true");
+        Launch second = Launch.spare(first.app(), Routing.HOST, backend().keys().keys());
+        Instance spare = startSpare(first);
+        Instance discarded = startSpare(second);
+        List<Launch> rivals = Stream.generate(
+                        () -> Launches.of(backend(), first.app().name(), newUser(), Map.of()))
+                .limit(8)
+                .toList();
+
+        backend().workloads().spares().discard(discarded);
+        assertThat(claim(discarded, rivals.get(0))).isFalse();
+
+        List<CompletableFuture<Boolean>> claims = rivals.stream()
+                .map(rival -> CompletableFuture.supplyAsync(() -> claim(spare, rival), task -> new Thread(task).start()))
+                .toList();
+        assertThat(claims.stream().map(CompletableFuture::join)).containsOnlyOnce(true);
+        for (int i = 0; i < rivals.size(); i++) {
+            assertThat(find(rivals.get(i)).isPresent()).isEqualTo(claims.get(i).join());
+        }
+        eventually().until(() -> findSpare(second).isEmpty());
+    }
+
+    @Test
+    void aRevisionKeepsItsContentAndOnlyItsNumberCanChange() throws Exception {
+        AppSpec spec = servingHomeAfter("echo première");
+        var app = backend().store().apps().get(addApp(spec)).orElseThrow();
+        Revisions revisions = backend().store().revisions();
+        Revision first = new Revision("aaaaaaaaaa", 1, Instant.EPOCH, spec);
+        Revision second = new Revision("bbbbbbbbbb", 2, Instant.EPOCH, servingHomeAfter("echo second"));
+        revisions.save(app, first);
+        revisions.save(app, second);
+
+        revisions.save(app, new Revision(first.id(), 3, Instant.EPOCH, second.spec()));
+
+        List<Revision> stored = revisions.of(app.name());
+        assertThat(stored).map(each -> each.number() + " " + each.id()).containsExactly("2 bbbbbbbbbb", "3 aaaaaaaaaa");
+        assertThat(Json.tree(stored.get(1).spec())).isEqualTo(Json.tree(spec));
+        assertThat(revisions.of(newAppName())).isEmpty();
+
+        revisions.delete(app.name(), second);
+        revisions.delete(app.name(), second);
+        assertThat(revisions.of(app.name())).map(Revision::id).containsExactly(first.id());
+    }
+
+    private Launch spareOf(String script) throws Exception {
+        AppSpec spec = servingHomeAfter(script);
+        spec.home = null;
+        spec.appEnv = List.of(variable("HOME", "/tmp"));
+        App app = new App(backend().store().apps().get(addApp(spec)).orElseThrow(), null);
+        return Launch.spare(app, Routing.HOST, backend().keys().keys());
+    }
+
+    private Optional<Instance> findSpare(Launch launch) {
+        return backend().workloads().spares().all().stream()
+                .filter(spare -> spare.name().equals(launch.name()))
+                .findFirst();
+    }
+
+    private Instance startSpare(Launch launch) {
+        eventually()
+                .ignoreExceptionsMatching(failure -> failure instanceof StartException start && start.mayPass())
+                .untilAsserted(() -> backend().workloads().start(launch));
+        return eventually().until(() -> findSpare(launch).orElseThrow(), spare -> spare.state() == State.STARTED);
+    }
+
+    private boolean claim(Instance spare, Launch by) {
+        return backend().workloads().spares().claim(spare.claimedBy(by.key(), by.resource(), by.run(), by.choices()));
     }
 
     private Launch launchOf(String script) throws Exception {

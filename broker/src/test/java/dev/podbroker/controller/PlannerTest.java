@@ -271,12 +271,12 @@ class PlannerTest {
                         "web",
                         "session",
                         status.run,
-                        "r1",
+                        app.revision(),
                         Json.digest(Choices.of(spec)),
                         "small",
                         "n",
                         new Stamp.Serving(80, "/", null, "", Map.of(), 300, null),
-                        null);
+                        null, null);
         instance = new Instance(
                 "id",
                 instance == null ? UUID.randomUUID().toString() : instance.uid(),

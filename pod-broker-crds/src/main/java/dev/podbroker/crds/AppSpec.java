@@ -103,10 +103,10 @@ public class AppSpec {
     @SchemaFrom(type = IntOrString.class)
     public @Nullable String maxAge;
 
-    @JsonPropertyDescription("Pods kept ready for launches. Accepted, but not acted on by this release.")
+    @JsonPropertyDescription("Pods kept ready for launches with the default options. An app with a home cannot have any.")
     public @Nullable WarmPool warmPool;
 
-    @JsonPropertyDescription("The most sessions that may run at once. Accepted, but not acted on by this release.")
+    @JsonPropertyDescription("The most sessions that may run at once. Further ones queue. Default: no limit.")
     @Min(0)
     public @Nullable Integer maxSessions;
 

@@ -1,0 +1,20 @@
+package dev.podbroker.work;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Keys that wait to be worked on. */
+public interface Work extends AutoCloseable {
+    /** Decides on which threads, and by which clock, work is done. */
+    @FunctionalInterface
+    interface Source {
+        /** The task returns how long until its key is due again, if it is. */
+        Work open(String name, int workers, Function<String, Optional<Duration>> task);
+    }
+
+    void add(String key);
+
+    @Override
+    void close();
+}
