@@ -73,6 +73,20 @@ class TurnIT {
     }
 
     @Test
+    void aWarmPodHasItsFileBeforeItHasAUser() {
+        String app = ClusterFixture.unique("warm");
+        installation.apply(ClusterFixture.web(app, "", "warmPool: {size: 1}"));
+        String pool = "pool-" + app;
+        String pod = eventually()
+                .until(
+                        () -> installation.kubectl(
+                                "get", "pods", "-n", pool, "-o", "jsonpath={.items[*].metadata.name}"),
+                        name -> !name.isEmpty());
+
+        assertThat(awaitUsername(pool, pod, "cat $BROKER_RTC_CONFIG")).contains(":" + pod);
+    }
+
+    @Test
     void nothingThatHoldsTheSharedSecretCanBeProvidedWhateverItsName() {
         installation.kubectl("create", "secret", "generic", "coturn", "--from-literal=secret=" + SECRET);
         installation.kubectl("create", "configmap", "conf", "--from-literal=conf=static-auth-secret=" + SECRET);
