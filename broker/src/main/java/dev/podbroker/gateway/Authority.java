@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import io.netty.util.NetUtil;
 import dev.podbroker.settings.Addresses;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -29,6 +30,20 @@ record Authority(String header, String name, String scheme) {
             }
         }
         String name = (colon < 0 ? header : header.substring(0, colon)).toLowerCase(Locale.ROOT);
-        return new Authority(header, name, addresses.schemeOf(name));
+        return isWellFormed(name) ? new Authority(header, name, addresses.schemeOf(name)) : null;
+    }
+
+    /** The name goes into redirects, where a slash or an at sign would make a browser read another host in it. */
+    private static boolean isWellFormed(String name) {
+        if (name.startsWith("[")) {
+            return name.endsWith("]") && name.indexOf('%') < 0 && NetUtil.isValidIpV6Address(name);
+        }
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if ((c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '.' && c != '-' && c != '_') {
+                return false;
+            }
+        }
+        return true;
     }
 }

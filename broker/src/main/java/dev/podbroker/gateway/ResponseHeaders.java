@@ -49,7 +49,7 @@ final class ResponseHeaders {
                 origin = authority.scheme() + "://" + authority.header();
             }
         }
-        if (!path.startsWith("/") || path.startsWith("//")) {
+        if (!path.startsWith("/") || (origin.isEmpty() && path.startsWith("//"))) {
             return location;
         }
         boolean prefixed = path.startsWith(prefix) && endsPartAt(path, prefix.length());

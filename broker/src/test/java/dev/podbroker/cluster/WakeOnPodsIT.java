@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import java.util.List;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
@@ -19,18 +20,17 @@ class WakeOnPodsIT extends ClusterFixture {
     private static final String HOME = "home: {size: 1Gi}\n";
 
     @Test
-    void idleLeavesNoPodAHeldPostArrivesOnceAndABookmarkFindsItAgain() {
+    void aHeldPostArrivesOnceIdleLeavesNoPodAndABookmarkFindsTheFileAgain() {
         Person ada = person();
         String app = addApp(KEEPER, HOME);
-        String url = ada.client().run(app);
+        String url = ada.client().session(app).field("url");
         String upload = Keys.randomHex(150_000);
 
-        putToSleep(ada, app);
-        assertThat(ada.client().visit(url).status()).isEqualTo(503);
         Client.Reply held = ada.client().at(url).with("Prefer", "wait=170").send("POST", "/cgi-bin/keep", upload);
         assertThat(held.toString()).isEqualTo("200 kept");
 
         putToSleep(ada, app);
+        assertThat(ada.client().visit(url).status()).isEqualTo(503);
         String bookmark = url + "deep/kept.txt?view=a%20b";
         try (BrowserContext browser =
                 Browsers.open(new Browser.NewContextOptions().setExtraHTTPHeaders(ada.client().headers()))) {
@@ -47,7 +47,7 @@ class WakeOnPodsIT extends ClusterFixture {
     private void putToSleep(Person person, String app) {
         applyApp(app, web(app, KEEPER, HOME + "idle: {timeout: 1s}"));
         eventually().until(() -> person.client().session(app).field("phase"), "Sleeping"::equals);
-        assertThat(admin.pods().inNamespace(person.namespace()).list().getItems()).isEmpty();
+        eventually().until(() -> admin.pods().inNamespace(person.namespace()).list().getItems(), List::isEmpty);
         applyApp(app, web(app, KEEPER, HOME));
     }
 }

@@ -121,6 +121,18 @@ class RelayTest {
     }
 
     @Test
+    void severalCookiesStayOnLinesOfTheirOwn() throws IOException {
+        List<String> cookies = List.of("a=1; Expires=Wed, 21 Oct 2065 07:28:00 GMT", "b=\"x, y\";Path=/", "a=2; Path=/x");
+
+        Message reply = session.relay(
+                        session.request("GET", "/"),
+                        cookies.stream().map(cookie -> "Set-Cookie: " + cookie).toArray(String[]::new))
+                .reply();
+
+        assertThat(reply.headers("Set-Cookie")).isEqualTo(cookies);
+    }
+
+    @Test
     void chunksPassBothWaysWithoutTheirTrailers() throws IOException {
         Call call = session.call("POST", "/", CHUNKED);
         call.client().send(chunk("up") + "0\r\nX-Forwarded-Email: other@example.com\r\n\r\n");

@@ -18,7 +18,6 @@ import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +32,7 @@ import static org.awaitility.Awaitility.await;
 /** A broker that ends TLS itself. */
 class TlsTest {
     private static final String LAUNCHER = "apps.example.com";
-    private static final Path FOLDER = org.assertj.core.util.Files.newTemporaryFolder().toPath();
+    private static final Path FOLDER = temporaryFolder();
     private static final Issued OTHER = install("other", TestCa.issue("first.example.org"));
     private static final Issued WILDCARD = install("wildcard", TestCa.issue("*.sessions.example.com"));
     private static final Issued EXACT =
@@ -55,11 +54,6 @@ class TlsTest {
 
     static {
         install("launcher", TestCa.issue(LAUNCHER));
-    }
-
-    @AfterAll
-    static void removeFiles() throws IOException {
-        org.springframework.util.FileSystemUtils.deleteRecursively(FOLDER);
     }
 
     @Test
@@ -219,10 +213,20 @@ class TlsTest {
                 .map(part -> "--broker.tls.files[" + index + "]." + part + "=" + FOLDER.resolve(name + "." + part));
     }
 
+    private static Path temporaryFolder() {
+        try {
+            Path folder = Files.createTempDirectory("certificates");
+            folder.toFile().deleteOnExit();
+            return folder;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private static Issued install(String name, Issued issued) {
         try {
-            Files.writeString(FOLDER.resolve(name + ".certificate"), issued.chain());
-            Files.writeString(FOLDER.resolve(name + ".key"), issued.key());
+            Files.writeString(FOLDER.resolve(name + ".certificate"), issued.chain()).toFile().deleteOnExit();
+            Files.writeString(FOLDER.resolve(name + ".key"), issued.key()).toFile().deleteOnExit();
             return issued;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

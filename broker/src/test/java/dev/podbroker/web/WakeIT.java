@@ -63,6 +63,7 @@ class WakeIT {
             });
 
             assertThat(tab.api.session("sleeper").field("phase")).isEqualTo("Sleeping");
+            assertThat(tab.api.get("/sleeper/held").body()).as("a script with a token").endsWith("/held");
         }
     }
 
