@@ -86,7 +86,8 @@ public final class Wishes {
         if (session == null) {
             return create(key, choices);
         }
-        if (HomeView.of(session).filter(HomeView::deleting).isPresent()) {
+        if (session.spec().deleteHome != null
+                && HomeView.of(session).filter(HomeView::deleting).isPresent()) {
             throw conflict("HomeBeingDeleted", "The session's files are still being deleted. Try again shortly.");
         }
         return update(session, spec -> {

@@ -1,5 +1,9 @@
 package dev.podbroker.contract;
 
+import dev.podbroker.crds.ShutdownHook;
+import dev.podbroker.session.Homes;
+import dev.podbroker.session.SessionKey;
+import dev.podbroker.store.StoreException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import java.time.Instant;
@@ -9,6 +13,7 @@ import dev.podbroker.store.Revision;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.catalog.App;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podbroker.crds.AppEnv;
 import dev.podbroker.crds.AppSpec;
@@ -154,6 +159,51 @@ public abstract class BackendContract extends StoreContract {
         start(again(launch));
 
         assertThat(served(launch, "runs")).isEqualTo("run\nrun\n");
+    }
+
+    @Test
+    void shutdownHooksRunInOrderWithTheAppsVariablesAndWithinTheirLimit() throws Exception {
+        AppSpec spec = servingHomeAfter("true");
+        spec.shutdownTimeout = "10m";
+        spec.shutdownHooks = List.of(hook("echo $BROKER_USER >> $HOME/hooks; exit 1"), hook("echo second >> $HOME/hooks"));
+        Launch launch = Launches.of(backend(), addApp(spec), newUser(), Map.of());
+        start(launch);
+        awaitState(launch, State.STARTED);
+        stopAndAwait(launch);
+
+        spec.shutdownTimeout = "1s";
+        spec.shutdownHooks = List.of(hook("sleep 3600"));
+        putApp(launch.app().name(), spec);
+        eventually().until(() -> again(launch).app().stored().generation() == 2);
+        start(again(launch));
+        assertThat(served(launch, "hooks")).isEqualTo(launch.key().user().address() + "\nsecond\n");
+        stopAndAwait(launch);
+    }
+
+    @Test
+    void aHomeIsDeletedOnlyByItsUidAndNeverFromUnderAnInstance() throws Exception {
+        Homes homes = backend().workloads().homes();
+        Launch launch = launchOf("echo run >> \"$HOME/runs\"");
+        SessionKey key = launch.key();
+        assertThat(homes.find(key)).isEmpty();
+        start(launch);
+        String uid = homes.find(key).orElseThrow().uid();
+        assertThat(served(launch, "runs")).isEqualTo("run\n");
+        assertThatThrownBy(() -> homes.delete(key, uid)).isInstanceOf(StoreException.class);
+
+        stopAndAwait(launch);
+        homes.delete(key, "another");
+        assertThat(homes.find(key).filter(home -> !home.deleting()).map(Homes.Volume::uid)).contains(uid);
+        List<String> heard = new CopyOnWriteArrayList<>();
+        Subscription watch = homes.watch(heard::add);
+        try (watch) {
+            homes.delete(key, uid);
+            eventually().until(() -> heard.contains(key.id()) && homes.find(key).isEmpty());
+        }
+
+        start(again(launch));
+        assertThat(served(launch, "runs")).isEqualTo("run\n");
+        assertThat(homes.find(key).orElseThrow().uid()).isNotEqualTo(uid);
     }
 
     @Test
@@ -334,6 +384,12 @@ public abstract class BackendContract extends StoreContract {
                         () -> http.send(request, HttpResponse.BodyHandlers.ofString()),
                         reply -> reply.statusCode() == 200)
                 .body();
+    }
+
+    private static ShutdownHook hook(String command) {
+        ShutdownHook hook = new ShutdownHook();
+        hook.command = command;
+        return hook;
     }
 
     private static User newUser() {
