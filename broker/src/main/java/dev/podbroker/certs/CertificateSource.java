@@ -1,5 +1,7 @@
 package dev.podbroker.certs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.settings.SettingsException;
 import java.io.IOException;
@@ -10,7 +12,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /**
  * Where one certificate and its key come from.
@@ -71,7 +72,8 @@ public record CertificateSource(String name, Supplier<Pem> reader) {
             }
             return new String(bytes, ISO_8859_1);
         } catch (IOException e) {
-            throw new UncheckedIOException(file + " cannot be read: " + e.getClass().getSimpleName(), e);
+            throw new UncheckedIOException(
+                    file + " cannot be read: " + e.getClass().getSimpleName(), e);
         }
     }
 }

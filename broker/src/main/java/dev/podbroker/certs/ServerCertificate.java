@@ -1,5 +1,7 @@
 package dev.podbroker.certs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.handler.ssl.SslContext;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
@@ -16,7 +18,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.springframework.boot.ssl.pem.PemContent;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A certificate that has been checked, and is ready to serve.
@@ -64,14 +65,13 @@ record ServerCertificate(CertificateSource.Pem pem, Set<String> names, Instant e
     }
 
     private static boolean belongTogether(PrivateKey key, PublicKey certified) {
-        String algorithm =
-                switch (key.getAlgorithm()) {
-                    case "RSA" -> "SHA256withRSA";
-                    case "EC" -> "SHA256withECDSA";
-                    default ->
-                        throw new IllegalArgumentException(
-                                "browsers take RSA and EC keys, and this one is " + key.getAlgorithm());
-                };
+        String algorithm = switch (key.getAlgorithm()) {
+            case "RSA" -> "SHA256withRSA";
+            case "EC" -> "SHA256withECDSA";
+            default ->
+                throw new IllegalArgumentException(
+                        "browsers take RSA and EC keys, and this one is " + key.getAlgorithm());
+        };
         try {
             Signature signature = Signature.getInstance(algorithm);
             signature.initSign(key);

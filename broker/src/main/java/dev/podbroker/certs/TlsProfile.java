@@ -1,5 +1,7 @@
 package dev.podbroker.certs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SupportedCipherSuiteFilter;
@@ -7,7 +9,6 @@ import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.SSLException;
-import static java.util.Objects.requireNonNullElse;
 
 /** What is offered to clients: TLS 1.2 and 1.3, always with forward secrecy and authenticated encryption. */
 final class TlsProfile {

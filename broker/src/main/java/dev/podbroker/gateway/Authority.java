@@ -1,9 +1,9 @@
 package dev.podbroker.gateway;
 
-import io.netty.util.NetUtil;
 import dev.podbroker.settings.Addresses;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.NetUtil;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

@@ -112,9 +112,7 @@ final class Exchange {
 
     /** Whether the app's reply waits for a body that the client is free to send. */
     boolean awaitsBody() {
-        return stage == Stage.AWAITING_REPLY
-                && takesMore()
-                && (bodyBegun || !HttpUtil.is100ContinueExpected(request));
+        return stage == Stage.AWAITING_REPLY && takesMore() && (bodyBegun || !HttpUtil.is100ContinueExpected(request));
     }
 
     private boolean takesMore() {

@@ -1,10 +1,10 @@
 package dev.podbroker.gateway;
 
-import io.netty.handler.ssl.SslHandler;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslHandler;
 
 /** The two ways to end a connection when a plain close would say the wrong thing. */
 @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do for a connection that fails to close.

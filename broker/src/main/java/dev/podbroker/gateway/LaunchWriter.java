@@ -65,7 +65,12 @@ final class LaunchWriter {
             int status = refused.refusal().kind().status();
             Cause cause = refused.refusal().cause();
             audit.refusal(Event.refusal(
-                    status, cause.reason(), key.user(), arrival.client(), arrival.site().host(), arrival.path()));
+                    status,
+                    cause.reason(),
+                    key.user(),
+                    arrival.client(),
+                    arrival.site().host(),
+                    arrival.path()));
             return new Visit.Refused(status, cause, false);
         }
         // Its message may name the API server and our service account, so it goes to the log only.

@@ -48,7 +48,11 @@ public final class Reception implements AutoCloseable {
                 .childOption(ChannelOption.SO_KEEPALIVE, true)
                 .doOnChannelInit((observer, channel, address) -> {
                     if (takePlace(places, channel)) {
-                        open(channel, certificates == null ? doorman : byTransport(channel, doorman, plain), rules, patience);
+                        open(
+                                channel,
+                                certificates == null ? doorman : byTransport(channel, doorman, plain),
+                                rules,
+                                patience);
                     } else if (takePlace(overflow, channel)) {
                         open(channel, probesOnly, rules, brief);
                     } else {

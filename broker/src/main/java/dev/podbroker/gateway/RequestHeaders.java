@@ -1,6 +1,7 @@
 package dev.podbroker.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.identity.HeaderSignIn;
 import dev.podbroker.identity.User;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;

@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import io.netty.util.NetUtil;
@@ -8,7 +10,6 @@ import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** The proxies whose forwarding headers are believed. */
 final class TrustedProxies {
@@ -95,8 +96,7 @@ final class TrustedProxies {
                 return false;
             }
             int at = Arrays.mismatch(address, network);
-            return at < 0
-                    || at * Byte.SIZE + Integer.numberOfLeadingZeros((address[at] ^ network[at]) << 24) >= prefix;
+            return at < 0 || at * Byte.SIZE + Integer.numberOfLeadingZeros((address[at] ^ network[at]) << 24) >= prefix;
         }
     }
 }

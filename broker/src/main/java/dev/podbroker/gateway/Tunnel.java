@@ -1,23 +1,23 @@
 package dev.podbroker.gateway;
 
-import io.netty.handler.codec.http.HttpVersion;
-import io.netty.handler.codec.http.HttpResponse;
-import io.netty.handler.codec.http.EmptyHttpHeaders;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.channel.ChannelPipeline;
-import reactor.netty.NettyPipeline;
-import java.util.concurrent.ThreadLocalRandom;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import reactor.netty.NettyPipeline;
 
 /** An open WebSocket. Bytes pass as they are, and the relay adds frames of its own only between the app's. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails shows as a connection that closes.
@@ -52,7 +52,11 @@ final class Tunnel {
 
     /** Sends the app's 101 on, and takes the front door's place in the client's connection. */
     static void open(
-            ChannelHandlerContext door, HttpResponse upgrade, Upstream upstream, Decision.Relay relay, Patience patience) {
+            ChannelHandlerContext door,
+            HttpResponse upgrade,
+            Upstream upstream,
+            Decision.Relay relay,
+            Patience patience) {
         door.writeAndFlush(new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1,
                 upgrade.status(),

@@ -35,7 +35,9 @@ final class WaitWish {
         }
         // A sign-in proxy or an app's own script may put a token on every poll of a forgotten tab.
         boolean bearer = !Fetches.isBrowsers(request)
-                && request.headers().get(HttpHeaderNames.AUTHORIZATION, "").regionMatches(true, 0, BEARER, 0, BEARER.length());
+                && request.headers()
+                        .get(HttpHeaderNames.AUTHORIZATION, "")
+                        .regionMatches(true, 0, BEARER, 0, BEARER.length());
         return bearer ? Optional.of(USUAL) : Optional.empty();
     }
 }

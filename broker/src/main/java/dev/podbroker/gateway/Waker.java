@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
@@ -7,7 +9,6 @@ import dev.podbroker.identity.User;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
-import dev.podbroker.session.Wishes;
 import dev.podbroker.store.Subscription;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.AsciiString;
@@ -24,7 +25,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Decides on an owner's request for a session that is not running. A visit gets the page that starts it, a request that
@@ -65,7 +65,8 @@ final class Waker implements AutoCloseable {
         boolean ownHost = !arrival.site().isLauncher();
         Optional<Duration> wait = request.headers().contains(HELD) ? Optional.empty() : WaitWish.of(request);
         if (wait.isEmpty()) {
-            boolean start = Fetches.isVisit(request) && startsAtAVisit(views.of(key).phase(), request);
+            boolean start =
+                    Fetches.isVisit(request) && startsAtAVisit(views.of(key).phase(), request);
             return new Decision.Pass(new Visit.NotRunning(owner, key, Fetches.wantsPage(request), start, ownHost));
         }
         request.headers().set(HELD, "1");
@@ -101,7 +102,9 @@ final class Waker implements AutoCloseable {
 
     private synchronized boolean admit(Hold hold) {
         User user = hold.key.user();
-        if (closed || heldInAll >= MOST_HELD || held.getOrDefault(user, Set.of()).size() >= MOST_HELD_PER_USER) {
+        if (closed
+                || heldInAll >= MOST_HELD
+                || held.getOrDefault(user, Set.of()).size() >= MOST_HELD_PER_USER) {
             return false;
         }
         held.computeIfAbsent(user, first -> new HashSet<>()).add(hold);

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.store.StoreException;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** One Secret that the settings name, read with a right to that name alone. */
 final class GivenSecret implements Supplier<Map<String, String>> {

@@ -29,7 +29,8 @@ final class Receptions {
         List<CertificateSource> sources = Stream.concat(
                         tls.secrets().stream().map(name -> CertificateSource.ofSecret(name, backend::secret)),
                         tls.files().stream()
-                                .map(files -> CertificateSource.ofFiles(Path.of(files.certificate()), Path.of(files.key()))))
+                                .map(files ->
+                                        CertificateSource.ofFiles(Path.of(files.certificate()), Path.of(files.key()))))
                 .toList();
         return new Reception(addresses, settings.network(), new Certificates(sources, clock));
     }

@@ -1,10 +1,13 @@
 package dev.podbroker.certs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import dev.podbroker.settings.SettingsException;
-import dev.podbroker.testing.TestCa.Issued;
 import dev.podbroker.testing.TestCa;
+import dev.podbroker.testing.TestCa.Issued;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +24,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.slf4j.LoggerFactory;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class CertificatesTest {
     private static final String HOST = "apps.example.com";
@@ -39,7 +40,10 @@ class CertificatesTest {
                 Arguments.of("no well-formed certificate", "", good.key()),
                 Arguments.of("no well-formed certificate", good.chain().substring(0, 200), good.key()),
                 Arguments.of("no well-formed certificate", good.key(), good.chain()),
-                Arguments.of("not an unencrypted private key", good.chain(), good.key().substring(0, 60)),
+                Arguments.of(
+                        "not an unencrypted private key",
+                        good.chain(),
+                        good.key().substring(0, 60)),
                 Arguments.of("not that of the first certificate", good.chain(), expired.key()),
                 Arguments.of("expired at", expired.chain(), expired.key()),
                 Arguments.of("not valid before", early.chain(), early.key()),
@@ -78,7 +82,11 @@ class CertificatesTest {
         }
 
         assertThat(certificates.contextFor(HOST)).isSameAs(before);
-        assertThat(log.list).map(ILoggingEvent::getFormattedMessage).singleElement().asString().contains(cause);
+        assertThat(log.list)
+                .map(ILoggingEvent::getFormattedMessage)
+                .singleElement()
+                .asString()
+                .contains(cause);
         write(mended.chain(), mended.key());
         certificates.renew();
         assertThat(certificates.covers("mended.example.com")).isTrue();
@@ -88,7 +96,8 @@ class CertificatesTest {
     void aMissingFileOrEntryIsNamed() {
         assertThatThrownBy(() -> open(CertificateSource.ofFiles(folder.resolve("absent"), folder)))
                 .hasMessageContaining("there is no file " + folder.resolve("absent"));
-        assertThatThrownBy(() -> open(CertificateSource.ofSecret("pod-broker-tls", name -> () -> Map.of("tls.crt", ""))))
+        assertThatThrownBy(() ->
+                        open(CertificateSource.ofSecret("pod-broker-tls", name -> () -> Map.of("tls.crt", ""))))
                 .hasMessage("TLS cannot use the Secret pod-broker-tls: it has no entry tls.key");
     }
 
@@ -102,7 +111,8 @@ class CertificatesTest {
     @Test
     void aKeyMayBeInPkcs1AndShareItsCertificatesFile() throws IOException {
         KeyPair keys = TestCa.keys("RSA");
-        String both = TestCa.pem(keys.getPrivate()) + TestCa.issue(keys, TestCa.tomorrow(), HOST).chain();
+        String both = TestCa.pem(keys.getPrivate())
+                + TestCa.issue(keys, TestCa.tomorrow(), HOST).chain();
         assertThat(both).startsWith("-----BEGIN RSA PRIVATE KEY");
 
         try (Certificates certificates = open(write(both, both))) {

@@ -1,13 +1,14 @@
 package dev.podbroker.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
-import dev.podbroker.testing.TestCa.Issued;
 import dev.podbroker.testing.TestCa;
+import dev.podbroker.testing.TestCa.Issued;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A gateway that takes its certificate from a Secret, under the rights of infra/rbac.yaml. */
 class TlsSecretIT extends ClusterFixture {
@@ -43,8 +44,11 @@ class TlsSecretIT extends ClusterFixture {
     void aSecretThatTheGatewayMayNotReadStopsItsStartWithWhatToDo() {
         Broker gateway = gatewayWith("pod-broker-other");
         try {
-            eventually().untilAsserted(() -> assertThat(gateway.output())
-                    .contains("TLS cannot use the Secret pod-broker-other: the gateway's Role must let it list and watch"));
+            eventually()
+                    .untilAsserted(
+                            () -> assertThat(gateway.output())
+                                    .contains(
+                                            "TLS cannot use the Secret pod-broker-other: the gateway's Role must let it list and watch"));
         } finally {
             gateway.kill();
         }
@@ -52,7 +56,12 @@ class TlsSecretIT extends ClusterFixture {
 
     private Broker gatewayWith(String secret) {
         return new Broker(
-                installation, "gateway", Routing.PATH, "https://" + HOST, installation.cluster.apiUrl(), "--broker.tls.secrets=" + secret);
+                installation,
+                "gateway",
+                Routing.PATH,
+                "https://" + HOST,
+                installation.cluster.apiUrl(),
+                "--broker.tls.secrets=" + secret);
     }
 
     private void store(String chain, String key) {

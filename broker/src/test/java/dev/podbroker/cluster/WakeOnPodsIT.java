@@ -1,14 +1,15 @@
 package dev.podbroker.cluster;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.Client;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WakeOnPodsIT extends ClusterFixture {
     /** Serves the home, and appends whatever is posted to cgi-bin/keep to a file there. */
@@ -32,13 +33,15 @@ class WakeOnPodsIT extends ClusterFixture {
         putToSleep(ada, app);
         assertThat(ada.client().visit(url).status()).isEqualTo(503);
         String bookmark = url + "deep/kept.txt?view=a%20b";
-        try (BrowserContext browser =
-                Browsers.open(new Browser.NewContextOptions().setExtraHTTPHeaders(ada.client().headers()))) {
+        try (BrowserContext browser = Browsers.open(
+                new Browser.NewContextOptions().setExtraHTTPHeaders(ada.client().headers()))) {
             Page page = browser.newPage();
             page.navigate(bookmark);
 
             String shown = page.locator("body > pre").textContent();
-            assertThat(shown.equals(upload)).as("%d characters are the upload", shown.length()).isTrue();
+            assertThat(shown.equals(upload))
+                    .as("%d characters are the upload", shown.length())
+                    .isTrue();
             assertThat(page.url()).isEqualTo(bookmark);
         }
     }
@@ -47,7 +50,8 @@ class WakeOnPodsIT extends ClusterFixture {
     private void putToSleep(Person person, String app) {
         applyApp(app, web(app, KEEPER, HOME + "idle: {timeout: 1s}"));
         eventually().until(() -> person.client().session(app).field("phase"), "Sleeping"::equals);
-        eventually().until(() -> admin.pods().inNamespace(person.namespace()).list().getItems(), List::isEmpty);
+        eventually()
+                .until(() -> admin.pods().inNamespace(person.namespace()).list().getItems(), List::isEmpty);
         applyApp(app, web(app, KEEPER, HOME));
     }
 }

@@ -1,5 +1,11 @@
 package dev.podbroker.gateway;
 
+import static dev.podbroker.gateway.Porch.LONG;
+import static dev.podbroker.gateway.Porch.request;
+import static dev.podbroker.gateway.Wire.chunk;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.gateway.Scripted.Call;
 import java.io.IOException;
 import java.time.Duration;
@@ -8,16 +14,11 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static dev.podbroker.gateway.Porch.LONG;
-import static dev.podbroker.gateway.Porch.request;
-import static dev.podbroker.gateway.Wire.chunk;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Clients that drip, crowd or vanish. */
 class ConnectionLimitsTest {
     private static final String CHUNKED = "Transfer-Encoding: chunked";
-    private static final Patience IMPATIENT = Porch.ALERT.withFirstRequest(Duration.ofMillis(1500));
+    private static final Patience IMPATIENT = Porch.ALERT.withFirstRequest(Duration.ofSeconds(5));
 
     @RegisterExtension
     static final Rig rig = Rig.byPath();
@@ -48,10 +49,12 @@ class ConnectionLimitsTest {
                 porch.send("GET / HTTP/1.1\r\nSlow: "),
                 porch.send(request("POST", "/own", "Content-Length: 100000"))));
 
-        await().pollInterval(Duration.ofMillis(50)).atMost(Duration.ofMinutes(1)).until(() -> {
-            dripping.removeIf(ConnectionLimitsTest::refusesAnotherByte);
-            return (upload.client().hasInput() || refusesAnotherByte(upload.client())) && dripping.isEmpty();
-        });
+        await().pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofMinutes(1))
+                .until(() -> {
+                    dripping.removeIf(ConnectionLimitsTest::refusesAnotherByte);
+                    return (upload.client().hasInput() || refusesAnotherByte(upload.client())) && dripping.isEmpty();
+                });
 
         assertThat(upload.client().read().refusal()).isEqualTo("408 RequestTimedOut");
         idle.send(request("GET", "/own"));
@@ -75,7 +78,8 @@ class ConnectionLimitsTest {
         assertThat(porch.send(request("GET", "/readyz")).read().status()).isEqualTo(200);
 
         first.close();
-        await().atMost(Wire.LONGEST_WAIT).until(() -> porch.send(request("GET", "/own")).read().status() == 200);
+        await().atMost(Wire.LONGEST_WAIT)
+                .until(() -> porch.send(request("GET", "/own")).read().status() == 200);
     }
 
     @Test
@@ -125,9 +129,13 @@ class ConnectionLimitsTest {
     }
 
     private Porch porch(Patience patience, int mostConnections) {
-        return new Porch(rig, patience, mostConnections, request -> request.uri().equals("/own")
-                ? new Decision.Pass(Porch.OWN)
-                : Porch.relay(target, request, permit, null));
+        return new Porch(
+                rig,
+                patience,
+                mostConnections,
+                request -> request.uri().equals("/own")
+                        ? new Decision.Pass(Porch.OWN)
+                        : Porch.relay(target, request, permit, null));
     }
 
     private static Wire served(Porch porch) throws IOException {

@@ -1,9 +1,10 @@
 package dev.podbroker.gateway;
 
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A permit that a test can withdraw, and that counts its uses. */
 final class CountingPermit implements Permit {
@@ -28,6 +29,7 @@ final class CountingPermit implements Permit {
 
     void awaitAllClosed(int uses) {
         await().atMost(Wire.LONGEST_WAIT)
-                .untilAsserted(() -> assertThat(List.of(opened.get(), closed.get())).containsOnly(uses));
+                .untilAsserted(
+                        () -> assertThat(List.of(opened.get(), closed.get())).containsOnly(uses));
     }
 }

@@ -1,5 +1,11 @@
 package dev.podbroker.gateway;
 
+import static dev.podbroker.gateway.Porch.request;
+import static dev.podbroker.gateway.Wire.chunk;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -11,11 +17,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static dev.podbroker.gateway.Porch.request;
-import static dev.podbroker.gateway.Wire.chunk;
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Requests whose decision comes later. */
 class DeferralTest {
@@ -40,7 +41,9 @@ class DeferralTest {
         Wire app = session.accept();
         String body = app.read().body();
         assertThat(body.length()).isGreaterThanOrEqualTo(blocks * block.length());
-        assertThat(block.repeat(body.length() / block.length()).equals(body)).as("the bytes are the same").isTrue();
+        assertThat(block.repeat(body.length() / block.length()).equals(body))
+                .as("the bytes are the same")
+                .isTrue();
         app.answer("stored");
         assertThat(client.read().body()).isEqualTo("stored");
     }

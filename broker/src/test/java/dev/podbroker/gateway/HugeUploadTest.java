@@ -1,5 +1,10 @@
 package dev.podbroker.gateway;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.cli.PodBroker;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
@@ -19,10 +24,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Uploads that are many times the memory of the broker that relays them. */
 class HugeUploadTest {
@@ -31,7 +32,8 @@ class HugeUploadTest {
     /** Just past what an int can count. */
     private static final int BLOCKS = 2049;
 
-    private static final String OPENING = "--cut\r\nContent-Disposition: form-data; name=\"file\"; filename=\"big\"\r\n\r\n";
+    private static final String OPENING =
+            "--cut\r\nContent-Disposition: form-data; name=\"file\"; filename=\"big\"\r\n\r\n";
     private static final String CLOSING = "\r\n--cut--\r\n";
     private static final long LENGTH = OPENING.length() + (long) BLOCKS * BLOCK + CLOSING.length();
 
@@ -72,11 +74,13 @@ class HugeUploadTest {
         Client ada = new Client(port).as("ada@example.com");
         await().atMost(Duration.ofMinutes(3))
                 .ignoreExceptions()
-                .untilAsserted(() -> assertThat(ada.send("PUT", "/api/v1/sessions/app", null).status())
+                .untilAsserted(() -> assertThat(
+                                ada.send("PUT", "/api/v1/sessions/app", null).status())
                         .as(Files.readString(folder.resolve("broker.log")))
                         .isEqualTo(200));
         await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(portFile) && Files.size(portFile) > 0);
-        app = new ServerSocket(Integer.parseInt(Files.readString(portFile).strip()), 50, InetAddress.getLoopbackAddress());
+        app = new ServerSocket(
+                Integer.parseInt(Files.readString(portFile).strip()), 50, InetAddress.getLoopbackAddress());
         app.setSoTimeout(60_000);
         ada.run("app");
     }
@@ -107,7 +111,8 @@ class HugeUploadTest {
             try (Wire received = accept()) {
                 assertThat(received.readHead().header("Content-Type")).isEqualTo("multipart/form-data; boundary=cut");
                 CRC32C sum = new CRC32C();
-                assertThat(chunked ? received.sumChunks(sum) : received.sum(LENGTH, sum)).isEqualTo(LENGTH);
+                assertThat(chunked ? received.sumChunks(sum) : received.sum(LENGTH, sum))
+                        .isEqualTo(LENGTH);
                 assertThat(sum.getValue()).isEqualTo(sent.get());
                 received.answer("stored", "Connection: close");
                 assertThat(client.read().body()).isEqualTo("stored");

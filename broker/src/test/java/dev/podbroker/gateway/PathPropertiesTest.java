@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -7,13 +9,33 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Seeded random request targets, through the whole front door. */
 class PathPropertiesTest {
     private static final List<String> PIECES = List.of(
-            "/", "/", "app", "/app", "other", "/other/", "..", "/../", "%2e%2e", "%2F", "%zz", "%00", "?", "&", "#", ";",
-            "\\", "_broker/", "api/v1/", "@evil.test", "\303\251", "\377", "+");
+            "/",
+            "/",
+            "app",
+            "/app",
+            "other",
+            "/other/",
+            "..",
+            "/../",
+            "%2e%2e",
+            "%2F",
+            "%zz",
+            "%00",
+            "?",
+            "&",
+            "#",
+            ";",
+            "\\",
+            "_broker/",
+            "api/v1/",
+            "@evil.test",
+            "\303\251",
+            "\377",
+            "+");
 
     @RegisterExtension
     static final Rig rig = Rig.byPath();
@@ -43,7 +65,9 @@ class PathPropertiesTest {
             client.send(Rig.request("GET", rig.launcher() + target, user));
             Message reply = client.read();
             assertThat(reply.status()).as(target).isIn(200, 302, 400, 404, 503);
-            assertThat(reply.headers("Location")).as(target).allMatch(to -> to.startsWith("/app/") || to.startsWith("/other/"));
+            assertThat(reply.headers("Location"))
+                    .as(target)
+                    .allMatch(to -> to.startsWith("/app/") || to.startsWith("/other/"));
         }
     }
 

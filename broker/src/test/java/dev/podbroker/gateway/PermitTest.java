@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static dev.podbroker.gateway.Porch.request;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.gateway.Scripted.Call;
 import dev.podbroker.identity.User;
 import java.io.IOException;
@@ -7,8 +10,6 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static dev.podbroker.gateway.Porch.request;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PermitTest {
     @RegisterExtension
@@ -23,9 +24,11 @@ class PermitTest {
     void open() throws IOException {
         session = rig.run();
         target = Porch.target(rig, session, session.instance().address());
-        porch = new Porch(rig, request -> request.uri().equals("/events")
-                ? new Decision.Pass(Porch.OWN, permit)
-                : Porch.relay(target, request, permit, null));
+        porch = new Porch(
+                rig,
+                request -> request.uri().equals("/events")
+                        ? new Decision.Pass(Porch.OWN, permit)
+                        : Porch.relay(target, request, permit, null));
     }
 
     @Test
@@ -57,7 +60,8 @@ class PermitTest {
         assertThat(call.client().readToEnd()).isEqualTo(Frame.close(1008).fromApp());
         String close = call.app().readToEnd();
         assertThat(close).startsWith("\210\202").hasSize(8);
-        assertThat(((close.charAt(6) ^ close.charAt(2)) << 8) | (close.charAt(7) ^ close.charAt(3))).isEqualTo(1008);
+        assertThat(((close.charAt(6) ^ close.charAt(2)) << 8) | (close.charAt(7) ^ close.charAt(3)))
+                .isEqualTo(1008);
         permit.awaitAllClosed(1);
     }
 
@@ -103,11 +107,14 @@ class PermitTest {
     void theAppIsToldOfAGuestAndOfTheOwner() throws IOException {
         Porch forGuest = new Porch(rig, request -> Porch.relay(target, request, permit, User.of("zoë@example.com")));
 
-        Message guests = forGuest.call(session, request("GET", "/", "X-Broker-Owner: forged")).seen();
-        Message owners = porch.call(session, request("GET", "/", "X-Broker-Owner: forged")).seen();
+        Message guests = forGuest.call(session, request("GET", "/", "X-Broker-Owner: forged"))
+                .seen();
+        Message owners = porch.call(session, request("GET", "/", "X-Broker-Owner: forged"))
+                .seen();
 
         assertThat(guests.header("X-Forwarded-Email")).isEqualTo("zo\303\253@example.com");
-        assertThat(guests.header("X-Broker-Owner")).isEqualTo(session.key().user().address());
+        assertThat(guests.header("X-Broker-Owner"))
+                .isEqualTo(session.key().user().address());
         assertThat(owners.header("X-Broker-Owner")).isNull();
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.Addresses;
@@ -23,7 +25,6 @@ import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A front door whose decisions a test makes, before a web layer that echoes bodies and keeps {@code /events} open. */
 final class Porch {
@@ -58,12 +59,20 @@ final class Porch {
 
     /** The session's instance, as if it had this address. */
     static Target target(Rig rig, Scripted session, InetSocketAddress address) {
-        return new Target(session.instance(), address, rig.bean(Backend.class).keys().keys());
+        return new Target(
+                session.instance(), address, rig.bean(Backend.class).keys().keys());
     }
 
     static Decision relay(Target target, HttpRequest request, Permit permit, User guest) {
         return new Decision.Relay(
-                target, request.uri(), "", false, new Authority("localhost", "localhost", "http"), false, permit, guest);
+                target,
+                request.uri(),
+                "",
+                false,
+                new Authority("localhost", "localhost", "http"),
+                false,
+                permit,
+                guest);
     }
 
     static String request(String method, String path, String... headers) {
@@ -98,11 +107,15 @@ final class Porch {
         request.withConnection(connection -> visit.set(Visits.of(connection).orElseThrow()));
         if (visit.get() instanceof Visit.Refused refused) {
             return response.status(refused.status())
-                    .sendString(Mono.just(Json.text(Map.of("reason", refused.cause().reason()))))
+                    .sendString(
+                            Mono.just(Json.text(Map.of("reason", refused.cause().reason()))))
                     .then();
         }
         return request.uri().equals("/events")
-                ? response.sendString(Flux.just("data: 1\n\n").concatWith(Flux.never())).then()
-                : response.sendByteArray(request.receive().aggregate().asByteArray().defaultIfEmpty(new byte[0])).then();
+                ? response.sendString(Flux.just("data: 1\n\n").concatWith(Flux.never()))
+                        .then()
+                : response.sendByteArray(
+                                request.receive().aggregate().asByteArray().defaultIfEmpty(new byte[0]))
+                        .then();
     }
 }

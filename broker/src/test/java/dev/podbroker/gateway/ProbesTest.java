@@ -32,7 +32,8 @@ class ProbesTest {
 
     private int status(String path) {
         HttpRequest request = new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, path);
-        return ((Decision.Answer) probes.decide(request, InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress()))
+        return ((Decision.Answer)
+                        probes.decide(request, InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress()))
                 .status()
                 .code();
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.settings.Addresses;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -19,7 +21,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What holds of hosts, redirects, forwarding headers and frames, whatever is sent. */
 class RelayPropertiesTest {
@@ -30,13 +31,36 @@ class RelayPropertiesTest {
 
     @Provide
     Arbitrary<String> hosts() {
-        return joined(4, HOST, DOMAIN, "." + DOMAIN, "." + DOMAIN, ".SESSIONS.example.com", "app-1", "App-2", "evil.test",
-                "localhost", "[::1]", ".", ":", ":8443", "@", "/", "\\", "#", "?", "]", "%2e", " x", "\u00e9");
+        return joined(
+                4,
+                HOST,
+                DOMAIN,
+                "." + DOMAIN,
+                "." + DOMAIN,
+                ".SESSIONS.example.com",
+                "app-1",
+                "App-2",
+                "evil.test",
+                "localhost",
+                "[::1]",
+                ".",
+                ":",
+                ":8443",
+                "@",
+                "/",
+                "\\",
+                "#",
+                "?",
+                "]",
+                "%2e",
+                " x",
+                "\u00e9");
     }
 
     @Provide
     Arbitrary<String> paths() {
-        return joined(6, "/", "/", "app", "apple", "x", ".", "..", "%2F", "?", "#", ";", "a=b", HOST).map(rest -> "/" + rest);
+        return joined(6, "/", "/", "app", "apple", "x", ".", "..", "%2F", "?", "#", ";", "a=b", HOST)
+                .map(rest -> "/" + rest);
     }
 
     @Provide
@@ -63,15 +87,21 @@ class RelayPropertiesTest {
     @Property(seed = SEED)
     void aSessionsHostLeadsBackToItAndNoNameAroundItDoes(
             @ForAll @Size(min = 1, max = 40) List<@IntRange(max = 35) Integer> digits) {
-        String id = digits.stream().map(digit -> Integer.toString(digit, 36)).collect(Collectors.joining("", "", "-3ca9"));
+        String id =
+                digits.stream().map(digit -> Integer.toString(digit, 36)).collect(Collectors.joining("", "", "-3ca9"));
         String host = URI.create(ADDRESSES.sessionOrigin(id)).getHost();
 
-        assertThat(ADDRESSES.sessionIdOf(authority(host.toUpperCase(Locale.ROOT) + ":1").name())).isEqualTo(id);
-        assertThat(Stream.of("x." + host, host + ".x", id + DOMAIN, host + "x")).map(ADDRESSES::sessionIdOf).containsOnlyNulls();
+        assertThat(ADDRESSES.sessionIdOf(
+                        authority(host.toUpperCase(Locale.ROOT) + ":1").name()))
+                .isEqualTo(id);
+        assertThat(Stream.of("x." + host, host + ".x", id + DOMAIN, host + "x"))
+                .map(ADDRESSES::sessionIdOf)
+                .containsOnlyNulls();
     }
 
     @Property(seed = SEED)
-    void aRedirectToTheAppItselfGetsOnePrefixHoweverOftenItPasses(@ForAll("paths") String path, @ForAll boolean absolute) {
+    void aRedirectToTheAppItselfGetsOnePrefixHoweverOftenItPasses(
+            @ForAll("paths") String path, @ForAll boolean absolute) {
         String origin = absolute || path.startsWith("//") ? "https://" + HOST : "";
         boolean prefixed = path.matches("/app([/?#].*)?");
 
@@ -90,16 +120,20 @@ class RelayPropertiesTest {
 
     @Property(seed = SEED)
     void nothingThatAClientWritesChangesWhoItIs(@ForAll("hops") String forged) {
-        Peer proxy = new Peer(InetAddress.getLoopbackAddress(), new TrustedProxies(List.of("127.0.0.0/8", "::1/128", "10.0.0.0/8")));
+        Peer proxy = new Peer(
+                InetAddress.getLoopbackAddress(), new TrustedProxies(List.of("127.0.0.0/8", "::1/128", "10.0.0.0/8")));
 
-        assertThat(proxy.clientOf(new DefaultHttpHeaders().add("X-Forwarded-For", forged))).isNotNull();
-        assertThat(proxy.textOf(proxy.clientOf(new DefaultHttpHeaders().add("X-Forwarded-For", forged + ",192.0.2.1,10.0.0.1"))))
+        assertThat(proxy.clientOf(new DefaultHttpHeaders().add("X-Forwarded-For", forged)))
+                .isNotNull();
+        assertThat(proxy.textOf(proxy.clientOf(
+                        new DefaultHttpHeaders().add("X-Forwarded-For", forged + ",192.0.2.1,10.0.0.1"))))
                 .isEqualTo("192.0.2.1");
     }
 
     @Property(seed = SEED)
     void anyBytesAreReadAsTheSameFramesHoweverTheyAreSplit(
-            @ForAll @Size(max = 600) byte[] bytes, @ForAll @Size(min = 1, max = 8) List<@IntRange(min = 1, max = 20) Integer> pieces) {
+            @ForAll @Size(max = 600) byte[] bytes,
+            @ForAll @Size(min = 1, max = 8) List<@IntRange(min = 1, max = 20) Integer> pieces) {
         assertThat(frames(bytes, pieces)).isEqualTo(frames(bytes, List.of(bytes.length)));
     }
 
@@ -127,11 +161,16 @@ class RelayPropertiesTest {
         HttpHeaders reply = new DefaultHttpHeaders().set("Location", location);
         HeaderRules.protecting(List.of())
                 .response()
-                .forClient(reply, new Decision.Relay(null, "/", "/app", true, authority(HOST), false, Permit.ALWAYS, null));
+                .forClient(
+                        reply,
+                        new Decision.Relay(null, "/", "/app", true, authority(HOST), false, Permit.ALWAYS, null));
         return reply.get("Location");
     }
 
     private static Arbitrary<String> joined(int most, String... pieces) {
-        return Arbitraries.of(pieces).list().ofMaxSize(most).map(some -> String.join("", some).strip());
+        return Arbitraries.of(pieces)
+                .list()
+                .ofMaxSize(most)
+                .map(some -> String.join("", some).strip());
     }
 }

@@ -122,7 +122,8 @@ class RelayTest {
 
     @Test
     void severalCookiesStayOnLinesOfTheirOwn() throws IOException {
-        List<String> cookies = List.of("a=1; Expires=Wed, 21 Oct 2065 07:28:00 GMT", "b=\"x, y\";Path=/", "a=2; Path=/x");
+        List<String> cookies =
+                List.of("a=1; Expires=Wed, 21 Oct 2065 07:28:00 GMT", "b=\"x, y\";Path=/", "a=2; Path=/x");
 
         Message reply = session.relay(
                         session.request("GET", "/"),

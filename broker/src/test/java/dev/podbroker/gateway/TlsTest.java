@@ -1,10 +1,16 @@
 package dev.podbroker.gateway;
 
+import static dev.podbroker.gateway.Wire.chunk;
+import static dev.podbroker.gateway.Wire.head;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.gateway.Scripted.Call;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.testing.LocalBroker;
-import dev.podbroker.testing.TestCa.Issued;
 import dev.podbroker.testing.TestCa;
+import dev.podbroker.testing.TestCa.Issued;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -23,11 +29,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.podbroker.gateway.Wire.chunk;
-import static dev.podbroker.gateway.Wire.head;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** A broker that ends TLS itself. */
 class TlsTest {
@@ -164,7 +165,8 @@ class TlsTest {
             assertThat(reply.header("Location")).isEqualTo("https://" + host + ":8443//a%2F?b=c");
         }
         assertThat(rig.get("http://stranger.example/").status()).isEqualTo(421);
-        assertThat(session.call("GET", "/", "X-Forwarded-Proto: https").seen().startLine()).startsWith("GET / ");
+        assertThat(session.call("GET", "/", "X-Forwarded-Proto: https").seen().startLine())
+                .startsWith("GET / ");
     }
 
     @Test
@@ -225,8 +227,12 @@ class TlsTest {
 
     private static Issued install(String name, Issued issued) {
         try {
-            Files.writeString(FOLDER.resolve(name + ".certificate"), issued.chain()).toFile().deleteOnExit();
-            Files.writeString(FOLDER.resolve(name + ".key"), issued.key()).toFile().deleteOnExit();
+            Files.writeString(FOLDER.resolve(name + ".certificate"), issued.chain())
+                    .toFile()
+                    .deleteOnExit();
+            Files.writeString(FOLDER.resolve(name + ".key"), issued.key())
+                    .toFile()
+                    .deleteOnExit();
             return issued;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

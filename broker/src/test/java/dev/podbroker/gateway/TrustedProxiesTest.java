@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.settings.NetworkSettings;
 import dev.podbroker.settings.SettingsException;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
@@ -13,8 +16,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class TrustedProxiesTest {
     /** Google's front ends, the address of a load balancer of theirs, and a range of IPv6. */
@@ -72,7 +73,9 @@ class TrustedProxiesTest {
                         "True-Client-IP: 192.0.2.66")
                 .seen();
 
-        assertThat(seen.headerLines()).filteredOn(line -> line.contains("192.0.2")).containsExactly("X-Forwarded-For: 192.0.2.1");
+        assertThat(seen.headerLines())
+                .filteredOn(line -> line.contains("192.0.2"))
+                .containsExactly("X-Forwarded-For: 192.0.2.1");
     }
 
     @ParameterizedTest

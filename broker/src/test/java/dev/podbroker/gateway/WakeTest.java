@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
@@ -26,8 +29,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Requests for a session that is not running. */
 class WakeTest {
@@ -55,7 +56,8 @@ class WakeTest {
         Wire app = session.accept();
         Message seen = app.read();
         assertThat(seen.startLine()).isEqualTo("POST /a%2Fb?c=d HTTP/1.1");
-        assertThat(seen.headerLines()).noneMatch(line -> line.toLowerCase(Locale.ROOT).startsWith("x-broker"));
+        assertThat(seen.headerLines())
+                .noneMatch(line -> line.toLowerCase(Locale.ROOT).startsWith("x-broker"));
         assertThat(seen.body().equals(body)).as("the bytes are the same").isTrue();
         app.answer("stored", "Connection: close");
         assertThat(client.read().body()).isEqualTo("stored");
@@ -90,10 +92,14 @@ class WakeTest {
 
     @Test
     void otherRequestsAreAnsweredAtOnceAndWakeNothing() throws IOException {
-        for (Wire client : List.of(send("GET", "/app/"), send("POST", "/app/"), send("GET", "/app/ws", Scripted.UPGRADE))) {
+        for (Wire client :
+                List.of(send("GET", "/app/"), send("POST", "/app/"), send("GET", "/app/ws", Scripted.UPGRADE))) {
             assertThat(client.read().refusal()).isEqualTo("503 NotRunning");
         }
-        assertThat(send("POST", "/app/", WAIT, "Origin: http://other.example").read().status()).isEqualTo(403);
+        assertThat(send("POST", "/app/", WAIT, "Origin: http://other.example")
+                        .read()
+                        .status())
+                .isEqualTo(403);
         assertThat(rig.get(rig.launcher() + "/app/", WAIT).status()).isEqualTo(401);
         assertThat(rig.bean(SessionIndex.class).of(User.of(user))).isEmpty();
     }
@@ -144,7 +150,8 @@ class WakeTest {
         clients.remove(last);
         clients.remove(0).close();
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> !send("GET", "/app/", "Prefer: wait=0").read().refusal().contains("TooMany"));
+                .until(() ->
+                        !send("GET", "/app/", "Prefer: wait=0").read().refusal().contains("TooMany"));
         assertThat(answered(clients)).isNull();
     }
 
@@ -190,6 +197,7 @@ class WakeTest {
         return rig.send(Rig.request(
                 method,
                 rig.launcher() + path,
-                Stream.concat(Stream.of("X-Forwarded-Email: " + user), Stream.of(headers)).toArray(String[]::new)));
+                Stream.concat(Stream.of("X-Forwarded-Email: " + user), Stream.of(headers))
+                        .toArray(String[]::new)));
     }
 }

@@ -227,7 +227,9 @@ class WebSocketTest {
 
     private static int countUntilClose(Wire wire, Frame expected) throws IOException {
         int count = 0;
-        for (Frame got = Frame.nextBesidesPings(wire); !got.equals(Frame.close(1000)); got = Frame.nextBesidesPings(wire)) {
+        for (Frame got = Frame.nextBesidesPings(wire);
+                !got.equals(Frame.close(1000));
+                got = Frame.nextBesidesPings(wire)) {
             assertThat(got.equals(expected)).as("frame %d is intact", count++).isTrue();
         }
         return count;

@@ -1,6 +1,5 @@
 package dev.podbroker.gateway;
 
-import java.util.zip.Checksum;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.Checksum;
 
 /** One end of a connection, which sends and reads exactly the bytes that a test says. */
 final class Wire implements AutoCloseable {

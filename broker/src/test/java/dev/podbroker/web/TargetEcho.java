@@ -1,19 +1,24 @@
 package dev.podbroker.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** An app whose every page shows the path and query that it was asked for. */
 final class TargetEcho {
     private TargetEcho() {}
 
     static String spec() throws URISyntaxException {
-        Path classes = Path.of(TargetEcho.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path classes = Path.of(TargetEcho.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         return "container: {command: ['%s', -cp, '%s', %s]}\n".formatted(java, classes, TargetEcho.class.getName());
     }
