@@ -1,5 +1,7 @@
 package dev.podbroker.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.ShutdownHook;
 import java.time.Duration;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The scripts that run before an instance is told to end. Both back ends run them with the one command made here.
@@ -94,7 +95,13 @@ public record ShutdownHooks(List<Hook> hooks, Duration limit) {
      */
     public List<String> command(String container, @Nullable String marks) {
         return Stream.concat(
-                        Stream.of("sh", "-c", RUNNER, "hooks", Long.toString(limit.toSeconds()), requireNonNullElse(marks, "")),
+                        Stream.of(
+                                "sh",
+                                "-c",
+                                RUNNER,
+                                "hooks",
+                                Long.toString(limit.toSeconds()),
+                                requireNonNullElse(marks, "")),
                         hooks.stream().map(hook -> hook.container().equals(container) ? hook.script() : ""))
                 .toList();
     }

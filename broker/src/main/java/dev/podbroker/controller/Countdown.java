@@ -44,7 +44,8 @@ final class Countdown {
         }
         UseSigns signs = instance.stamp().serving().useSigns();
         this.usage = Usage.of(facts, signs, started, timeout);
-        this.idleness = Deadline.ofIdleness(facts, usage.last(), timeout, app.orElseThrow().maxExtension());
+        this.idleness = Deadline.ofIdleness(
+                facts, usage.last(), timeout, app.orElseThrow().maxExtension());
         this.probePause =
                 signs.probe() == null ? null : Collections.min(List.of(LONGEST_PROBE_PAUSE, timeout.dividedBy(4)));
     }
@@ -57,7 +58,8 @@ final class Countdown {
     }
 
     boolean needsReading() {
-        return probePause != null && (awaitsLastWord() || nextReading().map(this::hasCome).orElse(true));
+        return probePause != null
+                && (awaitsLastWord() || nextReading().map(this::hasCome).orElse(true));
     }
 
     void showIn(SessionStatus status) {

@@ -36,8 +36,8 @@ record Deadline(Instant at, Instant warnAt, Instant latest, Phase phase, Cause c
     static Deadline ofIdleness(Facts facts, Instant used, Duration limit, Duration maxExtension) {
         Instant due = used.plus(limit);
         Instant latest = due.plus(maxExtension);
-        Instant kept = Collections.min(
-                List.of(latest, facts.session().keepUntil().orElse(due)));
+        Instant kept =
+                Collections.min(List.of(latest, facts.session().keepUntil().orElse(due)));
         Instant graceEnds = facts.watchingSince().plus(Collections.min(List.of(GRACE, limit)));
         Instant at = Collections.max(List.of(due, kept, graceEnds));
         return new Deadline(

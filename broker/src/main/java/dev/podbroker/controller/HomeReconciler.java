@@ -83,7 +83,9 @@ final class HomeReconciler {
         Cause remark = homes.find(session.key())
                 .flatMap(home -> tend(session, home, last))
                 .orElse(null);
-        show(session, homes.find(session.key()).map(home -> statusOf(home, remark)).orElse(null));
+        show(
+                session,
+                homes.find(session.key()).map(home -> statusOf(home, remark)).orElse(null));
         return Optional.ofNullable(setbacks.get(id))
                 .map(setback -> Duration.between(clock.instant(), setback.retryAt()));
     }
@@ -121,7 +123,10 @@ final class HomeReconciler {
                 .map(spec -> spec.size)
                 .orElse(null);
         Quantity size = home.size();
-        if (wanted == null || asked == null || size == null || wanted.compareTo(Collections.max(List.of(asked, size))) <= 0) {
+        if (wanted == null
+                || asked == null
+                || size == null
+                || wanted.compareTo(Collections.max(List.of(asked, size))) <= 0) {
             return Optional.empty();
         }
         return attempt(
@@ -129,7 +134,8 @@ final class HomeReconciler {
                 last,
                 List.of(home.uid(), wanted),
                 RETRY_GROWTH,
-                why -> new Cause("CannotGrow", "The home stays at " + size + ", and cannot grow to " + wanted + ". " + why),
+                why -> new Cause(
+                        "CannotGrow", "The home stays at " + size + ", and cannot grow to " + wanted + ". " + why),
                 () -> homes.grow(session.key(), home.uid(), wanted));
     }
 

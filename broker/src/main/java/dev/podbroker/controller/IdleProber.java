@@ -1,5 +1,8 @@
 package dev.podbroker.controller;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.catalog.UseSigns;
 import dev.podbroker.crds.Phase;
@@ -29,8 +32,6 @@ import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** Asks running instances whether they are in use. It never blocks, so an app that hangs holds up no other session. */
 final class IdleProber implements AutoCloseable {
@@ -92,7 +93,8 @@ final class IdleProber implements AutoCloseable {
             return;
         }
         Instant askedAt = clock.instant();
-        Instant earlier = Optional.ofNullable(subject.reading).map(Reading::usedAt).orElse(null);
+        Instant earlier =
+                Optional.ofNullable(subject.reading).map(Reading::usedAt).orElse(null);
         subject.question.replace(Mono.defer(() -> lastUse(instance))
                 .timeout(answerLimit)
                 .map(used -> new Reading(askedAt, later(earlier, used), null))

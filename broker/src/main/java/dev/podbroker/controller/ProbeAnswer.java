@@ -2,7 +2,6 @@ package dev.podbroker.controller;
 
 import com.google.re2j.Pattern;
 import dev.podbroker.store.Json;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;

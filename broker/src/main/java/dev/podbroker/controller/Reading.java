@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param usedAt the latest use that any attempt told of
  * @param failure why the last attempt told nothing
  */
-record Reading(Instant askedAt, @Nullable Instant usedAt, @Nullable String failure) {}
+record Reading(
+        Instant askedAt, @Nullable Instant usedAt, @Nullable String failure) {}

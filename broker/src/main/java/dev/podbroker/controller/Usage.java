@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param probed the last use that the probe told of, as far as the status is to hold it
  * @param probeFailure why the probe tells nothing just now
  */
-record Usage(Instant last, @Nullable Instant probed, @Nullable String probeFailure) {
+record Usage(
+        Instant last, @Nullable Instant probed, @Nullable String probeFailure) {
 
     static Usage of(Facts facts, UseSigns signs, Instant started, Duration timeout) {
         Session session = facts.session();
@@ -36,7 +37,8 @@ record Usage(Instant last, @Nullable Instant probed, @Nullable String probeFailu
 
     /** Newer use is held back until the known one is a quarter old, as gateways do, so that it costs few writes. */
     private static Optional<Instant> probed(Facts facts, Instant started, Duration quarter) {
-        Optional<Instant> stored = Session.parseTime(facts.session().status().usedAt).filter(started::isBefore);
+        Optional<Instant> stored =
+                Session.parseTime(facts.session().status().usedAt).filter(started::isBefore);
         Instant known = stored.orElse(started);
         return Optional.ofNullable(facts.reading())
                 .map(Reading::usedAt)

@@ -91,8 +91,10 @@ final class ActivityRecorder {
 
     private synchronized void recordAll(boolean atOnce) {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        targets.get().stream().filter(Target::takeUse).forEach(target -> unrecorded.put(new Use(target.sessionId(), Session.ACTIVE_AT), now));
-        for (Use use : saidByPods) {
+        targets.get().stream()
+                .filter(Target::takeUse)
+                .forEach(target -> unrecorded.put(new Use(target.sessionId(), Session.ACTIVE_AT), now));
+        for (Use use : List.copyOf(saidByPods)) {
             saidByPods.remove(use);
             unrecorded.put(use, now);
         }

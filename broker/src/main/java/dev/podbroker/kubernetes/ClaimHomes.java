@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.session.Homes;
 import dev.podbroker.session.SessionKey;
@@ -17,7 +19,6 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Optional;
 import java.util.function.Consumer;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Homes as PersistentVolumeClaims. */
@@ -110,7 +111,8 @@ final class ClaimHomes implements Homes {
         boolean needsPod = status.getConditions().stream()
                 .anyMatch(condition -> condition.getType().equals("FileSystemResizePending"));
         return new Cause(
-                "Growing", "The home is growing to " + asked + (needsPod ? ", which ends when it is next in use." : "."));
+                "Growing",
+                "The home is growing to " + asked + (needsPod ? ", which ends when it is next in use." : "."));
     }
 
     /** Ids are short enough to collide, so the namespace must be this very user's. */

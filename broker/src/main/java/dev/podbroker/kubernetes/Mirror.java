@@ -112,8 +112,9 @@ final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         synchronized (this) {
             items.computeIfPresent(
                     key,
-                    (same, known) ->
-                            known.uid().equals(uid) ? new Item<>(uid, known.version(), null, known.confirmed()) : known);
+                    (same, known) -> known.uid().equals(uid)
+                            ? new Item<>(uid, known.version(), null, known.confirmed())
+                            : known);
         }
         watchers.announce(key);
     }

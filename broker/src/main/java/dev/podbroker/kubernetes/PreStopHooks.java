@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.catalog.ShutdownHooks;
 import dev.podbroker.crds.ShutdownHook;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Puts an app's shutdown hooks into its pod as preStop handlers. The kubelet then runs them whoever ends the pod, an
@@ -44,17 +45,24 @@ final class PreStopHooks {
                     .endPreStop()
                     .build());
             if (marks != null) {
-                container.getVolumeMounts()
-                        .add(new VolumeMountBuilder().withName(MARKS_VOLUME).withMountPath(marks).build());
+                container
+                        .getVolumeMounts()
+                        .add(new VolumeMountBuilder()
+                                .withName(MARKS_VOLUME)
+                                .withMountPath(marks)
+                                .build());
             }
         }
         if (marks != null) {
             pod.getVolumes()
-                    .add(new VolumeBuilder().withName(MARKS_VOLUME).withEmptyDir(new EmptyDirVolumeSource()).build());
+                    .add(new VolumeBuilder()
+                            .withName(MARKS_VOLUME)
+                            .withEmptyDir(new EmptyDirVolumeSource())
+                            .build());
         }
         // The grace period covers the hooks too, and the app must keep its own time after them.
-        pod.setTerminationGracePeriodSeconds(
-                requireNonNullElse(pod.getTerminationGracePeriodSeconds(), 30L) + hooks.limit().toSeconds());
+        pod.setTerminationGracePeriodSeconds(requireNonNullElse(pod.getTerminationGracePeriodSeconds(), 30L)
+                + hooks.limit().toSeconds());
     }
 
     /** The hooks that could not run in the pod that this template gives. */

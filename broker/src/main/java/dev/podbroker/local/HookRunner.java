@@ -1,5 +1,7 @@
 package dev.podbroker.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.catalog.ShutdownHooks;
 import dev.podbroker.crds.AppSpec;
 import java.io.IOException;
@@ -8,7 +10,6 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs an instance's shutdown hooks, in the folder and with the variables of its program. */
 final class HookRunner {
@@ -34,7 +35,8 @@ final class HookRunner {
             return;
         }
         try {
-            Process runner = program.command(hooks.command(ShutdownHooks.APP_CONTAINER, null)).start();
+            Process runner = program.command(hooks.command(ShutdownHooks.APP_CONTAINER, null))
+                    .start();
             try (InputStream verdict = runner.getInputStream()) {
                 if (!runner.waitFor(hooks.limit().plus(MARGIN).toMillis(), TimeUnit.MILLISECONDS)) {
                     log.warn("{}: The shutdown hooks are stuck.", sessionId);

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 
 /** Finds the instance that a secret belongs to. A pod need not know its session, which a warm one does not. */
 final class InstanceSecrets {

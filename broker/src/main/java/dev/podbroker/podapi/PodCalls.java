@@ -44,7 +44,13 @@ public final class PodCalls {
 
         static OwnSession of(SessionView view, User user) {
             return new OwnSession(
-                    view.app(), view.name(), user.address(), view.phase(), view.stopsAt(), view.stopReason(), view.stopsSoon());
+                    view.app(),
+                    view.name(),
+                    user.address(),
+                    view.phase(),
+                    view.stopsAt(),
+                    view.stopReason(),
+                    view.stopsSoon());
         }
     }
 
@@ -53,7 +59,8 @@ public final class PodCalls {
         this.backend = backend;
         this.index = index;
         this.secrets = new InstanceSecrets(backend.instances(), backend.keys());
-        Function<Session, Object> show = session -> OwnSession.of(views.of(session), session.key().user());
+        Function<Session, Object> show =
+                session -> OwnSession.of(views.of(session), session.key().user());
         this.routes = Map.of(
                 "/v1/session",
                 new Route(HttpMethod.GET, (session, instance) -> show.apply(session)),
@@ -70,7 +77,10 @@ public final class PodCalls {
     Answer answer(HttpMethod method, String path, @Nullable String authorization) {
         if (!backend.ready().isDone()) {
             return problem(
-                    HttpResponseStatus.SERVICE_UNAVAILABLE, "Starting", "The broker is starting.", Map.of("Retry-After", "2"));
+                    HttpResponseStatus.SERVICE_UNAVAILABLE,
+                    "Starting",
+                    "The broker is starting.",
+                    Map.of("Retry-After", "2"));
         }
         Instance instance = secretIn(authorization).flatMap(secrets::find).orElse(null);
         Session session = instance == null
@@ -113,7 +123,17 @@ public final class PodCalls {
         headers.put("Content-Type", "application/problem+json");
         return new Answer(
                 status,
-                Map.of("type", "about:blank", "title", status.reasonPhrase(), "status", status.code(), "reason", reason, "detail", detail),
+                Map.of(
+                        "type",
+                        "about:blank",
+                        "title",
+                        status.reasonPhrase(),
+                        "status",
+                        status.code(),
+                        "reason",
+                        reason,
+                        "detail",
+                        detail),
                 headers);
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.podapi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
 import io.netty.channel.Channel;
@@ -19,7 +21,6 @@ import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 import reactor.netty.resources.LoopResources;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Listens for pods. Users run what they like in those, so the port has a thread of its own and tight limits, and nothing
@@ -53,13 +54,15 @@ public final class PodPort implements AutoCloseable {
             this.server = HttpServer.create()
                     .runOn(loop)
                     .bindAddress(() -> address)
-                    .httpRequestDecoder(limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
+                    .httpRequestDecoder(
+                            limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
                     .doOnChannelInit((observer, channel, remote) -> limit(channel))
                     .handle(this::handle)
                     .bindNow();
         } catch (ChannelBindException e) {
             loop.dispose();
-            throw new SettingsException("port " + address.getPort() + " is in use; choose another with broker.pods.api.port");
+            throw new SettingsException(
+                    "port " + address.getPort() + " is in use; choose another with broker.pods.api.port");
         }
     }
 
@@ -83,11 +86,14 @@ public final class PodPort implements AutoCloseable {
     }
 
     private void limit(Channel channel) {
-        if (!(channel.remoteAddress() instanceof InetSocketAddress peer) || !admit(peer.getAddress())) {
+        Runnable hangUp = () -> {
             var unused = channel.close();
+        };
+        if (!(channel.remoteAddress() instanceof InetSocketAddress peer) || !admit(peer.getAddress())) {
+            hangUp.run();
             return;
         }
-        var timer = channel.eventLoop().schedule(() -> channel.close(), LONGEST_CALL.toMillis(), TimeUnit.MILLISECONDS);
+        var timer = channel.eventLoop().schedule(hangUp, LONGEST_CALL.toMillis(), TimeUnit.MILLISECONDS);
         var unused = channel.closeFuture().addListener(closed -> {
             timer.cancel(false);
             release(peer.getAddress());

@@ -1,12 +1,13 @@
 package dev.podbroker.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.podapi.PodCalls;
 import dev.podbroker.podapi.PodPort;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
-import static java.util.Objects.requireNonNull;
 
 /** Opens the pods' port after the web server has taken its own, and before any instance can be started. */
 final class PodPortLifecycle implements SmartLifecycle {
@@ -21,7 +22,10 @@ final class PodPortLifecycle implements SmartLifecycle {
 
     /** How a process of this machine reaches the port, once it is open. */
     String localUrl() {
-        return "http://" + NetUtil.toSocketAddressString(NetUtil.toAddressString(address.getAddress()), requireNonNull(port).port());
+        return "http://"
+                + NetUtil.toSocketAddressString(
+                        NetUtil.toAddressString(address.getAddress()),
+                        requireNonNull(port).port());
     }
 
     @Override

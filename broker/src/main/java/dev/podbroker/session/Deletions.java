@@ -1,7 +1,9 @@
 package dev.podbroker.session;
 
-import dev.podbroker.catalog.Refusal.Kind;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.Refusal;
+import dev.podbroker.catalog.Refusal.Kind;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
@@ -13,7 +15,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Deletes sessions, and records the wish to delete a home. A session's record is how its owner finds the home, and what
@@ -38,7 +39,10 @@ public final class Deletions {
             HomeView home = HomeView.of(session)
                     .orElseThrow(() -> refused(Kind.NOT_FOUND, "HomeNotFound", "This session has no home."));
             if (!home.uid().equals(uid)) {
-                throw refused(Kind.CONFLICT, "WrongHome", "That is not the uid of this session's home, so nothing was deleted.");
+                throw refused(
+                        Kind.CONFLICT,
+                        "WrongHome",
+                        "That is not the uid of this session's home, so nothing was deleted.");
             }
             return update(session, spec -> {
                 spec.state = SessionSpec.State.STOPPED;
@@ -57,7 +61,12 @@ public final class Deletions {
         return onCurrent(key, session -> {
             String home = HomeView.of(session).map(HomeView::uid).orElse(null);
             if (home != null && !home.equals(homeUid)) {
-                throw homeUid == null ? hasHome() : refused(Kind.CONFLICT, "WrongHome", "That is not the uid of this session's home, so nothing was deleted.");
+                throw homeUid == null
+                        ? hasHome()
+                        : refused(
+                                Kind.CONFLICT,
+                                "WrongHome",
+                                "That is not the uid of this session's home, so nothing was deleted.");
             }
             return update(session, spec -> {
                 spec.state = SessionSpec.State.STOPPED;
@@ -85,12 +94,17 @@ public final class Deletions {
         var unused = onCurrent(key, session -> {
             if (session.wanted() || isPending(key)) {
                 throw refused(
-                        Kind.CONFLICT, "StillDeleting", "The session or its files have not gone yet. Try again shortly.");
+                        Kind.CONFLICT,
+                        "StillDeleting",
+                        "The session or its files have not gone yet. Try again shortly.");
             }
             Optional<HomeView> home = HomeView.of(session);
             if (home.isPresent()) {
                 throw HomeView.CANNOT_DELETE.equals(home.get().reason())
-                        ? refused(Kind.CONFLICT, HomeView.CANNOT_DELETE, requireNonNullElse(home.get().message(), ""))
+                        ? refused(
+                                Kind.CONFLICT,
+                                HomeView.CANNOT_DELETE,
+                                requireNonNullElse(home.get().message(), ""))
                         : hasHome();
             }
             shelf.delete(session.stored());
@@ -100,7 +114,8 @@ public final class Deletions {
 
     /** Reads past the cache each time, since another replica may have taken a launch or a stop a moment ago. */
     private Session onCurrent(SessionKey key, UnaryOperator<Session> change) {
-        Runnable refresh = () -> index.find(key).ifPresent(session -> shelf.fetch(session.stored().name()));
+        Runnable refresh = () -> index.find(key)
+                .ifPresent(session -> shelf.fetch(session.stored().name()));
         refresh.run();
         return StaleWriteException.retry(() -> change.apply(atRest(key)), refresh);
     }

@@ -2,8 +2,8 @@ package dev.podbroker.session;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
-import dev.podbroker.catalog.Refusal.Kind;
 import dev.podbroker.catalog.Refusal;
+import dev.podbroker.catalog.Refusal.Kind;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
@@ -40,7 +40,8 @@ public final class Extensions {
      * @throws RefusedException if there is nothing to put off, or no room to
      */
     public Session extend(SessionKey key, @Nullable Duration length) {
-        Runnable refresh = () -> index.find(key).ifPresent(session -> shelf.fetch(session.stored().name()));
+        Runnable refresh = () -> index.find(key)
+                .ifPresent(session -> shelf.fetch(session.stored().name()));
         return StaleWriteException.retry(() -> extendOnce(key, length), refresh);
     }
 

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uid what a request to delete it must name
  */
-public record HomeView(String uid, @Nullable String size, @Nullable String reason, @Nullable String message) {
+public record HomeView(
+        String uid,
+        @Nullable String size,
+        @Nullable String reason,
+        @Nullable String message) {
     public static final Cause DELETING = new Cause("Deleting", "The files are being deleted.");
     public static final String CANNOT_DELETE = "CannotDelete";
 
@@ -20,9 +24,8 @@ public record HomeView(String uid, @Nullable String size, @Nullable String reaso
         if (home == null || home.uid == null) {
             return Optional.empty();
         }
-        boolean doomed = home.uid.equals(session.spec().deleteHome)
-                && !session.wanted()
-                && !CANNOT_DELETE.equals(home.reason);
+        boolean doomed =
+                home.uid.equals(session.spec().deleteHome) && !session.wanted() && !CANNOT_DELETE.equals(home.reason);
         return Optional.of(
                 doomed
                         ? new HomeView(home.uid, home.size, DELETING.reason(), DELETING.message())

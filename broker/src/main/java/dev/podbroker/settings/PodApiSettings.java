@@ -10,7 +10,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param port where gateways listen; 0 picks a free one
  * @param url how pods reach that
  */
-public record PodApiSettings(@DefaultValue("0") int port, @Nullable URI url) {
+public record PodApiSettings(
+        @DefaultValue("0") int port, @Nullable URI url) {
     public static final int USUAL_PORT = 8081;
     public static final PodApiSettings DEFAULTS = new PodApiSettings(0, null);
 

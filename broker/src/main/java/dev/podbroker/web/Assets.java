@@ -25,8 +25,17 @@ import reactor.core.publisher.Mono;
 final class Assets {
     static final String PATH = "/_broker/assets/";
 
-    private static final List<String> OURS =
-            List.of("broker.css", "forms.css", "forms.js", "logo.svg", "common.js", "launcher.js", "dialogs.js", "reminders.js", "options.js", "progress.js");
+    private static final List<String> OURS = List.of(
+            "broker.css",
+            "forms.css",
+            "forms.js",
+            "logo.svg",
+            "common.js",
+            "launcher.js",
+            "dialogs.js",
+            "reminders.js",
+            "options.js",
+            "progress.js");
     private static final String HTMX = "META-INF/resources/webjars/htmx.org/2.0.10/dist/htmx.min.js";
 
     private final Map<String, byte[]> files = new TreeMap<>();

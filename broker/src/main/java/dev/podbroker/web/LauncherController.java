@@ -1,8 +1,5 @@
 package dev.podbroker.web;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.podbroker.session.Shares;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.App;
@@ -13,12 +10,15 @@ import dev.podbroker.identity.Caller;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
+import dev.podbroker.session.Shares;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.Routing;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
@@ -44,25 +44,42 @@ final class LauncherController {
      * @param namesAllowed whether named sessions can be made
      * @param shareable the apps whose sessions can be shared
      */
-    record Board(List<Card> cards, List<Leftover> leftovers, boolean namesAllowed, Set<String> shareable, long running, long hiddenApps) {}
+    record Board(
+            List<Card> cards,
+            List<Leftover> leftovers,
+            boolean namesAllowed,
+            Set<String> shareable,
+            long running,
+            long hiddenApps) {}
 
     /** A session that has files, of an app that is not on offer. */
     record Leftover(String title, SessionRow row) {}
 
-    LauncherController(Catalog catalog, SessionViews views, Admins admins, Changes changes, Pages pages, Addresses addresses, Shares shares, Invitations invitations) {
+    LauncherController(
+            Catalog catalog,
+            SessionViews views,
+            Admins admins,
+            Changes changes,
+            Pages pages,
+            Addresses addresses,
+            Shares shares,
+            Invitations invitations) {
         this.catalog = catalog;
         this.views = views;
         this.admins = admins;
         this.changes = changes;
         this.pages = pages;
         this.addresses = addresses;
- this.shares = shares;
- this.invitations = invitations;
+        this.shares = shares;
+        this.invitations = invitations;
     }
 
     @GetMapping("/")
     Mono<Void> page(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
-        return invitations.of(caller).flatMap(shared -> pages.send(exchange, 200, "launcher", Map.of("board", boardOf(caller), "invitations", shared)));
+        return invitations
+                .of(caller)
+                .flatMap(shared ->
+                        pages.send(exchange, 200, "launcher", Map.of("board", boardOf(caller), "invitations", shared)));
     }
 
     @GetMapping("/_broker/board")
@@ -79,7 +96,8 @@ final class LauncherController {
             cards.put(app.name(), Card.offered(app, caller, usual(caller, app.name()), named(sessions, app.name())));
         }
         List<Leftover> leftovers = sessions.stream()
-                .filter(view -> !cards.containsKey(view.app()) && view.home() != null && !SessionRow.isActive(view.phase()))
+                .filter(view ->
+                        !cards.containsKey(view.app()) && view.home() != null && !SessionRow.isActive(view.phase()))
                 .map(this::leftover)
                 .toList();
         for (SessionView session : sessions) {
@@ -95,8 +113,16 @@ final class LauncherController {
         long hidden = admins.include(caller)
                 ? catalog.all().stream().filter(app -> app.fault().isPresent()).count()
                 : 0;
-        Set<String> shareable = cards.keySet().stream().filter(app -> shares.whyOff(app).isEmpty()).collect(Collectors.toSet());
-        return new Board(List.copyOf(cards.values()), leftovers, addresses.routing() == Routing.HOST, shareable, running, hidden);
+        Set<String> shareable = cards.keySet().stream()
+                .filter(app -> shares.whyOff(app).isEmpty())
+                .collect(Collectors.toSet());
+        return new Board(
+                List.copyOf(cards.values()),
+                leftovers,
+                addresses.routing() == Routing.HOST,
+                shareable,
+                running,
+                hidden);
     }
 
     private Leftover leftover(SessionView view) {

@@ -1,10 +1,11 @@
 package dev.podbroker.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.session.HomeView;
 import dev.podbroker.session.SessionView;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * What a card shows of a session's coming stop and of its home, and the requests behind its lesser buttons. A request

@@ -45,8 +45,10 @@ final class UpkeepController {
             SessionIndex index,
             SessionViews views,
             SessionActions actions,
-            Changes changes, Deeds deeds, Clock clock) {
- this.deeds = deeds;
+            Changes changes,
+            Deeds deeds,
+            Clock clock) {
+        this.deeds = deeds;
         this.index = index;
         this.views = views;
         this.actions = actions;
@@ -69,7 +71,13 @@ final class UpkeepController {
             ServerWebExchange exchange) {
         actions.requireVisible(caller, key);
         Duration length = lengthOf(query(exchange, "for"));
-        return wish(Deeds.event("extend", exchange, key), key, () -> extensions.extend(key, length), () -> index.find(key).filter(session -> !session.observed()).isPresent())
+        return wish(
+                        Deeds.event("extend", exchange, key),
+                        key,
+                        () -> extensions.extend(key, length),
+                        () -> index.find(key)
+                                .filter(session -> !session.observed())
+                                .isPresent())
                 .then(Mono.defer(() -> Replies.json(exchange, views.of(key))));
     }
 
@@ -81,7 +89,11 @@ final class UpkeepController {
         if (uid == null) {
             throw unconfirmed("This deletes the session's files for good. To go ahead, add confirm=<the home's uid>.");
         }
-        return wish(Deeds.event("delete-home", exchange, key).with("home", uid), key, () -> deletions.deleteHome(key, uid), () -> deletions.isPending(key))
+        return wish(
+                        Deeds.event("delete-home", exchange, key).with("home", uid),
+                        key,
+                        () -> deletions.deleteHome(key, uid),
+                        () -> deletions.isPending(key))
                 .then(Mono.defer(() -> Replies.json(exchange, views.of(key))));
     }
 
@@ -92,7 +104,11 @@ final class UpkeepController {
         if (!key.id().equals(query(exchange, "confirm"))) {
             throw unconfirmed("This deletes the session for good. To go ahead, add confirm=<the session's id>.");
         }
-        return wish(Deeds.event("delete-session", exchange, key).with("home", query(exchange, "home")), key, () -> deletions.prepare(key, query(exchange, "home")), () -> deletions.isPending(key))
+        return wish(
+                        Deeds.event("delete-session", exchange, key).with("home", query(exchange, "home")),
+                        key,
+                        () -> deletions.prepare(key, query(exchange, "home")),
+                        () -> deletions.isPending(key))
                 .then(deeds.write(Deeds.event("session-deleted", exchange, key), () -> {
                     deletions.finish(key);
                     return views.of(key);
@@ -104,7 +120,8 @@ final class UpkeepController {
     private Mono<Void> wish(Event event, SessionKey key, Supplier<Session> record, Supplier<Boolean> pending) {
         Mono<Boolean> settled =
                 changes.of(key.user(), pending).filter(still -> !still).next().take(LONGEST_WAIT);
-        return changes.held(key.user(), deeds.write(event, record).then(settled)).then();
+        return changes.held(key.user(), deeds.write(event, record).then(settled))
+                .then();
     }
 
     private static @Nullable Duration lengthOf(@Nullable String text) {
@@ -113,7 +130,9 @@ final class UpkeepController {
                 : Durations.parse(text)
                         .filter(length -> !length.isZero())
                         .orElseThrow(() -> Failure.invalid(
-                                "InvalidDuration", "for", "for must be a duration such as 30m or 2h, not '" + text + "'."));
+                                "InvalidDuration",
+                                "for",
+                                "for must be a duration such as 30m or 2h, not '" + text + "'."));
     }
 
     private static @Nullable String query(ServerWebExchange exchange, String name) {

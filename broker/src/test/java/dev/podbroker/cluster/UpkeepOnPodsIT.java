@@ -1,5 +1,7 @@
 package dev.podbroker.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Prerequisites;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -8,14 +10,14 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Hooks, homes and the port for pods, where only a real kubelet, API server and network can show them. */
 class UpkeepOnPodsIT extends ClusterFixture {
 
     @Test
     void hooksRunInTurnAcrossContainersBeforeAnEvictedPodIsToldToEnd() {
-        String app = addApp("ln -s $HOME/order; trap 'echo term >> $HOME/order; exit 0' TERM", """
+        String app = addApp(
+                "ln -s $HOME/order; trap 'echo term >> $HOME/order; exit 0' TERM", """
                 home: {size: 1Gi}
                 shutdownHooks:
                   - {container: helper, command: "sleep 1; echo helper >> /data/order; exit 3"}
@@ -30,7 +32,9 @@ class UpkeepOnPodsIT extends ClusterFixture {
                 """.formatted(Cluster.BUSYBOX));
         Person ada = person();
         ada.client().run(app);
-        eventually().until(() -> pod(ada, app).getStatus().getContainerStatuses().stream().allMatch(ContainerStatus::getStarted));
+        eventually()
+                .until(() -> pod(ada, app).getStatus().getContainerStatuses().stream()
+                        .allMatch(ContainerStatus::getStarted));
         String first = podUid(ada, app);
 
         assertThat(admin.pods().resource(pod(ada, app)).evict()).isTrue();
@@ -58,11 +62,19 @@ class UpkeepOnPodsIT extends ClusterFixture {
 
         applyClass(storage, true);
         // The API server learns of the class by a watch of its own.
-        eventually().ignoreException(KubernetesClientException.class).untilAsserted(() -> admin.persistentVolumeClaims()
-                .inNamespace(ada.namespace())
-                .withName("home-" + id)
-                .dryRun()
-                .edit(live -> live.edit().editSpec().editResources().addToRequests("storage", new Quantity("3Gi")).endResources().endSpec().build()));
+        eventually()
+                .ignoreException(KubernetesClientException.class)
+                .untilAsserted(() -> admin.persistentVolumeClaims()
+                        .inNamespace(ada.namespace())
+                        .withName("home-" + id)
+                        .dryRun()
+                        .edit(live -> live.edit()
+                                .editSpec()
+                                .editResources()
+                                .addToRequests("storage", new Quantity("3Gi"))
+                                .endResources()
+                                .endSpec()
+                                .build()));
         applyApp(app, web(app, "", home.formatted("3Gi")));
         assertThat(awaitHome(id, "Growing")).contains("3Gi");
         assertThat(podUid(ada, app)).isEqualTo(pod);
@@ -72,7 +84,10 @@ class UpkeepOnPodsIT extends ClusterFixture {
         assertThat(claim.get().getSpec().getResources().getRequests()).containsEntry("storage", new Quantity("3Gi"));
 
         String record = "/api/v1/sessions/" + app + "/record?confirm=" + id + "&home=" + uid;
-        eventually().untilAsserted(() -> assertThat(ada.client().send("DELETE", record, null).status()).isEqualTo(200));
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                ada.client().send("DELETE", record, null).status())
+                        .isEqualTo(200));
         assertThat(claim.get()).isNull();
         assertThat(installation.resource("brokerappuserconfigs", id)).isEmpty();
         installation.kubectl("delete", "storageclass", storage);
@@ -83,9 +98,22 @@ class UpkeepOnPodsIT extends ClusterFixture {
         installation.cluster.requireNodeNetwork();
         int port = Prerequisites.freePort();
         Broker gateway = new Broker(
-                installation, "gateway", Routing.HOST, null, installation.cluster.apiUrl(), "--bind=0.0.0.0", "--broker.pods.api.port=" + port);
+                installation,
+                "gateway",
+                Routing.HOST,
+                null,
+                installation.cluster.apiUrl(),
+                "--bind=0.0.0.0",
+                "--broker.pods.api.port=" + port);
         try {
-            String node = admin.nodes().list().getItems().get(0).getStatus().getAddresses().get(0).getAddress();
+            String node = admin.nodes()
+                    .list()
+                    .getItems()
+                    .get(0)
+                    .getStatus()
+                    .getAddresses()
+                    .get(0)
+                    .getAddress();
             installation.apply("""
                     apiVersion: v1
                     kind: Service
@@ -121,12 +149,17 @@ class UpkeepOnPodsIT extends ClusterFixture {
                 metadata: {name: %s}
                 provisioner: %s
                 allowVolumeExpansion: %s
-                """.formatted(name, admin.storage().v1().storageClasses().list().getItems().get(0).getProvisioner(), grows));
+                """.formatted(
+                name,
+                admin.storage().v1().storageClasses().list().getItems().get(0).getProvisioner(),
+                grows));
     }
 
     private String awaitHome(String session, String reason) {
         return eventually()
-                .until(() -> status(session).path("home"), home -> home.path("reason").asString("").equals(reason))
+                .until(
+                        () -> status(session).path("home"),
+                        home -> home.path("reason").asString("").equals(reason))
                 .path("message")
                 .asString();
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.controller;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Durations;
@@ -24,7 +26,6 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The time rules of a running session. Each test moves the clock, and plans as the controller would. */
 class CountdownTest {
@@ -50,7 +51,9 @@ class CountdownTest {
         runWhile(() -> new Reading(now, now, null));
 
         assertEnded("MaxAge", "5h");
-        assertThat(writes).as("one for each quarter of the time-out, the start, the warning and the end").isLessThanOrEqualTo(23);
+        assertThat(writes)
+                .as("one for each quarter of the time-out, the start, the warning and the end")
+                .isLessThanOrEqualTo(23);
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.podbroker.controller;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.SessionSpec;
@@ -36,8 +39,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Over local mode's store, with a home that refuses whatever it is asked, and a clock that the test moves. */
 class HomeReconcilerTest {
@@ -63,7 +64,10 @@ class HomeReconcilerTest {
         backend.ready().orTimeout(1, TimeUnit.MINUTES).join();
         Store store = backend.store();
         assertThat(store.apps().fetch("web")).isPresent();
-        store.sessions().create(KEY.id(), Json.convert(Samples.yaml("{appName: web, user: ada@example.com}"), SessionSpec.class));
+        store.sessions()
+                .create(
+                        KEY.id(),
+                        Json.convert(Samples.yaml("{appName: web, user: ada@example.com}"), SessionSpec.class));
         index = new SessionIndex(store);
         InstantSource time = () -> now;
         reconciler = new HomeReconciler(

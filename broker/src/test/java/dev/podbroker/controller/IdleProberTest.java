@@ -1,5 +1,8 @@
 package dev.podbroker.controller;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.podbroker.catalog.Choices;
@@ -24,8 +27,6 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class IdleProberTest {
     private static final Instant NOW = Instant.parse("2030-01-01T12:00:00Z");
@@ -47,7 +48,8 @@ class IdleProberTest {
                 idle: {probe: {path: "/api/status?quiet=1", field: busy}}
                 """, Choices.NONE, Routing.PATH);
         Stamp stamp = launch.stamp(new Launch.Place("127.0.0.1", 80, null, "/app", "http://broker"));
-        instance = new Instance(launch.name(), "uid", stamp, Instance.State.STARTED, null, server.getAddress(), NOW, NOW, true);
+        instance = new Instance(
+                launch.name(), "uid", stamp, Instance.State.STARTED, null, server.getAddress(), NOW, NOW, true);
     }
 
     @AfterEach
@@ -60,7 +62,8 @@ class IdleProberTest {
         List<String> asked = new CopyOnWriteArrayList<>();
         try (IdleProber prober = prober(PATIENCE)) {
             app = exchange -> {
-                asked.add(exchange.getRequestURI() + " " + exchange.getRequestHeaders().getFirst("Authorization"));
+                asked.add(exchange.getRequestURI() + " "
+                        + exchange.getRequestHeaders().getFirst("Authorization"));
                 answering(200, "{\"busy\": true}").handle(exchange);
             };
             assertThat(read(prober)).isEqualTo(new Reading(NOW, NOW, null));

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.session.Launch;
@@ -19,7 +21,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** What a pod is given so that it can sleep and stop well. */
@@ -37,9 +38,11 @@ class StoppingPodTest {
                 """).path("spec");
 
         assertThat(spec.path("terminationGracePeriodSeconds").asInt()).isEqualTo(125);
-        assertThat(spec.at("/containers/0/lifecycle").propertyNames()).containsExactlyInAnyOrder("postStart", "preStop");
+        assertThat(spec.at("/containers/0/lifecycle").propertyNames())
+                .containsExactlyInAnyOrder("postStart", "preStop");
         assertThat(spec.path("volumes")).isEmpty();
-        assertThat(SessionPodTest.pod("").at("/spec/containers/0").has("lifecycle")).isFalse();
+        assertThat(SessionPodTest.pod("").at("/spec/containers/0").has("lifecycle"))
+                .isFalse();
     }
 
     @ParameterizedTest
@@ -65,7 +68,11 @@ class StoppingPodTest {
                 .filteredOn(rule -> rule.getTo().contains(objects.brokerPods()))
                 .flatExtracting(NetworkPolicyEgressRule::getPorts)
                 .containsExactly(new NetworkPolicyPort(null, new IntOrString(8081), "TCP"));
-        assertThat(objects.pod(launch, List.of()).getSpec().getContainers().get(0).getEnv())
+        assertThat(objects.pod(launch, List.of())
+                        .getSpec()
+                        .getContainers()
+                        .get(0)
+                        .getEnv())
                 .contains(new EnvVar("BROKER_POD_API", "http://pod-broker.broker.svc:8081", null));
     }
 
@@ -74,7 +81,9 @@ class StoppingPodTest {
         Path folder = Prerequisites.checkout().resolve("apps/jupyterlab");
         JsonNode app = Json.tree(Samples.yaml(Files.readString(folder.resolve("app.yaml"))));
 
-        assertThat(app.at("/spec/podTemplate/metadata/annotations").path("app.broker/real-use").asString())
+        assertThat(app.at("/spec/podTemplate/metadata/annotations")
+                        .path("app.broker/real-use")
+                        .asString())
                 .isEqualTo(Files.readString(folder.resolve("real_use.py")));
     }
 }

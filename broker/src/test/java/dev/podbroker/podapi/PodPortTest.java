@@ -1,5 +1,9 @@
 package dev.podbroker.podapi;
 
+import static dev.podbroker.testing.HomeApp.home;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.gateway.Gateway;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
@@ -21,9 +25,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.testing.HomeApp.home;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 class PodPortTest {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -50,7 +51,10 @@ class PodPortTest {
         Pod other = run("app");
         assertThat(one.api().get("/v1/session").field("user")).isEqualTo(one.user());
         assertThat(other.api().get("/v1/session").field("user")).isEqualTo(other.user());
-        assertThat(one.api().as(other.user()).get("/v1/session?user=" + other.user()).field("user"))
+        assertThat(one.api()
+                        .as(other.user())
+                        .get("/v1/session?user=" + other.user())
+                        .field("user"))
                 .isEqualTo(one.user());
         assertThat(one.api().get("/v1/session").field("stopsAt"))
                 .isEqualTo(one.owner().session("app").field("stopsAt"))
@@ -61,7 +65,10 @@ class PodPortTest {
         one.owner().run("app");
         assertThat(one.api().send("POST", "/v1/activity", null).status()).isEqualTo(401);
         String next = Files.readString(home(broker, one.id()).resolve("secret"));
-        assertThat(one.api().with("Authorization", "bearer " + next).send("POST", "/v1/activity", null).status())
+        assertThat(one.api()
+                        .with("Authorization", "bearer " + next)
+                        .send("POST", "/v1/activity", null)
+                        .status())
                 .isEqualTo(200);
     }
 
@@ -70,7 +77,8 @@ class PodPortTest {
         Pod pod = run("app");
         Client withSecret = broker.client().with("Authorization", "Bearer " + pod.secret());
         assertThat(withSecret.get("/api/v1/sessions").status()).isEqualTo(401);
-        assertThat(withSecret.visit(pod.owner().session("app").field("url")).status()).isEqualTo(401);
+        assertThat(withSecret.visit(pod.owner().session("app").field("url")).status())
+                .isEqualTo(401);
 
         assertThat(pod.api().as(pod.user()).get("/api/v1/sessions").status()).isEqualTo(404);
         assertThat(pod.api().get("/v1/activity").header("Allow")).isEqualTo("POST");
@@ -90,7 +98,8 @@ class PodPortTest {
         List<Socket> silent = new ArrayList<>();
         try {
             for (int i = 0; i <= PodPort.MOST_PER_ADDRESS; i++) {
-                silent.add(new Socket(InetAddress.getLoopbackAddress(), pod.api().port()));
+                silent.add(
+                        new Socket(InetAddress.getLoopbackAddress(), pod.api().port()));
             }
             Socket last = silent.get(PodPort.MOST_PER_ADDRESS);
             last.setSoTimeout((int) PATIENCE.toMillis());
@@ -101,29 +110,35 @@ class PodPortTest {
                 socket.close();
             }
         }
-        await().atMost(PATIENCE).ignoreExceptions().until(() -> pod.api().get("/v1/session").status() == 200);
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .until(() -> pod.api().get("/v1/session").status() == 200);
     }
 
     @Test
     void aPodsWordIsRecordedWhereItCountsAndTrafficIsNotOnceItIsTurnedOff() throws IOException {
-            broker.putApp("chatty", HomeApp.spec() + "idle: {traffic: false}");
-            broker.putApp("probed", HomeApp.spec() + "idle: {probe: {path: status, field: busy}}");
-            Pod chatters = run("chatty");
-            Pod speaks = run("chatty");
-            Pod probed = run("probed");
+        broker.putApp("chatty", HomeApp.spec() + "idle: {traffic: false}");
+        broker.putApp("probed", HomeApp.spec() + "idle: {probe: {path: status, field: busy}}");
+        Pod chatters = run("chatty");
+        Pod speaks = run("chatty");
+        Pod probed = run("probed");
 
-            String url = chatters.owner().session("chatty").field("url");
-            assertThat(chatters.owner().at(url).send("POST", "/secret", null).body()).isEqualTo(chatters.secret());
-            assertThat(speaks.api().send("POST", "/v1/activity", null).field("phase")).isEqualTo("Running");
-            assertThat(probed.api().send("POST", "/v1/activity", null).field("phase")).isEqualTo("Running");
-            broker.bean(Gateway.class).close(); // Writes whatever it was holding back.
+        String url = chatters.owner().session("chatty").field("url");
+        assertThat(chatters.owner().at(url).send("POST", "/secret", null).body())
+                .isEqualTo(chatters.secret());
+        assertThat(speaks.api().send("POST", "/v1/activity", null).field("phase"))
+                .isEqualTo("Running");
+        assertThat(probed.api().send("POST", "/v1/activity", null).field("phase"))
+                .isEqualTo("Running");
+        broker.bean(Gateway.class).close(); // Writes whatever it was holding back.
 
-            Function<Pod, Session> stored = pod -> broker.bean(SessionIndex.class).byId(pod.id()).orElseThrow();
-            await().atMost(PATIENCE).untilAsserted(() -> {
-                assertThat(stored.apply(speaks).activeAt()).isPresent();
-                assertThat(stored.apply(probed).inUseAt()).isPresent();
-            });
-            assertThat(stored.apply(chatters).activeAt()).isEmpty();
+        Function<Pod, Session> stored =
+                pod -> broker.bean(SessionIndex.class).byId(pod.id()).orElseThrow();
+        await().atMost(PATIENCE).untilAsserted(() -> {
+            assertThat(stored.apply(speaks).activeAt()).isPresent();
+            assertThat(stored.apply(probed).inUseAt()).isPresent();
+        });
+        assertThat(stored.apply(chatters).activeAt()).isEmpty();
     }
 
     private Pod run(String app) throws IOException {
@@ -134,6 +149,7 @@ class PodPortTest {
         String secret = Files.readString(home(broker, id).resolve("secret"));
         URI address = URI.create(Files.readString(home(broker, id).resolve("pod-api")));
         assertThat(address.getHost()).isEqualTo("127.0.0.1");
-        return new Pod(owner, user, id, secret, new Client(address.getPort()).with("Authorization", "Bearer " + secret));
+        return new Pod(
+                owner, user, id, secret, new Client(address.getPort()).with("Authorization", "Bearer " + secret));
     }
 }

@@ -12,7 +12,11 @@ public final class HomeApp {
 
     /** Its spec. At each start it writes its secret and the address of the pods' port to files of those names. */
     public static String spec() {
-        String classes = Path.of(URI.create(HomeApp.class.getProtectionDomain().getCodeSource().getLocation().toString()))
+        String classes = Path.of(URI.create(HomeApp.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString()))
                 .toString();
         List<String> command = List.of(
                 "sh",
@@ -20,7 +24,8 @@ public final class HomeApp {
                 "printf %s \"$BROKER_SECRET\" > secret; printf %s \"$BROKER_POD_API\" > pod-api;"
                         + " echo The app is open. > index.html; exec \"$@\"",
                 "sh",
-                Variables.literal(Path.of(System.getProperty("java.home"), "bin", "java").toString()),
+                Variables.literal(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString()),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 Variables.literal(classes),

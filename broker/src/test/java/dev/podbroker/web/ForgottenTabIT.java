@@ -1,5 +1,8 @@
 package dev.podbroker.web;
 
+import static dev.podbroker.web.Tab.button;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
 import dev.podbroker.crds.Phase;
@@ -21,15 +24,14 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.FileSystemUtils;
-import static dev.podbroker.web.Tab.button;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Real JupyterLab, from the files in apps/, in a tab that stays open and visible while nobody touches it. */
 class ForgottenTabIT {
     /** Longer than the 10 s between JupyterLab's polls, so that a session would never sleep if they counted. */
     private static final Duration TIMEOUT = Duration.ofSeconds(12);
 
-    private static final String SILENT_WORK = "import os, time\nopen('begun', 'w').close()\nwhile not os.path.exists('done'): time.sleep(0.2)";
+    private static final String SILENT_WORK =
+            "import os, time\nopen('begun', 'w').close()\nwhile not os.path.exists('done'): time.sleep(0.2)";
 
     @Test
     void aSilentComputationKeepsItAwakeButPollsNeitherDoNorWakeIt(@TempDir Path folder) throws IOException {
@@ -40,7 +42,8 @@ class ForgottenTabIT {
         FileSystemUtils.copyRecursively(Prerequisites.checkout().resolve("apps/jupyterlab"), app);
         try (LocalBroker broker = new LocalBroker(folder);
                 BrowserContext window = Browsers.open()) {
-            Supplier<Session> session = () -> broker.bean(SessionIndex.class).all().get(0);
+            Supplier<Session> session =
+                    () -> broker.bean(SessionIndex.class).all().get(0);
             Page page = window.newPage();
             page.navigate(broker.signInLink());
             button(page.locator("[data-app=jupyterlab]"), "Launch").click();
@@ -56,7 +59,8 @@ class ForgottenTabIT {
             Path file = app.resolve("app.yaml");
             Files.writeString(
                     file,
-                    Files.readString(file).replace("  idle:\n", "  idle:\n    timeout: " + TIMEOUT.toSeconds() + "s\n"));
+                    Files.readString(file)
+                            .replace("  idle:\n", "  idle:\n    timeout: " + TIMEOUT.toSeconds() + "s\n"));
             page.waitForCondition(() -> session.get().ended()
                     || Session.parseTime(session.get().status().usedAt)
                             .filter(left.plus(TIMEOUT)::isBefore)

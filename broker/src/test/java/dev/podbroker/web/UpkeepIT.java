@@ -1,5 +1,10 @@
 package dev.podbroker.web;
 
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.podbroker.web.Tab.button;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
@@ -23,10 +28,6 @@ import java.time.Instant;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.podbroker.web.Tab.button;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The launcher's controls for named sessions, deleting and extending. */
 class UpkeepIT {
@@ -123,7 +124,8 @@ class UpkeepIT {
 
             Instant before = Instant.parse(tab.api.session("notes").field("stopsAt"));
             button(card, "Extend").click();
-            assertThat(card.locator("time")).hasAttribute("datetime", before.plusSeconds(3600).toString());
+            assertThat(card.locator("time"))
+                    .hasAttribute("datetime", before.plusSeconds(3600).toString());
             assertThat(card.locator("[role=alert]")).hasCount(0);
             assertThat(tab.page).hasTitle("Apps · Pod Broker");
 
@@ -143,7 +145,8 @@ class UpkeepIT {
     }
 
     private static void backdateStart(LocalBroker broker, String id, Duration by) {
-        Shelf<SessionSpec, SessionStatus> sessions = broker.bean(Backend.class).store().sessions();
+        Shelf<SessionSpec, SessionStatus> sessions =
+                broker.bean(Backend.class).store().sessions();
         await().ignoreException(StaleWriteException.class).untilAsserted(() -> {
             Stored<SessionSpec, SessionStatus> stored = sessions.get(id).orElseThrow();
             SessionStatus status = Json.convert(stored.status(), SessionStatus.class);

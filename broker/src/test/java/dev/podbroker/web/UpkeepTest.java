@@ -1,13 +1,17 @@
 package dev.podbroker.web;
 
+import static dev.podbroker.web.Problems.assertProblem;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.session.Backend;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.Stored;
-import dev.podbroker.testing.Client.Reply;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Client.Reply;
 import dev.podbroker.testing.HomeApp;
 import dev.podbroker.testing.LocalBroker;
 import java.io.IOException;
@@ -23,9 +27,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.web.Problems.assertProblem;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Sleeping, extending and deleting, through the API of a whole broker. */
 class UpkeepTest {
@@ -109,13 +110,17 @@ class UpkeepTest {
         user.stop("app");
         assertProblem(delete("/home"), 400, "ConfirmationNeeded");
         assertProblem(delete("/home?confirm=true"), 409, "WrongHome");
-        assertProblem(broker.client().as("other@example.com").send("DELETE", APP + "/home?confirm=" + uid, null), 404, "SessionNotFound");
+        assertProblem(
+                broker.client().as("other@example.com").send("DELETE", APP + "/home?confirm=" + uid, null),
+                404,
+                "SessionNotFound");
         assertProblem(user.at(url).send("DELETE", "/_broker/session/home?confirm=" + uid, null), 404, "NotFound");
         assertThat(locked.resolve("work")).hasContent("mine");
 
         assertThat(homeUid(delete("/home?confirm=" + uid))).isEmpty();
         assertThat(home).doesNotExist();
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(home.getParent()).isDirectoryNotContaining("glob:**/.deleted-*"));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(home.getParent()).isDirectoryNotContaining("glob:**/.deleted-*"));
         assertThat(kept).exists();
         assertProblem(delete("/home?confirm=" + uid), 404, "HomeNotFound");
 
@@ -153,9 +158,11 @@ class UpkeepTest {
         String id = named.field("id");
 
         edit(id, stored -> sessions().delete(stored));
-        await().atMost(PATIENCE).until(() -> broker.bean(Backend.class).instances().find(id).isEmpty());
+        await().atMost(PATIENCE)
+                .until(() -> broker.bean(Backend.class).instances().find(id).isEmpty());
 
-        assertThat(homeUid(user.send("PUT", APP + "?name=thesis&wait=120s", null))).isEqualTo(homeUid(named));
+        assertThat(homeUid(user.send("PUT", APP + "?name=thesis&wait=120s", null)))
+                .isEqualTo(homeUid(named));
     }
 
     @Test
@@ -163,7 +170,8 @@ class UpkeepTest {
         Reply running = user.launch("app");
 
         edit(running.field("id"), stored -> sessions().updateSpec(stored, spec -> spec.deleteHome = homeUid(running)));
-        await().atMost(PATIENCE).until(() -> user.session("app").json().at("/home/reason").asString(""), "InUse"::equals);
+        await().atMost(PATIENCE)
+                .until(() -> user.session("app").json().at("/home/reason").asString(""), "InUse"::equals);
         assertThat(user.session("app").field("phase")).isEqualTo("Running");
         assertThat(home(running)).exists();
 

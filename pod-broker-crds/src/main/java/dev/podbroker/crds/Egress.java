@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Where an app's pods may connect to. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public class Egress {
-    @JsonPropertyDescription("none: only the broker's port for pods. internet: DNS, public addresses and ranges. listed: DNS and ranges.")
+    @JsonPropertyDescription(
+            "none: only the broker's port for pods. internet: DNS, public addresses and ranges. listed: DNS and ranges.")
     @Required
     public @Nullable Mode mode;
 

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The volume that keeps the files of a session. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public class Home {
-    @JsonPropertyDescription("The size of a claim. Raising it grows existing ones where their class allows. Default: 10Gi.")
+    @JsonPropertyDescription(
+            "The size of a claim. Raising it grows existing ones where their class allows. Default: 10Gi.")
     public @Nullable Quantity size;
 
     @JsonPropertyDescription("Where the volume is mounted, and the value of HOME. Default: /home/user.")

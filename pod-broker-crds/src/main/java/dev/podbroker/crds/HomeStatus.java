@@ -13,7 +13,8 @@ public class HomeStatus {
     @JsonPropertyDescription("How much the home holds.")
     public @Nullable String size;
 
-    @JsonPropertyDescription("What is being done to it, or cannot be: Growing, CannotGrow, InUse, Deleting or CannotDelete.")
+    @JsonPropertyDescription(
+            "What is being done to it, or cannot be: Growing, CannotGrow, InUse, Deleting or CannotDelete.")
     public @Nullable String reason;
 
     @JsonPropertyDescription("The same, for people.")

@@ -17,10 +17,12 @@ public class Idle {
     @JsonPropertyDescription("Asks the app whether it is in use. While it answers, traffic does not count.")
     public @Nullable Probe probe;
 
-    @JsonPropertyDescription("Whether traffic counts as use. With false, only the probe and the pod's own word do. Default: true.")
+    @JsonPropertyDescription(
+            "Whether traffic counts as use. With false, only the probe and the pod's own word do. Default: true.")
     public @Nullable Boolean traffic;
 
-    @JsonPropertyDescription("How far beyond the time-out a user may keep an unused session awake. 0 means not at all. Default: 12h.")
+    @JsonPropertyDescription(
+            "How far beyond the time-out a user may keep an unused session awake. 0 means not at all. Default: 12h.")
     @SchemaFrom(type = IntOrString.class)
     public @Nullable String maxExtension;
 
@@ -30,7 +32,8 @@ public class Idle {
         @Required
         public @Nullable String path;
 
-        @JsonPropertyDescription("The field that holds the time of the last use, or a busy flag. Dots lead into objects.")
+        @JsonPropertyDescription(
+                "The field that holds the time of the last use, or a busy flag. Dots lead into objects.")
         @Required
         public @Nullable String field;
     }
