@@ -131,6 +131,25 @@ class ActivityTest {
     }
 
     @Test
+    void aPodsWordSharesTheOneWriteAQuarterWithTraffic() throws IOException {
+        Scripted session = rig.run();
+        Target target = target(session);
+        ActivityRecorder recorder = recorder();
+        Instant first = now;
+        target.markUsed();
+        recorder.sweep();
+
+        now = first.plusSeconds(60);
+        recorder.takeWord(session.instance());
+        recorder.sweep();
+        assertThat(session.stored().activeAt()).contains(first);
+
+        now = first.plus(QUARTER);
+        recorder.sweep();
+        assertThat(session.stored().activeAt()).contains(first.plusSeconds(60));
+    }
+
+    @Test
     void aWriteThatFailsIsMadeLaterAndHoldsUpNoOther() throws IOException {
         List<Scripted> sessions = List.of(rig.run(), rig.run());
         ActivityRecorder recorder = recorder();
