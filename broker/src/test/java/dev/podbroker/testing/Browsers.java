@@ -1,5 +1,6 @@
 package dev.podbroker.testing;
 
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
@@ -48,6 +49,12 @@ public final class Browsers {
         BrowserContext context = browser.newContext(options);
         context.setDefaultTimeout(90_000);
         return context;
+    }
+
+    /** Leaves a picture in broker/target/screenshots. */
+    public static void screenshot(Page page, String name) {
+        page.screenshot(new Page.ScreenshotOptions()
+                .setPath(Prerequisites.checkout().resolve("broker/target/screenshots/" + name + ".png")));
     }
 
     private static Path find() {
