@@ -101,6 +101,9 @@ public final class UserRecords {
             if (subject != null && account.subject() == null && account.movingTo() == null) {
                 spec.issuer = subject.issuer();
                 spec.subject = subject.id();
+                if (isSuspended(subject)) {
+                    spec.suspended = true; // Or changing one's address at the provider would end a suspension.
+                }
                 signOut(account, spec, proof.issuedAt()); // Cookies from before were not this account's.
             }
             Set<String> groups = proof.groups();
@@ -141,6 +144,15 @@ public final class UserRecords {
             owner.ifPresent(user -> owners.put(name, user));
             owner.or(() -> Optional.ofNullable(owners.remove(name))).ifPresent(changed);
         });
+    }
+
+    private boolean isSuspended(Subject subject) {
+        return shelf.list().stream()
+                .map(Stored::spec)
+                .anyMatch(spec -> spec != null
+                        && Boolean.TRUE.equals(spec.suspended)
+                        && subject.id().equals(spec.subject)
+                        && subject.issuer().equals(spec.issuer));
     }
 
     private Account editCached(User user, BiConsumer<Account, UserSpec> edit) {

@@ -254,6 +254,14 @@ class OidcTest {
     }
 
     @Test
+    void aSuspendedAccountStaysSoUnderANewAddress() {
+        signIn(ada, claims(ada));
+        broker.bean(UserRecords.class).edit(User.of(ada), (account, spec) -> spec.suspended = true);
+
+        assertThat(signIn(ada, claims("new." + ada)).refusal()).isEqualTo("403 Suspended");
+    }
+
+    @Test
     void signingOutEndsEveryCookieAndLeadsOnToTheProvider() {
         Client laptop = withCookie(signIn(ada, claims(ada)));
         Client phone = withCookie(signIn(ada, claims(ada)));

@@ -1,5 +1,7 @@
 package dev.podbroker.web;
 
+import static org.awaitility.Awaitility.await;
+import java.time.Duration;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.Cookie;
@@ -126,7 +128,10 @@ class IsolationIT {
                 }
                 """, List.of(SecureSite.DOMAIN, eves));
 
-        assertThat(launcher.context().cookies(site.url)).extracting((Cookie cookie) -> cookie.name).contains("podbroker-user");
+        await().atMost(Duration.ofMinutes(1))
+                .pollInSameThread()
+                .until(() -> launcher.context().cookies(site.url + "/_broker").stream()
+                        .anyMatch(cookie -> cookie.name.equals("podbroker-session") && cookie.path.equals("/_broker")));
         assertThat(SecureSite.call(launcher, "GET", "/api/v1/me").path("user").asString("")).isEqualTo(ADA);
         Page second = launcher.context().newPage();
         second.navigate(other);
