@@ -37,22 +37,23 @@ public final class Domains {
         Table known = table;
         long current = changes.get();
         if (known.changes() != current) {
-            known = new Table(current, assign(catalog.all()));
+            known = new Table(current, assign(catalog.all(), addresses));
             table = known;
         }
         return known.owners().get(hostName);
     }
 
-    public Outcome of(App app) {
+    public static Outcome of(App app, Catalog catalog, Addresses addresses) {
+        Map<String, String> owners = claimedBy(app).isEmpty() ? Map.of() : assign(catalog.all(), addresses);
         List<String> served = new ArrayList<>();
         List<Cause> refusals = new ArrayList<>();
         for (String name : claimedBy(app)) {
-            String owner = appOf(name);
+            String owner = owners.get(name);
             if (app.name().equals(owner)) {
                 served.add(name);
             } else if (owner != null) {
                 refusals.add(new Cause("DomainTaken", name + " belongs to the older app " + owner + "."));
-            } else {
+            } else if (addresses.isReserved(name)) {
                 refusals.add(new Cause(
                         "DomainReserved", name + " is a name of the launcher, or lies under the session domain."));
             }
@@ -61,7 +62,7 @@ public final class Domains {
         return new Outcome(served, refusals.stream().findFirst().map(first -> new Cause(first.reason(), all)));
     }
 
-    private Map<String, String> assign(List<App> apps) {
+    private static Map<String, String> assign(List<App> apps, Addresses addresses) {
         Map<String, App> owners = new HashMap<>();
         for (App app : apps) {
             claimedBy(app).stream()

@@ -36,6 +36,9 @@ public record Tier(
         if (groups == null || !Collections.disjoint(groups, caller.groups())) {
             return AccessRule.Verdict.ALLOWED;
         }
+        if (!Collections.disjoint(groups, caller.staleGroups())) {
+            return AccessRule.Verdict.UNCONFIRMED;
+        }
         return groups.stream().allMatch(String::isBlank) ? AccessRule.Verdict.UNDECIDED : AccessRule.Verdict.EXCLUDED;
     }
 

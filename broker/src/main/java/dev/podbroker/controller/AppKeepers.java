@@ -1,5 +1,6 @@
 package dev.podbroker.controller;
 
+import dev.podbroker.settings.Addresses;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Spares;
@@ -36,11 +37,11 @@ final class AppKeepers implements Subscription {
     }
 
     /** Only once the claims are restored, or a spare that is promised to a session might be discarded. */
-    void start(Catalog catalog, Routing routing, Clock clock, Work.Source source) {
+    void start(Catalog catalog, Addresses addresses, Clock clock, Work.Source source) {
         Spares spares = backend.workloads().spares();
-        PoolReconciler reconciler = new PoolReconciler(backend, catalog, prober, claims, routing, clock);
+        PoolReconciler reconciler = new PoolReconciler(backend, catalog, prober, claims, addresses.routing(), clock);
         Work pools = source.open("pool", POOL_WORKERS, reconciler::reconcile);
-        Work apps = source.open("app", 1, new AppReconciler(backend, catalog, reconciler, clock)::reconcile);
+        Work apps = source.open("app", 1, new AppReconciler(backend, catalog, reconciler, addresses, clock)::reconcile);
         Work revisions = source.open("revisions", 1, new RevisionKeeper(backend, catalog, clock)::reconcile);
         List<Work> all = List.of(revisions, pools, apps);
 

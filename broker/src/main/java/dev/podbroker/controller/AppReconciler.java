@@ -1,5 +1,9 @@
 package dev.podbroker.controller;
 
+import java.util.stream.Stream;
+import dev.podbroker.crds.Condition;
+import dev.podbroker.catalog.Domains;
+import dev.podbroker.settings.Addresses;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Catalog;
@@ -14,7 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps each app's {@code Ready} condition true to the facts. */
+/** Keeps each app's status true to the facts. */
 final class AppReconciler {
     /** No watch tells of a program that was installed, so readiness is also checked by the clock. It costs no call. */
     private static final Duration REVIEW = Duration.ofSeconds(2);
@@ -22,12 +26,14 @@ final class AppReconciler {
     private final Backend backend;
     private final Catalog catalog;
     private final PoolReconciler pools;
+    private final Addresses addresses;
     private final Clock clock;
 
-    AppReconciler(Backend backend, Catalog catalog, PoolReconciler pools, Clock clock) {
+    AppReconciler(Backend backend, Catalog catalog, PoolReconciler pools, Addresses addresses, Clock clock) {
         this.backend = backend;
         this.catalog = catalog;
         this.pools = pools;
+        this.addresses = addresses;
         this.clock = clock;
     }
 
@@ -37,6 +43,7 @@ final class AppReconciler {
             return Optional.empty();
         }
         AppStatus status = status(app, app.fault().or(() -> backend.workloads().whyUnfit(app)), clock.instant());
+        addDomains(status, app, Domains.of(app, catalog, addresses), clock.instant());
         // Only by the clock, since every gateway hears of each write and a class claims many spares at once.
         status.warmPool = pools.statusOf(name).orElse(null);
         if (!Json.same(status, app.stored().status())) {
@@ -60,5 +67,22 @@ final class AppReconciler {
                 before == null ? null : before.conditions,
                 now);
         return status;
+    }
+
+    /** An app that is refused a name still runs, so that has a condition of its own. */
+    private static void addDomains(AppStatus status, App app, Domains.Outcome domains, Instant now) {
+        if (domains.served().isEmpty() && domains.refusal().isEmpty()) {
+            return;
+        }
+        AppStatus before = app.stored().status();
+        Condition accepted = Conditions.of(
+                "DomainsAccepted",
+                domains.refusal().isEmpty(),
+                domains.refusal().orElse(new Cause("Accepted", "")),
+                app.stored().generation(),
+                before == null ? null : before.conditions,
+                now);
+        status.domains = domains.served().isEmpty() ? null : domains.served();
+        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(accepted)).toList();
     }
 }

@@ -63,7 +63,7 @@ public final class Controller implements Subscription {
                 .filter(session -> session.key().app().equals(app))
                 .forEach(session -> sessions.add(session.id()))));
 
-        apps.start(catalog, addresses.routing(), clock, source);
+        apps.start(catalog, addresses, clock, source);
         index.all().forEach(session -> sessions.add(session.id()));
         backend.instances().all().forEach(instance -> sessions.add(instance.sessionId()));
         shelf.list().forEach(stored -> unreadable.add(stored.name()));

@@ -1,5 +1,6 @@
 package dev.podbroker.web;
 
+import dev.podbroker.settings.Addresses;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
@@ -29,7 +30,7 @@ final class AdminController {
     private static final int MOST_SESSIONS = 500;
 
     private final Catalog catalog;
-    private final Domains domains;
+    private final Addresses addresses;
     private final SessionIndex index;
     private final SessionViews views;
     private final Admins admins;
@@ -49,9 +50,9 @@ final class AdminController {
         }
     }
 
-    AdminController(Catalog catalog, Domains domains, SessionIndex index, SessionViews views, Admins admins, Pages pages) {
+    AdminController(Catalog catalog, Addresses addresses, SessionIndex index, SessionViews views, Admins admins, Pages pages) {
         this.catalog = catalog;
-        this.domains = domains;
+        this.addresses = addresses;
         this.index = index;
         this.views = views;
         this.admins = admins;
@@ -90,7 +91,7 @@ final class AdminController {
                         app.name(),
                         Badge.of(app.name(), app),
                         healthOf(app),
-                        app.fault().or(app::reportedFault).or(() -> domains.of(app).refusal()).orElse(null),
+                        app.fault().or(app::reportedFault).or(() -> Domains.of(app, catalog, addresses).refusal()).orElse(null),
                         active.getOrDefault(app.name(), 0L)))
                 .toList();
         return Map.of(

@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.testing.Samples;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.Phase;
@@ -140,6 +141,9 @@ class RevocationTest {
         App app = rig.bean(Catalog.class).find("study").orElseThrow();
         assertThat(Admission.ofAccess(app, onRecord)).isPresent();
         assertThat(Admission.ofRunning(app, onRecord, null)).isEmpty();
+        App tiered = Samples.app(Samples.WEB + "nodeTiers: [{name: gpu, authorizedGroups: [science]}]");
+        assertThat(tiered.tiers().get(0).admits(onRecord)).isFalse();
+        assertThat(Admission.ofRunning(tiered, onRecord, "gpu")).isEmpty();
 
         Clock tomorrow = Clock.offset(Clock.systemUTC(), Duration.ofHours(25));
         new Gate(new HeaderSignIn(null, tomorrow), rig.bean(UserRecords.class), List.of(), tomorrow)
