@@ -79,7 +79,8 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule plansReadNoClock = noClasses()
             .that()
-            .haveNameMatching(".*\\.(Planner|Statuses|Deadline|Admission|SessionObjects|SessionPod|PodReader)")
+            .haveNameMatching(".*\\.(Planner|PoolPlanner|PoolRules|Queueing|Line|Updates|Statuses|Deadline|Admission"
+                    + "|SessionObjects|SessionPod|PodReader)")
             .should()
             .callMethod(Instant.class, "now")
             .orShould()
