@@ -235,7 +235,8 @@ public final class Launch {
         require(rightPod.test(page.pod()), "the page came from the wrong pod, " + page.pod());
 
         // Were the pod somewhere else, it would seem gone at once.
-        String pod = send(kubernetes, toKubernetes(pods(podNamespace) + "/" + page.pod()).build(), 200);
+        String pod = send(
+                kubernetes, toKubernetes(pods(podNamespace) + "/" + page.pod()).build(), 200);
         require(pod.contains("\"app.broker/user\":\"" + user + "\""), page.pod() + " is not the pod of " + user);
         send(broker, toBroker(path, user).DELETE().build(), 200);
         awaitGone(podNamespace, page.pod());

@@ -55,7 +55,8 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule springStaysAtTheEdge = noClasses()
             .that()
-            .resideOutsideOfPackages(ours("web", "server", "settings", "cli", "provider", "certs")) // For its PEM reader.
+            .resideOutsideOfPackages(
+                    ours("web", "server", "settings", "cli", "provider", "certs")) // For its PEM reader.
             .should()
             .dependOnClassesThat()
             .resideInAPackage("org.springframework..");

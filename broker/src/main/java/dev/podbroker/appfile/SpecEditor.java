@@ -1,5 +1,7 @@
 package dev.podbroker.appfile;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.catalog.Snapshots;
 import dev.podbroker.crds.AppSpec;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -80,7 +81,8 @@ public final class SpecEditor {
             } else {
                 lines.subList(at, endOfField(lines, at)).clear();
             }
-            lines.addAll(at, yaml(spec, List.of(field)).lines().map(indent::concat).toList());
+            lines.addAll(
+                    at, yaml(spec, List.of(field)).lines().map(indent::concat).toList());
         }
         String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
         return String.join(lineEnd, lines) + lineEnd;
@@ -112,7 +114,9 @@ public final class SpecEditor {
 
     private static Map<String, JsonNode> specs(AppFile file) {
         Map<String, JsonNode> specs = new HashMap<>();
-        file.apps().forEach(app -> specs.putIfAbsent(app.name(), Json.tree(app.stored().spec())));
+        file.apps()
+                .forEach(app ->
+                        specs.putIfAbsent(app.name(), Json.tree(app.stored().spec())));
         return specs;
     }
 

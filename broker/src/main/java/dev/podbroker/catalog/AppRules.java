@@ -1,6 +1,5 @@
 package dev.podbroker.catalog;
 
-import dev.podbroker.settings.Addresses;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Pattern;
@@ -9,6 +8,7 @@ import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.Egress;
 import dev.podbroker.crds.Idle;
+import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.Cidr;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.ArrayList;
@@ -190,7 +190,11 @@ public final class AppRules {
     private void checkIdle(Idle idle) {
         duration("spec.idle.timeout", idle.timeout);
         duration("spec.idle.maxExtension", idle.maxExtension);
-        form(URL_PATH, "spec.idle.probe.path", idle.probe == null ? null : idle.probe.path, "a percent-encoded URL path");
+        form(
+                URL_PATH,
+                "spec.idle.probe.path",
+                idle.probe == null ? null : idle.probe.path,
+                "a percent-encoded URL path");
     }
 
     private void checkTurn(AppSpec spec) {
@@ -202,10 +206,14 @@ public final class AppRules {
     }
 
     private void checkDomains(AppSpec spec) {
-        each("spec.domains", spec.domains, (field, name) -> require(
-                Addresses.isHostName(name),
-                field,
-                "'" + name + "' is not a lower-case host name such as notebooks.example.com, with no scheme, port or *"));
+        each(
+                "spec.domains",
+                spec.domains,
+                (field, name) -> require(
+                        Addresses.isHostName(name),
+                        field,
+                        "'" + name
+                                + "' is not a lower-case host name such as notebooks.example.com, with no scheme, port or *"));
     }
 
     private void checkTiers(AppSpec spec) {

@@ -1,5 +1,7 @@
 package dev.podbroker.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
@@ -9,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** What keeps an app from having a warm pool, whose pods start before anyone knows whose they will be. */
 final class PoolChecks {
@@ -37,7 +38,8 @@ final class PoolChecks {
                         Map.entry("container.args", Json.tree(container.args)),
                         Map.entry("appEnv", Json.tree(spec.appEnv)),
                         Map.entry("podTemplate", Json.tree(spec.podTemplate)))
-                .filter(field -> USE_OF_USER.matcher(field.getValue().toString()).find())
+                .filter(field ->
+                        USE_OF_USER.matcher(field.getValue().toString()).find())
                 .forEach(field -> problems.add(new Problem(
                         FIELD,
                         "cannot stand beside the use of " + Variables.USER + " in " + field.getKey()

@@ -1,7 +1,9 @@
 package dev.podbroker.catalog;
 
-import dev.podbroker.crds.Idle;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.AppSpec;
+import dev.podbroker.crds.Idle;
 import dev.podbroker.crds.NodeTier;
 import dev.podbroker.crds.UserParam;
 import dev.podbroker.store.Json;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Takes what an app runs out of its spec, and puts it back. Who may use the app, and its limits, are no part of that. */

@@ -1,5 +1,7 @@
 package dev.podbroker.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.LocalFolders;
@@ -13,7 +15,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import static java.util.Objects.requireNonNullElse;
 
 /** What {@code revisions} and {@code rollback} share: which app is meant, and where it is. */
 abstract class HistoryCommand implements Runnable {

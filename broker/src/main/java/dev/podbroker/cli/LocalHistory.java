@@ -20,7 +20,8 @@ record LocalHistory(AppDocument document, Path data) implements History {
         List<AppDocument> found;
         try {
             found = AppFile.filesUnder(apps).stream()
-                    .filter(file -> !file.toAbsolutePath().startsWith(data.toAbsolutePath().resolve("homes")))
+                    .filter(file -> !file.toAbsolutePath()
+                            .startsWith(data.toAbsolutePath().resolve("homes")))
                     .flatMap(file -> AppFile.read(file).apps().stream())
                     .filter(app -> app.name().equals(name))
                     .toList();

@@ -28,8 +28,8 @@ final class RollbackCommand extends HistoryCommand {
     void run(History history, List<Revision> revisions, PrintWriter out) {
         App app = history.app();
         if (app.stored().fault() != null) {
-            throw new SettingsException(
-                    name + " cannot be read, so its other fields could not be kept: " + app.stored().fault());
+            throw new SettingsException(name + " cannot be read, so its other fields could not be kept: "
+                    + app.stored().fault());
         }
         Revision target = choose(revisions, app);
         String label = "revision " + target.number() + " (" + target.id() + ")";
@@ -58,8 +58,8 @@ final class RollbackCommand extends HistoryCommand {
                     .orElseThrow(() -> new SettingsException(name + " has no earlier revision"));
         }
         return revisions.stream()
-                .filter(revision ->
-                        revision.id().equals(wanted) || Long.toString(revision.number()).equals(wanted))
+                .filter(revision -> revision.id().equals(wanted)
+                        || Long.toString(revision.number()).equals(wanted))
                 .findFirst()
                 .orElseThrow(() -> new SettingsException(name + " has no revision " + wanted + ", only "
                         + revisions.stream().map(Revision::number).toList()));

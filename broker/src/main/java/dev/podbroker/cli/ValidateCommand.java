@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.podbroker.appfile.AppDocument;
 import dev.podbroker.appfile.Finding;
 import dev.podbroker.appfile.Finding.Severity;
-import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.kubernetes.ClusterRules;

@@ -1,12 +1,13 @@
 package dev.podbroker.controller;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /** Who has a seat and who waits for one, for one thread at a time. A seat is taken before anything is written. */
 final class Ledger {

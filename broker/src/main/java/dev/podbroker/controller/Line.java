@@ -30,8 +30,8 @@ final class Line {
                     .max(Comparator.comparing(scope -> ahead.getOrDefault(scope, 0)));
             turns.put(
                     waiter.id(),
-                    longest.<Turn>map(full ->
-                                    new Turn.Wait(ahead.getOrDefault(full, 0) + 1, full.kind(), waiter.since()))
+                    longest.<Turn>map(
+                                    full -> new Turn.Wait(ahead.getOrDefault(full, 0) + 1, full.kind(), waiter.since()))
                             .orElseGet(Turn.Go::new));
             ticket.scopes().forEach(scope -> (longest.isEmpty() ? offered : ahead).merge(scope, 1, Integer::sum));
         }

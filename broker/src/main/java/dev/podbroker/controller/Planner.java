@@ -13,7 +13,6 @@ import dev.podbroker.session.Instance;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.Stamp;
 import dev.podbroker.session.StartException;
-import dev.podbroker.store.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

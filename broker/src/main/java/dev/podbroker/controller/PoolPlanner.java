@@ -1,5 +1,7 @@
 package dev.podbroker.controller;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Durations;
@@ -14,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Decides what becomes of one app's pool. It reads no clock and calls nothing. */
 final class PoolPlanner {
@@ -122,7 +123,8 @@ final class PoolPlanner {
         Instant started = requireNonNullElse(spare.startedAt(), spare.createdAt());
         return !isReady(spare) && isOver(Collections.max(List.of(started, facts.since())), timeout)
                 ? Optional.of(new Cause(
-                        "NotAnswering", "The app started, but did not answer within " + Durations.format(timeout) + "."))
+                        "NotAnswering",
+                        "The app started, but did not answer within " + Durations.format(timeout) + "."))
                 : Optional.empty();
     }
 

@@ -104,7 +104,8 @@ final class PoolReconciler {
         int most = setbacks.cause().isPresent() ? 1 - starting : MOST_STARTS_A_PASS;
         try {
             for (int i = 0; i < Math.min(most, plan.missing()); i++) {
-                backend.workloads().start(Launch.spare(app, routing, backend.keys().keys()));
+                backend.workloads()
+                        .start(Launch.spare(app, routing, backend.keys().keys()));
             }
         } catch (StartException e) {
             setbacks.failed(e.why(), clock.instant());

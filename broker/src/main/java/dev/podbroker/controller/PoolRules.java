@@ -1,5 +1,8 @@
 package dev.podbroker.controller;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Options;
@@ -14,8 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Which spares an app wants, and which launch may have one. It reads no clock and calls nothing. */
 final class PoolRules {

@@ -24,7 +24,8 @@ final class Queueing {
         }
         if (!now.isBefore(wait.since().plus(limits.queueTimeout()))) {
             return new Turn.Refused(new Cause(
-                    "QueueTimeout", "Gave up after " + Durations.format(limits.queueTimeout()) + " in the queue. " + why));
+                    "QueueTimeout",
+                    "Gave up after " + Durations.format(limits.queueTimeout()) + " in the queue. " + why));
         }
         return wait;
     }

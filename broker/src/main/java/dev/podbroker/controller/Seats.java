@@ -5,15 +5,11 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Options;
 import dev.podbroker.catalog.Tier;
-import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
-import dev.podbroker.identity.User;
-import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
-import dev.podbroker.session.Stamp;
 import dev.podbroker.session.UserLimit;
 import dev.podbroker.settings.Limits;
 import java.time.Instant;
@@ -136,7 +132,8 @@ final class Seats {
 
     private Ticket ticket(Session session, Caller owner) {
         App app = catalog.find(session.key().app()).orElse(null);
-        Tier tier = app == null ? null : Options.of(app, owner, session.choices()).tier();
+        Tier tier =
+                app == null ? null : Options.of(app, owner, session.choices()).tier();
         return Ticket.wanted(session.key(), app, tier, limits);
     }
 

@@ -10,7 +10,6 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
-import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
@@ -163,7 +162,8 @@ final class SessionReconciler {
             return;
         }
         boolean claimed = shelf.fetch(instance.stamp().resource())
-                .filter(stored -> index.read(stored).map(session -> session.id().equals(instance.sessionId()))
+                .filter(stored -> index.read(stored)
+                        .map(session -> session.id().equals(instance.sessionId()))
                         .orElse(true))
                 .isPresent();
         if (!claimed) {

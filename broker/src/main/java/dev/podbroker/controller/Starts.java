@@ -1,10 +1,11 @@
 package dev.podbroker.controller;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
-import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
@@ -12,7 +13,6 @@ import dev.podbroker.session.Session;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
 
 /** Takes a session from a plan to start to an instance: first a seat, then a spare if one fits, or else a cold start. */
 final class Starts {

@@ -1,12 +1,12 @@
 package dev.podbroker.controller;
 
-import dev.podbroker.session.SessionKey;
-import dev.podbroker.session.Stamp;
-import java.util.ArrayList;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Tier;
+import dev.podbroker.session.SessionKey;
+import dev.podbroker.session.Stamp;
 import dev.podbroker.settings.Limits;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.Snapshots;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
@@ -15,7 +17,6 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and edits apps with no cache, for commands that run with an admin's own rights. */

@@ -1,7 +1,5 @@
 package dev.podbroker.kubernetes;
 
-import dev.podbroker.identity.UserRecords;
-import dev.podbroker.session.SessionKey;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.AppRules;
@@ -10,8 +8,10 @@ import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.Provides;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.StartException;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;

@@ -1,6 +1,5 @@
 package dev.podbroker.kubernetes;
 
-import dev.podbroker.store.Revisions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.crds.AppSpec;
@@ -11,6 +10,7 @@ import dev.podbroker.crds.BrokerUser;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.crds.UserSpec;
+import dev.podbroker.store.Revisions;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;

@@ -1,16 +1,16 @@
 package dev.podbroker.kubernetes;
 
-import java.util.Optional;
-import dev.podbroker.session.Launch;
-import dev.podbroker.session.Instance;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.identity.User;
+import dev.podbroker.session.Instance;
+import dev.podbroker.session.Launch;
 import dev.podbroker.session.SessionKey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 

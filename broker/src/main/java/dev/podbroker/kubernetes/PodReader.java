@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.Cause;
-import dev.podbroker.identity.User;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Session;

@@ -1,28 +1,28 @@
 package dev.podbroker.kubernetes;
 
-import dev.podbroker.session.Homes;
-import dev.podbroker.settings.NodeSettings;
-import java.time.Clock;
-import java.util.function.Consumer;
-import dev.podbroker.work.WorkQueue;
-import dev.podbroker.session.Spares;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.identity.KeySource;
+import dev.podbroker.session.Homes;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.Spares;
 import dev.podbroker.session.StartException;
 import dev.podbroker.session.Workloads;
+import dev.podbroker.settings.NodeSettings;
 import dev.podbroker.store.Subscription;
+import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import java.net.HttpURLConnection;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each instance as a pod. A cold one is named by its session's id, so that there can never be two. */
@@ -48,7 +48,8 @@ final class PodWorkloads implements Workloads {
         this.api = api;
         this.objects = objects;
         this.instances = instances;
-        this.supplies = new Supplies(api, objects.broker(), store, objects.turn().settings());
+        this.supplies =
+                new Supplies(api, objects.broker(), store, objects.turn().settings());
         this.companions = new Companions(api, objects, supplies, store, instances, keys, clock);
         this.fastNodes = new FastNodes(api, objects, nodes, store, supplies, clock);
         this.events = new PodEvents(api.client());

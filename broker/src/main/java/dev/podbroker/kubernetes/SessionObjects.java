@@ -1,7 +1,7 @@
 package dev.podbroker.kubernetes;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Variables;
@@ -86,8 +86,8 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCr
     Optional<PersistentVolumeClaim> home(Launch launch) {
         return Optional.ofNullable(launch.app().spec().home)
                 .map(home -> new PersistentVolumeClaimBuilder()
-                        .withMetadata(Names.sessionMetadata(
-                                broker, requireNonNull(launch.key()), Names.home(launch.name())))
+                        .withMetadata(
+                                Names.sessionMetadata(broker, requireNonNull(launch.key()), Names.home(launch.name())))
                         .editMetadata()
                         // The id holds only a digest of the name, and the claim may outlive the session's resource.
                         .addToAnnotations(sessionName(launch.key()))

@@ -163,8 +163,7 @@ final class SessionPod {
     private void mountVolumes(PodSpec spec) {
         if (place.home() != null) {
             Volume home = mount(spec, "home", place.home());
-            home.setPersistentVolumeClaim(new PersistentVolumeClaimVolumeSource(
-                    Names.home(launch.name()), null));
+            home.setPersistentVolumeClaim(new PersistentVolumeClaimVolumeSource(Names.home(launch.name()), null));
         }
         if (container.shmSize != null) {
             Volume shm = mount(spec, "shm", "/dev/shm");

@@ -1,6 +1,5 @@
 package dev.podbroker.local;
 
-import dev.podbroker.store.Revisions;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.BrokerAppUserConfig;
@@ -8,6 +7,7 @@ import dev.podbroker.crds.BrokerUser;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.crds.UserSpec;
+import dev.podbroker.store.Revisions;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;

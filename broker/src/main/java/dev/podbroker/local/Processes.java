@@ -1,18 +1,16 @@
 package dev.podbroker.local;
 
-import dev.podbroker.session.Homes;
-import dev.podbroker.session.TurnCredentials;
-import dev.podbroker.settings.TurnSettings;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import dev.podbroker.session.Spares;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.session.Homes;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.Spares;
 import dev.podbroker.session.StartException;
+import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.session.Workloads;
+import dev.podbroker.settings.TurnSettings;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import java.io.IOException;
@@ -34,6 +32,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -145,7 +145,11 @@ final class Processes implements Instances, Workloads {
             Child child = Child.start(uid, program, output, records);
             HookRunner hooks = new HookRunner(id, launch.app().spec(), program);
             running.put(
-                    id, new Running(instance, child, child.supervise(exit -> exited(instance, exit), hooks::run, grace, threads)));
+                    id,
+                    new Running(
+                            instance,
+                            child,
+                            child.supervise(exit -> exited(instance, exit), hooks::run, grace, threads)));
             announce(instance);
         } catch (IOException e) {
             throw StartException.forGood(

@@ -1,7 +1,7 @@
 package dev.podbroker.server;
 
-import dev.podbroker.settings.LocalFolders;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.LocalFolders;
 import dev.podbroker.settings.PodApiSettings;
 import dev.podbroker.settings.SettingsException;
 import java.io.IOException;

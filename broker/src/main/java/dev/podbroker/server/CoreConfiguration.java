@@ -1,16 +1,12 @@
 package dev.podbroker.server;
 
-import dev.podbroker.settings.LocalFolders;
-import dev.podbroker.work.WorkQueue;
-import dev.podbroker.gateway.Reception;
-import org.springframework.context.annotation.DependsOn;
-import dev.podbroker.settings.SettingsException;
-import dev.podbroker.controller.PhaseAudit;
 import dev.podbroker.audit.Audit;
-import dev.podbroker.catalog.Domains;
 import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Domains;
 import dev.podbroker.controller.Controller;
+import dev.podbroker.controller.PhaseAudit;
 import dev.podbroker.gateway.Gateway;
+import dev.podbroker.gateway.Reception;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.identity.UserRecords;
@@ -20,6 +16,9 @@ import dev.podbroker.session.Backend;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.LocalFolders;
+import dev.podbroker.settings.SettingsException;
+import dev.podbroker.work.WorkQueue;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -32,6 +31,7 @@ import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
 
 /** What every role needs. */
 @Configuration(proxyBeanMethods = false)
@@ -102,7 +102,8 @@ class CoreConfiguration {
         if (settings.auditFile() == null && settings.mode() == BrokerSettings.Mode.KUBERNETES) {
             return new Audit(Audit.standardOutput(), clock);
         }
-        Path file = settings.auditFile() == null ? dataOf(settings).resolve("audit.log") : Path.of(settings.auditFile());
+        Path file =
+                settings.auditFile() == null ? dataOf(settings).resolve("audit.log") : Path.of(settings.auditFile());
         Audit.Sink sink = Audit.file(file);
         try {
             sink.write("");
@@ -119,7 +120,11 @@ class CoreConfiguration {
 
     @Bean
     WebServerFactoryCustomizer<NettyReactiveWebServerFactory> frontDoor(
-            ListenAddress listen, ObjectProvider<Gateway> gateway, Backend backend, Addresses addresses, Reception reception) {
+            ListenAddress listen,
+            ObjectProvider<Gateway> gateway,
+            Backend backend,
+            Addresses addresses,
+            Reception reception) {
         return factory -> {
             factory.setAddress(listen.host());
             factory.setPort(listen.port());
@@ -137,11 +142,22 @@ class CoreConfiguration {
             UserRecords users,
             Addresses addresses,
             Clock clock,
-            Audit audit, ObjectProvider<Gateway> gateway, ObjectProvider<SignIn> signIn) {
+            Audit audit,
+            ObjectProvider<Gateway> gateway,
+            ObjectProvider<SignIn> signIn) {
         return new Roles(
                 backend,
                 settings.runs(BrokerSettings.Role.CONTROLLER)
-                        ? () -> new PhaseAudit(index, audit).and(new Controller(backend, catalog, index, users, addresses, settings.limits(), clock, WorkQueue::new))
+                        ? () -> new PhaseAudit(index, audit)
+                                .and(new Controller(
+                                        backend,
+                                        catalog,
+                                        index,
+                                        users,
+                                        addresses,
+                                        settings.limits(),
+                                        clock,
+                                        WorkQueue::new))
                         : null,
                 gateway.getIfAvailable(),
                 () -> greeting(addresses, signIn.getIfAvailable()));

@@ -1,33 +1,32 @@
 package dev.podbroker.server;
 
-import dev.podbroker.session.UserLimit;
-import java.util.Set;
-import dev.podbroker.provider.IapSignIn;
-import dev.podbroker.provider.OidcSignIn;
-import dev.podbroker.gateway.Entrances;
-import dev.podbroker.audit.Audit;
-import dev.podbroker.session.Moves;
-import dev.podbroker.session.Shares;
-import dev.podbroker.catalog.Domains;
-import dev.podbroker.identity.PersonalTokens;
-import dev.podbroker.identity.Gate;
 import static java.util.Objects.requireNonNull;
 
+import dev.podbroker.audit.Audit;
 import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Domains;
+import dev.podbroker.gateway.Entrances;
 import dev.podbroker.gateway.Gateway;
 import dev.podbroker.gateway.HandOff;
 import dev.podbroker.gateway.Patience;
 import dev.podbroker.identity.Admins;
+import dev.podbroker.identity.Gate;
 import dev.podbroker.identity.HeaderSignIn;
 import dev.podbroker.identity.Passes;
+import dev.podbroker.identity.PersonalTokens;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.podapi.PodCalls;
+import dev.podbroker.provider.IapSignIn;
+import dev.podbroker.provider.OidcSignIn;
 import dev.podbroker.session.Backend;
+import dev.podbroker.session.Moves;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionViews;
+import dev.podbroker.session.Shares;
+import dev.podbroker.session.UserLimit;
 import dev.podbroker.session.Wishes;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
@@ -36,6 +35,7 @@ import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
@@ -53,11 +53,13 @@ class GatewayConfiguration {
         List<String> named = settings.admin().isEmpty() && settings.auth() == BrokerSettings.Auth.TOKEN
                 ? List.of(TOKEN_USER)
                 : settings.admin();
-        return new Admins(named.stream()
-                .map(address -> User.parse(address)
-                        .orElseThrow(
-                                () -> new SettingsException("--admin must be a user's address, not '" + address + "'")))
-                .collect(Collectors.toCollection(LinkedHashSet::new)), Set.copyOf(settings.adminGroup()));
+        return new Admins(
+                named.stream()
+                        .map(address -> User.parse(address)
+                                .orElseThrow(() -> new SettingsException(
+                                        "--admin must be a user's address, not '" + address + "'")))
+                        .collect(Collectors.toCollection(LinkedHashSet::new)),
+                Set.copyOf(settings.adminGroup()));
     }
 
     @Bean
@@ -66,7 +68,9 @@ class GatewayConfiguration {
     }
 
     @Bean
-    SignIn signIn(BrokerSettings settings, Admins admins, Backend backend, Passes passes, Addresses addresses, Clock clock) { return switch (requireNonNull(settings.auth())) {
+    SignIn signIn(
+            BrokerSettings settings, Admins admins, Backend backend, Passes passes, Addresses addresses, Clock clock) {
+        return switch (requireNonNull(settings.auth())) {
             case TOKEN -> new TokenSignIn(admins.users().iterator().next(), backend.keys(), passes, addresses);
             case HEADER -> new HeaderSignIn(settings.header().secret(), clock);
             case OIDC -> new OidcSignIn(settings.oidc(), settings.signIn().cookieLifetime(), passes, addresses, clock);
@@ -86,8 +90,18 @@ class GatewayConfiguration {
 
     @Bean
     HandOff handOff(
-            BrokerSettings settings, Addresses addresses, Domains domains, SessionIndex index, Shares shares, Passes passes) {
-        return new HandOff(addresses, domains, new Entrances(index, shares), passes, settings.signIn().cookieLifetime());
+            BrokerSettings settings,
+            Addresses addresses,
+            Domains domains,
+            SessionIndex index,
+            Shares shares,
+            Passes passes) {
+        return new HandOff(
+                addresses,
+                domains,
+                new Entrances(index, shares),
+                passes,
+                settings.signIn().cookieLifetime());
     }
 
     @Bean
@@ -106,8 +120,15 @@ class GatewayConfiguration {
     }
 
     @Bean
-    Wishes wishes(BrokerSettings settings, Backend backend, Catalog catalog, SessionIndex index, UserRecords users, Addresses addresses) {
-        return new Wishes(backend.store(), catalog, index, users, new UserLimit(index, settings.limits()), addresses.routing());
+    Wishes wishes(
+            BrokerSettings settings,
+            Backend backend,
+            Catalog catalog,
+            SessionIndex index,
+            UserRecords users,
+            Addresses addresses) {
+        return new Wishes(
+                backend.store(), catalog, index, users, new UserLimit(index, settings.limits()), addresses.routing());
     }
 
     @Bean
@@ -124,7 +145,11 @@ class GatewayConfiguration {
             BrokerSettings settings,
             Backend backend,
             Addresses addresses,
-            Gate gate, HandOff handOff, Domains domains, Shares shares, Audit audit,
+            Gate gate,
+            HandOff handOff,
+            Domains domains,
+            Shares shares,
+            Audit audit,
             UserRecords users,
             Catalog catalog,
             SessionIndex index,
@@ -132,7 +157,9 @@ class GatewayConfiguration {
             Wishes wishes,
             Clock clock) {
         return Gateway.of(
-                new Gateway.Parts(backend, addresses, gate, handOff, users, catalog, domains, shares, audit, index, views, wishes, clock),
+                new Gateway.Parts(
+                        backend, addresses, gate, handOff, users, catalog, domains, shares, audit, index, views, wishes,
+                        clock),
                 settings.header().cookies(),
                 Patience.USUAL);
     }

@@ -1,16 +1,16 @@
 package dev.podbroker.session;
 
-import dev.podbroker.store.Json;
-import dev.podbroker.catalog.Choices;
-import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.identity.HeaderSignIn;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.User;
+import dev.podbroker.store.Json;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.LinkedHashMap;

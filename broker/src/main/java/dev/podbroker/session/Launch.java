@@ -1,15 +1,15 @@
 package dev.podbroker.session;
 
-import dev.podbroker.catalog.UseSigns;
-import dev.podbroker.identity.Keys;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Options;
+import dev.podbroker.catalog.UseSigns;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppEnv;
+import dev.podbroker.identity.Keys;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
 import java.util.LinkedHashMap;

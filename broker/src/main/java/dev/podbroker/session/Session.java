@@ -1,6 +1,5 @@
 package dev.podbroker.session;
 
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Choices;
@@ -12,6 +11,7 @@ import dev.podbroker.store.Stored;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A BrokerAppUserConfig that could be read, with its defaults filled in. */
@@ -36,7 +36,8 @@ public record Session(
             return Optional.empty();
         }
         String app = spec.appName;
-        return User.parse(spec.user).map(pin)
+        return User.parse(spec.user)
+                .map(pin)
                 .map(user -> new SessionKey(app, user, spec.sessionName))
                 .map(key -> new Session(
                         key, key.id(), stored, spec, requireNonNullElse(stored.status(), new SessionStatus())));

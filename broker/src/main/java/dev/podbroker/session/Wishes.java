@@ -1,7 +1,6 @@
 package dev.podbroker.session;
 
 import dev.podbroker.catalog.App;
-import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Refusal;
@@ -33,7 +32,8 @@ public final class Wishes {
     private final UserLimit limit;
     private final Routing routing;
 
-    public Wishes(Store store, Catalog catalog, SessionIndex index, UserRecords users, UserLimit limit, Routing routing) {
+    public Wishes(
+            Store store, Catalog catalog, SessionIndex index, UserRecords users, UserLimit limit, Routing routing) {
         this.shelf = store.sessions();
         this.catalog = catalog;
         this.index = index;

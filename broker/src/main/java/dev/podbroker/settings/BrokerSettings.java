@@ -1,6 +1,7 @@
 package dev.podbroker.settings;
 
 import static dev.podbroker.settings.SettingsException.require;
+
 import java.net.InetAddress;
 import java.net.URI;
 import java.util.List;

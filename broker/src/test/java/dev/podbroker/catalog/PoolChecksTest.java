@@ -1,5 +1,7 @@
 package dev.podbroker.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Instance;
@@ -15,7 +17,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PoolChecksTest {
     private static final String SCHEDULED =
@@ -29,9 +30,11 @@ class PoolChecksTest {
             container: {}, appEnv: [{name: WHO, value: $(BROKER_USER)}] | BROKER_USER in appEnv
             container: {}, podTemplate: {spec: {hostname: $BROKER_USER}} | BROKER_USER in podTemplate""")
     void aPoolIsRefusedBesideWhatNeedsToKnowTheUserUnlessItIsAlwaysEmpty(String fields, String reason) {
-        String spec = String.join("\n", Json.tree(Samples.yaml("{" + fields + "}")).properties().stream()
-                .map(field -> field.getKey() + ": " + field.getValue())
-                .toList());
+        String spec = String.join(
+                "\n",
+                Json.tree(Samples.yaml("{" + fields + "}")).properties().stream()
+                        .map(field -> field.getKey() + ": " + field.getValue())
+                        .toList());
 
         for (String pool : List.of("warmPool: {size: 1}\n", SCHEDULED)) {
             assertThat(Samples.app(pool + spec).fault().orElseThrow().message())

@@ -1,12 +1,13 @@
 package dev.podbroker.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Samples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class SnapshotsTest {

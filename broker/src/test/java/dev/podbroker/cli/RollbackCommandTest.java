@@ -1,5 +1,8 @@
 package dev.podbroker.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.appfile.AppFile;
 import dev.podbroker.appfile.Finding;
 import dev.podbroker.catalog.App;
@@ -19,8 +22,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The commands against a running broker in local mode. */
 class RollbackCommandTest {
@@ -124,7 +125,10 @@ class RollbackCommandTest {
     }
 
     private String text(String tag, String cpu, String group) {
-        return FILE.replace("NAME", name).replace("TAG", tag).replace("CPU", cpu).replace("GROUP", group);
+        return FILE.replace("NAME", name)
+                .replace("TAG", tag)
+                .replace("CPU", cpu)
+                .replace("GROUP", group);
     }
 
     /** Returns the revision's id, once the broker has recorded it. */
@@ -146,7 +150,8 @@ class RollbackCommandTest {
 
     private String run(int exitCode, String command, String... more) {
         StringWriter output = new StringWriter();
-        CommandLine line = PodBroker.commandLine().setOut(new PrintWriter(output)).setErr(new PrintWriter(output));
+        CommandLine line =
+                PodBroker.commandLine().setOut(new PrintWriter(output)).setErr(new PrintWriter(output));
         String[] arguments = Stream.concat(
                         Stream.of(command, "--apps=" + broker.apps(), "--data=" + broker.data(), name), Stream.of(more))
                 .toArray(String[]::new);

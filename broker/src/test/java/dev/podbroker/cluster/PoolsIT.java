@@ -1,9 +1,11 @@
 package dev.podbroker.cluster;
 
-import io.fabric8.kubernetes.client.readiness.Readiness;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +17,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** Limits, pools and revisions on real pods, behind two gateways. The controller's line to the API server can be held. */
@@ -36,7 +37,8 @@ class PoolsIT extends ClusterFixture {
         proxy = new ApiProxy(cluster.admin());
         Broker gateway = new Broker(apart, "gateway", Routing.PATH, null, cluster.apiUrl(), PER_USER);
         secondGateway = new Broker(apart, "gateway", Routing.PATH, gateway.url(), cluster.apiUrl(), PER_USER);
-        Broker controller = new Broker(apart, "controller", Routing.PATH, gateway.url(), cluster.urlOfLocalPort(proxy.port()), PER_USER);
+        Broker controller = new Broker(
+                apart, "controller", Routing.PATH, gateway.url(), cluster.urlOfLocalPort(proxy.port()), PER_USER);
         own = new Platform(apart, gateway.awaitReady(), controller.awaitReady());
         secondGateway.awaitReady();
     }
@@ -62,12 +64,16 @@ class PoolsIT extends ClusterFixture {
 
         assertThat(atOnce(people, person -> put(person, app))).allMatch(reply -> reply.status() == 200);
 
-        eventually().untilAsserted(() -> assertThat(people)
-                .map(person -> person.client().session(app).field("phase"))
-                .containsExactlyInAnyOrder("Running", "Queued"));
+        eventually()
+                .untilAsserted(() -> assertThat(people)
+                        .map(person -> person.client().session(app).field("phase"))
+                        .containsExactlyInAnyOrder("Running", "Queued"));
         assertThat(podsOf(app)).hasSize(1);
         int waiting = people.get(0).client().session(app).field("phase").equals("Queued") ? 0 : 1;
-        assertThat(status(people.get(waiting).sessionId(app)).path("queuePosition").asInt()).isEqualTo(1);
+        assertThat(status(people.get(waiting).sessionId(app))
+                        .path("queuePosition")
+                        .asInt())
+                .isEqualTo(1);
 
         people.get(1 - waiting).client().stop(app);
         awaitStatus(people.get(waiting).sessionId(app), "Running", "");
@@ -78,7 +84,8 @@ class PoolsIT extends ClusterFixture {
         List<String> apps = List.of(addApp("true", ""), addApp("true", ""));
         String third = addApp("true", "");
         Person ada = person();
-        List<Person> replicas = List.of(ada, new Person(ada.address(), secondGateway.client().as(ada.address())));
+        List<Person> replicas =
+                List.of(ada, new Person(ada.address(), secondGateway.client().as(ada.address())));
 
         List<String> outcomes = atOnce(List.of(0, 1), i -> {
             Client.Reply reply = replicas.get(i).client().launch(apps.get(i));
@@ -87,7 +94,8 @@ class PoolsIT extends ClusterFixture {
         installation.apply(session("by-hand", third, ada.address(), ""));
 
         assertThat(outcomes).containsExactlyInAnyOrder("Running", "UserLimitReached");
-        assertThat(awaitStatus("by-hand", "Failed", "UserLimitReached")).contains(apps.get(outcomes.indexOf("Running")));
+        assertThat(awaitStatus("by-hand", "Failed", "UserLimitReached"))
+                .contains(apps.get(outcomes.indexOf("Running")));
         assertThat(admin.pods().inNamespace(ada.namespace()).list().getItems()).hasSize(1);
     }
 
@@ -103,7 +111,8 @@ class PoolsIT extends ClusterFixture {
 
         proxy.held = request -> request.startsWith("PATCH") && request.contains("/pods/");
         click(first, app);
-        String recorded = eventually().until(() -> status(first.sessionId(app)).path("instance").asString(""), uid -> !uid.isEmpty());
+        String recorded = eventually()
+                .until(() -> status(first.sessionId(app)).path("instance").asString(""), uid -> !uid.isEmpty());
         own.controller().kill();
         assertThat(first.client().session(app).field("phase")).isEqualTo("Starting");
         atOnce(people, person -> put(person, app));
@@ -114,15 +123,16 @@ class PoolsIT extends ClusterFixture {
         own.controller().start();
 
         people.forEach(person -> person.client().run(app));
-        List<String> served = people.stream().map(person -> page(person, app, "name")).toList();
+        List<String> served =
+                people.stream().map(person -> page(person, app, "name")).toList();
         assertThat(served).doesNotHaveDuplicates().containsAll(warm);
         assertThat(status(first.sessionId(app)).path("instance").asString()).isEqualTo(recorded);
         awaitPool(app, 3);
         assertThat(podsOf(app))
                 .map(pod -> pod.getMetadata().getAnnotations().getOrDefault("app.broker/user", "nobody"))
-                .containsExactlyInAnyOrderElementsOf(Stream.concat(
-                                people.stream().map(Person::address), Stream.of("nobody", "nobody", "nobody"))
-                        .toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(people.stream().map(Person::address), Stream.of("nobody", "nobody", "nobody"))
+                                .toList());
     }
 
     @Test
@@ -141,7 +151,11 @@ class PoolsIT extends ClusterFixture {
         ada.client().run(app);
         String pod = page(ada, app, "name");
         assertThat(pod).startsWith(app + "-warm-");
-        assertThat(admin.network().networkPolicies().inNamespace("pool-" + app).list().getItems())
+        assertThat(admin.network()
+                        .networkPolicies()
+                        .inNamespace("pool-" + app)
+                        .list()
+                        .getItems())
                 .map(policy -> policy.getMetadata().getName())
                 .containsExactlyInAnyOrder("pod-broker", "pod-broker-egress-" + app);
 
@@ -152,13 +166,17 @@ class PoolsIT extends ClusterFixture {
 
         awaitStatus(ada.sessionId(app), "Running", "");
         assertThat(page(ada, app, "version")).isEqualTo("first licensed");
-        assertThat(installation.resource("brokerappconfigs", app).at("/spec/displayName").asString())
+        assertThat(installation
+                        .resource("brokerappconfigs", app)
+                        .at("/spec/displayName")
+                        .asString())
                 .isEqualTo("Renamed");
 
         ada.client().stop(app);
         assertThat(namesOf(podsOf(app))).doesNotContain(pod);
-        eventually().until(() -> admin.secrets().inNamespace("pool-" + app).list().getItems().stream()
-                .noneMatch(secret -> secret.getMetadata().getName().contains(pod)));
+        eventually()
+                .until(() -> admin.secrets().inNamespace("pool-" + app).list().getItems().stream()
+                        .noneMatch(secret -> secret.getMetadata().getName().contains(pod)));
     }
 
     @Test
@@ -185,7 +203,11 @@ class PoolsIT extends ClusterFixture {
         return IntStream.range(0, count)
                 .mapToObj(i -> {
                     String address = unique("user") + "@example.com";
-                    return new Person(address, (i % 2 == 0 ? own.gateway() : secondGateway).client().as(address));
+                    return new Person(
+                            address,
+                            (i % 2 == 0 ? own.gateway() : secondGateway)
+                                    .client()
+                                    .as(address));
                 })
                 .toList();
     }
@@ -212,7 +234,11 @@ class PoolsIT extends ClusterFixture {
         eventually().untilAsserted(() -> {
             JsonNode pool = installation.resource("brokerappconfigs", app).at("/status/warmPool");
             assertThat(pool.path("ready").asInt(0)).as("%s", pool).isEqualTo(ready);
-            assertThat(admin.pods().inNamespace("pool-" + app).withLabel("app.broker/spare").list().getItems())
+            assertThat(admin.pods()
+                            .inNamespace("pool-" + app)
+                            .withLabel("app.broker/spare")
+                            .list()
+                            .getItems())
                     .hasSize(ready);
         });
     }
@@ -230,7 +256,8 @@ class PoolsIT extends ClusterFixture {
     }
 
     private String podbroker(String command, String app) {
-        String kubeconfig = Commands.temporaryFile(installation.cluster.adminKubeconfig()).toString();
+        String kubeconfig =
+                Commands.temporaryFile(installation.cluster.adminKubeconfig()).toString();
         return Commands.run(
                         Commands.podbroker(List.of(command, app, "--namespace", installation.namespace)),
                         Map.of("KUBECONFIG", kubeconfig),

@@ -1,27 +1,24 @@
 package dev.podbroker.contract;
 
-import dev.podbroker.crds.ShutdownHook;
-import dev.podbroker.session.Homes;
-import dev.podbroker.session.SessionKey;
-import dev.podbroker.store.StoreException;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import java.time.Instant;
-import dev.podbroker.store.Json;
-import dev.podbroker.store.Revisions;
-import dev.podbroker.store.Revision;
-import dev.podbroker.settings.Routing;
-import dev.podbroker.catalog.App;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.podbroker.catalog.App;
 import dev.podbroker.crds.AppEnv;
 import dev.podbroker.crds.AppSpec;
+import dev.podbroker.crds.ShutdownHook;
 import dev.podbroker.identity.User;
+import dev.podbroker.session.Homes;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.StartException;
+import dev.podbroker.settings.Routing;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.Revision;
+import dev.podbroker.store.Revisions;
+import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Subscription;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -31,11 +28,14 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How every back end behaves. A subclass supplies the hooks of {@link ContractFixture}. */
@@ -165,7 +165,8 @@ public abstract class BackendContract extends StoreContract {
     void shutdownHooksRunInOrderWithTheAppsVariablesAndWithinTheirLimit() throws Exception {
         AppSpec spec = servingHomeAfter("true");
         spec.shutdownTimeout = "10m";
-        spec.shutdownHooks = List.of(hook("echo $BROKER_USER >> $HOME/hooks; exit 1"), hook("echo second >> $HOME/hooks"));
+        spec.shutdownHooks =
+                List.of(hook("echo $BROKER_USER >> $HOME/hooks; exit 1"), hook("echo second >> $HOME/hooks"));
         Launch launch = Launches.of(backend(), addApp(spec), newUser(), Map.of());
         start(launch);
         awaitState(launch, State.STARTED);
@@ -193,7 +194,8 @@ public abstract class BackendContract extends StoreContract {
 
         stopAndAwait(launch);
         homes.delete(key, "another");
-        assertThat(homes.find(key).filter(home -> !home.deleting()).map(Homes.Volume::uid)).contains(uid);
+        assertThat(homes.find(key).filter(home -> !home.deleting()).map(Homes.Volume::uid))
+                .contains(uid);
         List<String> heard = new CopyOnWriteArrayList<>();
         Subscription watch = homes.watch(heard::add);
         try (watch) {
@@ -287,7 +289,8 @@ public abstract class BackendContract extends StoreContract {
         assertThat(claim(discarded, rivals.get(0))).isFalse();
 
         List<CompletableFuture<Boolean>> claims = rivals.stream()
-                .map(rival -> CompletableFuture.supplyAsync(() -> claim(spare, rival), task -> new Thread(task).start()))
+                .map(rival ->
+                        CompletableFuture.supplyAsync(() -> claim(spare, rival), task -> new Thread(task).start()))
                 .toList();
         assertThat(claims.stream().map(CompletableFuture::join)).containsOnlyOnce(true);
         for (int i = 0; i < rivals.size(); i++) {

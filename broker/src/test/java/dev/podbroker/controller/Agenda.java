@@ -66,7 +66,8 @@ final class Agenda implements Work.Source {
         } finally {
             running.remove(job);
         }
-        again.ifPresent(pause -> due.putIfAbsent(job, clock.instant().plus(pause).plusMillis(1)));
+        again.ifPresent(
+                pause -> due.putIfAbsent(job, clock.instant().plus(pause).plusMillis(1)));
         return true;
     }
 }

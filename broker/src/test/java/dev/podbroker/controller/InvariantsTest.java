@@ -1,13 +1,15 @@
 package dev.podbroker.controller;
 
-import net.jqwik.api.RandomDistribution;
+import static dev.podbroker.controller.World.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Refusal;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
-import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Stamp;
@@ -26,9 +28,8 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.Tuple;
-import static dev.podbroker.controller.World.key;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Plays random histories against the real controller, while a {@link Referee} checks that only a request deletes a
@@ -93,8 +94,9 @@ class InvariantsTest {
 
     @Provide
     Arbitrary<List<Event>> histories() {
-        Arbitrary<Kind> kinds = Arbitraries.frequency(
-                Stream.of(Kind.values()).map(kind -> Tuple.of(kind.weight, kind)).toList());
+        Arbitrary<Kind> kinds = Arbitraries.frequency(Stream.of(Kind.values())
+                .map(kind -> Tuple.of(kind.weight, kind))
+                .toList());
         Arbitrary<Integer> picks =
                 Arbitraries.integers().between(0, 959).withDistribution(RandomDistribution.uniform());
         return Combinators.combine(kinds, picks)
@@ -132,8 +134,10 @@ class InvariantsTest {
             case APPLY -> world.apply(key, spec -> spec.state = SessionSpec.State.RUNNING);
             case RESTART -> {
                 referee.mayStop(key.id());
-                world.index.find(key).ifPresent(session -> world.apply(
-                        key, spec -> spec.run = Math.max(session.run(), session.admittedRun()) + 1));
+                world.index
+                        .find(key)
+                        .ifPresent(session -> world.apply(
+                                key, spec -> spec.run = Math.max(session.run(), session.admittedRun()) + 1));
             }
             case STOP -> {
                 referee.mayStop(key.id());

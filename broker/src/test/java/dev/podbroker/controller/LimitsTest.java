@@ -1,5 +1,9 @@
 package dev.podbroker.controller;
 
+import static dev.podbroker.controller.World.key;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.SessionSpec;
@@ -13,9 +17,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.controller.World.key;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class LimitsTest {
     private static final String TIERS =
@@ -103,7 +104,9 @@ class LimitsTest {
         line.forEach(this::run);
 
         for (int served = 0; served < line.size(); served++) {
-            assertThat(world.pods.all()).map(Instance::sessionId).containsExactly(line.get(served).id());
+            assertThat(world.pods.all())
+                    .map(Instance::sessionId)
+                    .containsExactly(line.get(served).id());
             for (int behind = served + 1; behind < line.size(); behind++) {
                 assertThat(world.views.of(line.get(behind)).queuePosition()).isEqualTo(behind - served);
             }
@@ -131,7 +134,9 @@ class LimitsTest {
         world.settle();
         assertThat(world.state(BOB)).isEqualTo("Running");
         assertThat(world.views.of(CY).message()).isEqualTo("This app is full. You are next in the queue.");
-        assertThat(world.views.of(ADA).queuePosition()).as("who left and came back").isEqualTo(2);
+        assertThat(world.views.of(ADA).queuePosition())
+                .as("who left and came back")
+                .isEqualTo(2);
     }
 
     @Test
@@ -159,12 +164,15 @@ class LimitsTest {
         }
         run(key("dee", "web"));
 
-        assertThat(Stream.of(ADA, BOB, CY, ADAS_OTHER, bobsOther, key("dee", "web")).map(world::state))
+        assertThat(Stream.of(ADA, BOB, CY, ADAS_OTHER, bobsOther, key("dee", "web"))
+                        .map(world::state))
                 .containsExactly("Running", "Running", "Queued TierFull", "Running", "Queued TierFull", "Running");
 
         world.putApp("web", "1", TIERS.replace("a100", "h100"));
         world.settle();
-        assertThat(world.state(bobsOther)).as("while pods stay on their old nodes").isEqualTo("Queued TierFull");
+        assertThat(world.state(bobsOther))
+                .as("while pods stay on their old nodes")
+                .isEqualTo("Queued TierFull");
     }
 
     @Test

@@ -2,8 +2,9 @@ package dev.podbroker.controller;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
-import dev.podbroker.session.Instance.State;
+import dev.podbroker.session.Homes;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Launch;
 import dev.podbroker.session.SessionKey;
@@ -14,7 +15,6 @@ import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import io.fabric8.kubernetes.api.model.Quantity;
-import dev.podbroker.session.Homes;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -116,7 +116,15 @@ final class MemoryPods implements Instances, Workloads {
                 }
                 Stamp stamp = launch.stamp(new Launch.Place("0.0.0.0", 80, null, "/app", ""));
                 put(new Instance(
-                        launch.name(), "pod-" + ++made, stamp, State.PENDING, null, null, clock.instant(), null, false));
+                        launch.name(),
+                        "pod-" + ++made,
+                        stamp,
+                        State.PENDING,
+                        null,
+                        null,
+                        clock.instant(),
+                        null,
+                        false));
             }
         });
     }

@@ -77,7 +77,8 @@ final class MemoryShelf<P, S> implements Shelf<P, S> {
 
     @Override
     public Stored<P, S> annotate(Stored<P, S> seen, String key, String value) {
-        return put(unchanged(seen).metadata().edit().addToAnnotations(key, value).build(), seen.spec(), seen.status());
+        return put(
+                unchanged(seen).metadata().edit().addToAnnotations(key, value).build(), seen.spec(), seen.status());
     }
 
     @Override

@@ -276,7 +276,8 @@ class PlannerTest {
                         "small",
                         "n",
                         new Stamp.Serving(80, "/", null, "", Map.of(), 300, null),
-                        null, null);
+                        null,
+                        null);
         instance = new Instance(
                 "id",
                 instance == null ? UUID.randomUUID().toString() : instance.uid(),
@@ -292,7 +293,8 @@ class PlannerTest {
     private Plan assertPlan(String phaseAndReason, Step step) {
         Session session = Session.of(new Stored<>(metadata, spec, status, null)).orElseThrow();
         Addresses addresses = new Addresses(URI.create("http://localhost:8080"), null);
-        Plan plan = Planner.plan(new Facts(session, app, owner, instance, answering, null, addresses, watchingSince, now));
+        Plan plan =
+                Planner.plan(new Facts(session, app, owner, instance, answering, null, addresses, watchingSince, now));
         status = plan.status();
         assertThat(status.phase.label() + (status.reason == null ? "" : " " + status.reason) + ", " + plan.step())
                 .isEqualTo(phaseAndReason + ", " + step);

@@ -1,9 +1,11 @@
 package dev.podbroker.controller;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.crds.Phase;
-import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.Stamp;
 import java.util.Collection;
@@ -13,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Watches a {@link World}, and fails the moment that one of the design's promises is broken. */
 final class Referee {
@@ -73,7 +74,8 @@ final class Referee {
                     .isEqualTo(phase == Phase.RUNNING);
             assertThat(world.views.of(session).phase()).isEqualTo(phase);
         }
-        assertThat(world.pods.all()).allMatch(pod -> world.index.byId(pod.sessionId()).isPresent(), "has a session");
+        assertThat(world.pods.all())
+                .allMatch(pod -> world.index.byId(pod.sessionId()).isPresent(), "has a session");
         for (App app : world.catalog.all()) {
             if (app.fault().isEmpty()) {
                 assertThat(world.pods.spares().all())

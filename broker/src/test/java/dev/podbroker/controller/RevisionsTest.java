@@ -1,5 +1,8 @@
 package dev.podbroker.controller;
 
+import static dev.podbroker.controller.World.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.SessionKey;
@@ -7,8 +10,6 @@ import dev.podbroker.settings.Limits;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.controller.World.key;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RevisionsTest {
     private static final SessionKey ADA = key("ada", "web");

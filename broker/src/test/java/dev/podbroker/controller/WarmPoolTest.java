@@ -1,9 +1,13 @@
 package dev.podbroker.controller;
 
+import static dev.podbroker.controller.World.key;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.PoolStatus;
-import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.settings.Limits;
@@ -22,9 +26,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.podbroker.controller.World.key;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class WarmPoolTest {
     private static final String TWO = "warmPool: {size: 2}\n";
@@ -83,8 +84,13 @@ class WarmPoolTest {
         assertThat(users).map(world::state).containsOnly("Running");
         assertThat(world.pod(interrupted.key()).uid()).isEqualTo(interrupted.status().instance);
         assertThat(users).allMatch(user -> world.pod(user).belongsTo(user.user()));
-        assertThat(world.pods.all()).hasSize(50).filteredOn(pod -> spares.contains(pod.uid())).hasSize(10);
-        assertThat(world.pods.all()).filteredOn(pod -> pod.stamp().warmName() == null).hasSize(40);
+        assertThat(world.pods.all())
+                .hasSize(50)
+                .filteredOn(pod -> spares.contains(pod.uid()))
+                .hasSize(10);
+        assertThat(world.pods.all())
+                .filteredOn(pod -> pod.stamp().warmName() == null)
+                .hasSize(40);
         assertThat(ready()).hasSize(10);
     }
 
@@ -165,7 +171,8 @@ class WarmPoolTest {
         world.think();
 
         assertThat(world.state(BOB)).isEqualTo("Running UpdateAvailable");
-        assertThat(world.pod(ADA).stamp().revision()).isEqualTo(world.views.of(BOB).newRevision());
+        assertThat(world.pod(ADA).stamp().revision())
+                .isEqualTo(world.views.of(BOB).newRevision());
     }
 
     @Test
@@ -217,7 +224,8 @@ class WarmPoolTest {
             world.pass("1s");
         }
         assertThat(tried).hasSizeBetween(5 + 5, 5 + 10);
-        assertThat(poolStatus()).isEqualTo("{'message':'It ended.','outdated':0,'ready':0,'reason':'Crashed','size':5}");
+        assertThat(poolStatus())
+                .isEqualTo("{'message':'It ended.','outdated':0,'ready':0,'reason':'Crashed','size':5}");
 
         world.pass("5m");
         world.settle();

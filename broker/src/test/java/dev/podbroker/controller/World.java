@@ -1,13 +1,13 @@
 package dev.podbroker.controller;
 
-import dev.podbroker.store.Digests;
-import dev.podbroker.crds.UserSpec;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.SessionSpec;
-import dev.podbroker.identity.Caller;
+import dev.podbroker.crds.UserSpec;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.User;
@@ -25,6 +25,7 @@ import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.Limits;
 import dev.podbroker.settings.Routing;
+import dev.podbroker.store.Digests;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
@@ -37,11 +38,9 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The real controller and gateway rules over a back end in memory, on one thread and by a clock that tests move. */
 final class World implements Backend {
@@ -96,7 +95,8 @@ final class World implements Backend {
 
     /** Creates or replaces an app that runs the tag, with the lines of {@code more} added to its spec. */
     void putApp(String name, String tag, String more) {
-        AppSpec spec = Json.convert(Samples.yaml(Samples.WEB.replace("\"1\"", "\"" + tag + "\"") + more), AppSpec.class);
+        AppSpec spec =
+                Json.convert(Samples.yaml(Samples.WEB.replace("\"1\"", "\"" + tag + "\"") + more), AppSpec.class);
         store.putApp(name, spec);
     }
 
@@ -121,7 +121,10 @@ final class World implements Backend {
         spec.user = key.user().address();
         store.sessions()
                 .updateSpec(
-                        store.sessions().get(key.id()).orElseGet(() -> store.sessions().create(key.id(), spec)), edit);
+                        store.sessions()
+                                .get(key.id())
+                                .orElseGet(() -> store.sessions().create(key.id(), spec)),
+                        edit);
     }
 
     void stop(SessionKey key) {
@@ -150,7 +153,9 @@ final class World implements Backend {
     /** Lets the controller do all that it can while no pod moves. */
     void think() {
         for (int tasks = 0; step(); tasks++) {
-            assertThat(tasks).as("tasks run without the controller coming to rest").isLessThan(MOST_TASKS_TO_SETTLE);
+            assertThat(tasks)
+                    .as("tasks run without the controller coming to rest")
+                    .isLessThan(MOST_TASKS_TO_SETTLE);
         }
     }
 

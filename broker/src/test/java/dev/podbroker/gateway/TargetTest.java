@@ -21,7 +21,9 @@ class TargetTest {
             "choices",
             null,
             "nonce",
-            new Stamp.Serving(80, "/", null, "", Map.of(), 60, null), null, null);
+            new Stamp.Serving(80, "/", null, "", Map.of(), 60, null),
+            null,
+            null);
 
     @Test
     void anInstanceIsKnownByItsUidAndItsAddressTogether() {

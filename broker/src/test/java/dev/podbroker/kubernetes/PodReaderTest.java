@@ -76,7 +76,9 @@ class PodReaderTest {
                         "c",
                         "small",
                         "n",
-                        new Stamp.Serving(81, "/web/", "up", "lab", Map.of("A", "$(BROKER_SECRET)"), 300, null), null, null));
+                        new Stamp.Serving(81, "/web/", "up", "lab", Map.of("A", "$(BROKER_SECRET)"), 300, null),
+                        null,
+                        null));
     }
 
     private static Pod pod(String status) {

@@ -1,6 +1,8 @@
 package dev.podbroker.local;
 
 import static dev.podbroker.local.LocalFixture.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.identity.Keys;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Limits and warm pools through the API, on real processes. */
 class PoolsAndLimitsTest {
@@ -51,8 +52,8 @@ class PoolsAndLimitsTest {
         assertThat(refused.field("detail")).contains(app);
 
         bob.send("PUT", "/api/v1/sessions/" + app, null);
-        Client.Reply queued =
-                eventually().until(() -> bob.session(app), reply -> reply.field("phase").equals("Queued"));
+        Client.Reply queued = eventually()
+                .until(() -> bob.session(app), reply -> reply.field("phase").equals("Queued"));
         assertThat(queued.json().path("queuePosition").asInt()).isEqualTo(1);
         assertThat(bob.get("/_broker/launch/" + app).body()).contains("You are next in the queue.");
 
@@ -63,13 +64,17 @@ class PoolsAndLimitsTest {
     @Test
     void eachWarmInstanceHasASecretThatOutlastsItsClaimAndOpensNothingOfAnothers() throws Exception {
         putApp(app, "warmPool: {size: 3}");
-        eventually().until(() -> broker.bean(Catalog.class).find(app).map(each -> each.stored().status().warmPool)
-                .filter(pool -> pool.ready == 3)
-                .isPresent());
+        eventually()
+                .until(() -> broker.bean(Catalog.class)
+                        .find(app)
+                        .map(each -> each.stored().status().warmPool)
+                        .filter(pool -> pool.ready == 3)
+                        .isPresent());
         Backend backend = broker.bean(Backend.class);
         List<Instance> spares = backend.workloads().spares().all();
-        List<String> secrets =
-                spares.stream().map(spare -> spare.secret(backend.keys().keys())).toList();
+        List<String> secrets = spares.stream()
+                .map(spare -> spare.secret(backend.keys().keys()))
+                .toList();
 
         ada.run(app);
         bob.run(app);
@@ -99,10 +104,15 @@ class PoolsAndLimitsTest {
     }
 
     private static void putApp(String name, String more) throws Exception {
-        String classes = Path.of(HomeServer.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+        String classes = Path.of(HomeServer.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI())
                 .toString();
         String script = "echo $BROKER_SECRET > secret; echo $BROKER_POD_API > api; pwd > folder; exec \"$@\"";
-        List<String> command = Stream.of("sh", "-c", script, "sh", LocalFixture.JAVA, "-cp", classes, HomeServer.class.getName())
+        List<String> command = Stream.of(
+                        "sh", "-c", script, "sh", LocalFixture.JAVA, "-cp", classes, HomeServer.class.getName())
                 .map(Variables::literal)
                 .toList();
         broker.putApp(name, "container: {command: " + Json.text(command) + "}\n" + more);

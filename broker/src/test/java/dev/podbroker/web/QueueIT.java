@@ -1,5 +1,9 @@
 package dev.podbroker.web;
 
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.podbroker.web.Tab.button;
+import static org.awaitility.Awaitility.await;
+
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.catalog.Choices;
@@ -16,9 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.podbroker.web.Tab.button;
-import static org.awaitility.Awaitility.await;
 
 class QueueIT {
     private static final String APP = HomeApp.spec();

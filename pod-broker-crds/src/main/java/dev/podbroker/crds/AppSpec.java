@@ -103,14 +103,16 @@ public class AppSpec {
     @SchemaFrom(type = IntOrString.class)
     public @Nullable String maxAge;
 
-    @JsonPropertyDescription("Pods kept ready for launches with the default options. An app with a home cannot have any.")
+    @JsonPropertyDescription(
+            "Pods kept ready for launches with the default options. An app with a home cannot have any.")
     public @Nullable WarmPool warmPool;
 
     @JsonPropertyDescription("The most sessions that may run at once. Further ones queue. Default: no limit.")
     @Min(0)
     public @Nullable Integer maxSessions;
 
-    @JsonPropertyDescription("Host names at which each user reaches their own session. Of two apps, the older keeps a name.")
+    @JsonPropertyDescription(
+            "Host names at which each user reaches their own session. Of two apps, the older keeps a name.")
     public @Nullable List<String> domains;
 
     @JsonPropertyDescription("Forbids owners to share their sessions, and shuts out the guests that they have.")

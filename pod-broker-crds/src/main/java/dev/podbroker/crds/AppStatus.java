@@ -22,6 +22,7 @@ public class AppStatus {
     @JsonPropertyDescription("Those of spec.domains that lead to this app.")
     public @Nullable List<String> domains;
 
-    @JsonPropertyDescription("Ready says whether the app can be launched, and DomainsAccepted whether it has all its domains.")
+    @JsonPropertyDescription(
+            "Ready says whether the app can be launched, and DomainsAccepted whether it has all its domains.")
     public @Nullable List<Condition> conditions;
 }
