@@ -22,17 +22,21 @@ public final class Event {
         fields.put("event", name);
     }
 
-    /** Takes the path without its query, and keeps only the start of an app's, where it may hold a secret of the app's. */
+    /** Takes a path with no query, and of an app's only its {@link #startOf start}. */
     public static Event refusal(
             int status, String reason, @Nullable User user, @Nullable InetAddress client, String host, String path) {
-        int second = path.indexOf('/', 1);
-        boolean ours = path.startsWith("/_broker/") || path.startsWith("/api/v1/");
         return new Event("refusal")
                 .by(user, client)
                 .with("status", status)
                 .with("reason", reason)
                 .with("host", host)
-                .with("path", ours || second < 0 ? path : path.substring(0, second + 1));
+                .with("path", path);
+    }
+
+    /** The first segment of a path, as the rest may hold a secret of an app's. */
+    public static String startOf(String path) {
+        int second = path.indexOf('/', 1);
+        return second < 0 ? path : path.substring(0, second + 1);
     }
 
     /** Who did it, and from where. */

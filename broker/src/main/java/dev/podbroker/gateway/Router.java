@@ -54,7 +54,7 @@ final class Router implements Doorman {
         if (site == null) {
             Cause cause = new Cause(
                     "UnknownHost", "This broker does not serve " + authority.name() + ". See its --url setting.");
-            audit.refusal(Event.refusal(421, cause.reason(), null, client, authority.name(), path));
+            audit.refusal(Event.refusal(421, cause.reason(), null, client, authority.name(), Event.startOf(path)));
             return new Decision.Pass(new Visit.Refused(421, cause, false)); // A page's styles would be refused too.
         }
         Arrival arrival = new Arrival(request, authority, site, path, client);
@@ -82,17 +82,24 @@ final class Router implements Doorman {
         if (arrival.path().equals(HandOff.ENTER_PATH) && site.kind() != Site.Kind.LAUNCHER) {
             return handOff.enter(site, request.uri(), request.headers())
                     .<Decision>map(Decision.Pass::new)
-                    .orElseGet(() -> arrival.refuse(
-                            403,
-                            "StaleTicket",
-                            "This link has expired, or was made for another browser. Allow cookies, and open the app"
-                                    + " from the launcher again."));
+                    .orElseGet(() -> staleTicket(arrival));
         }
         boolean elsewhere = site.isLauncher() && !addresses.isPublicAddress(site.host());
         if (elsewhere && arrival.path().equals(SignIn.PATH) && gate.signIn().redirects()) {
             return arrival.redirect(addresses.launcherOrigin() + request.uri()); // The provider answers there.
         }
         return Visit.Own.isOpen(arrival.path(), site.isLauncher()) ? arrival.toWeb(null, null, Permit.ALWAYS) : null;
+    }
+
+    /** The ticket must not stay in the tab's address, where the app's scripts could read one that they had asked for. */
+    private static Decision staleTicket(Arrival arrival) {
+        return Fetches.wantsPage(arrival.request()) && !arrival.request().uri().equals(HandOff.ENTER_PATH)
+                ? arrival.redirect(HandOff.ENTER_PATH)
+                : arrival.refuse(
+                        403,
+                        "StaleTicket",
+                        "This link has expired, or was made for another browser. Allow cookies, and open the app"
+                                + " from the launcher again.");
     }
 
     private Optional<Proof> cookieOf(Arrival arrival) {
@@ -167,13 +174,13 @@ final class Router implements Doorman {
         if (decision instanceof Decision.Pass pass
                 && pass.visit() instanceof Visit.Refused refused
                 && (refused.status() == 401 || refused.status() == 403)) {
+            boolean ours = arrival.path().startsWith(OURS) || (arrival.site().isLauncher() && arrival.path().startsWith("/api/"));
             audit.refusal(Event.refusal(
                     refused.status(),
                     refused.cause().reason(),
                     user,
                     arrival.client(),
-                    arrival.site().host(),
-                    arrival.path()));
+                    arrival.site().host(), ours ? arrival.path() : Event.startOf(arrival.path())));
         }
         return decision;
     }

@@ -19,6 +19,7 @@ import static java.util.Objects.requireNonNullElse;
  * @param user with the id that the record pins
  * @param confirmedAt null for groups that never go stale
  * @param epoch the last sign-out, in milliseconds
+ * @param revokedAt when an admin last ended all that the provider had issued
  * @param fault why the record cannot be relied on
  */
 public record Account(
@@ -26,8 +27,7 @@ public record Account(
         Set<String> groups,
         @Nullable Instant confirmedAt,
         @Nullable Subject subject,
-        long epoch,
-        boolean suspended,
+        long epoch, Instant revokedAt, boolean suspended,
         @Nullable String movingTo,
         List<Token> tokens,
         @Nullable String fault) {
@@ -36,14 +36,14 @@ public record Account(
     public record Token(String name, String hash, Instant createdAt, Instant expiresAt) {}
 
     static Account empty(User user) {
-        return new Account(user.pinned(null, Set.of()), Set.of(), null, null, 0, false, null, List.of(), null);
+        return new Account(user.pinned(null, Set.of()), Set.of(), null, null, 0, Instant.EPOCH, false, null, List.of(), null);
     }
 
     static Account read(User user, Stored<UserSpec, Void> stored) {
         UserSpec spec = stored.spec();
         if (spec == null || !Optional.ofNullable(spec.user).flatMap(User::parse).equals(Optional.of(user))) {
             String fault = requireNonNullElse(stored.fault(), "spec.user is not their address");
-            return new Account(user, Set.of(), null, null, 0, false, null, List.of(), fault);
+            return new Account(user, Set.of(), null, null, 0, Instant.EPOCH, false, null, List.of(), fault);
         }
         List<String> faults = new ArrayList<>();
         Set<User> formerly = Stream.ofNullable(spec.formerly)
@@ -66,11 +66,15 @@ public record Account(
                 Set.copyOf(requireNonNullElse(spec.groups, List.of())),
                 confirmedAt,
                 spec.subject == null ? null : new Subject(requireNonNullElse(spec.issuer, ""), spec.subject),
-                epoch,
-                Boolean.TRUE.equals(spec.suspended),
+                epoch, time("spec.revokedAt", spec.revokedAt, faults), Boolean.TRUE.equals(spec.suspended),
                 spec.movingTo,
                 tokens,
                 faults.isEmpty() ? null : faults.get(0));
+    }
+
+    /** Whether a provider's word of that time has been revoked. Their times are in whole seconds. */
+    public boolean revokes(Instant issuedAt) {
+        return issuedAt.getEpochSecond() < revokedAt.getEpochSecond();
     }
 
     /** Whether the provider has spoken since then. */

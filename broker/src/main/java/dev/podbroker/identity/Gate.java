@@ -1,5 +1,6 @@
 package dev.podbroker.identity;
 
+import java.util.concurrent.Semaphore;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.work.Errands;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -28,13 +29,17 @@ public final class Gate {
     /** How long after another replica wrote a record this one waits for its own watch to show it. */
     private static final Duration LONGEST_LAG = Duration.ofSeconds(3);
 
-    private static final Executor SHORTLY = CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS);
+    /** Anyone can make up a token that looks new. Beyond this many, one is judged by the record as it is. */
+    private static final int MOST_WAITING = 256;
+
+    private static final Executor SHORTLY = CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, Runnable::run);
 
     private final SignIn signIn;
     private final UserRecords users;
     private final List<String> allowedDomains;
     private final Clock clock;
     private final RecordKeeper keeper;
+    private final Semaphore waiting = new Semaphore(MOST_WAITING);
 
     public Gate(SignIn signIn, UserRecords users, List<String> allowedDomains, Clock clock) {
         this.signIn = signIn;
@@ -56,8 +61,7 @@ public final class Gate {
      */
     public CompletableFuture<Optional<Caller>> identify(
             HttpHeaders request, InetAddress peer, Supplier<Optional<Proof>> cookie) {
-        return signIn.identify(request, peer)
-                .handle((given, failure) -> choose(request, given, failure, cookie))
+        return prove(request, peer, cookie)
                 .thenCompose(proof ->
                         proof.isEmpty() ? CompletableFuture.completedFuture(Optional.empty()) : admit(proof.get()));
     }
@@ -84,7 +88,7 @@ public final class Gate {
         } catch (StoreException e) {
             // Running sessions stay within reach while the store is down, for those of whom nothing has changed.
             Account known = users.account(proof.user());
-            if (known.subject() == null || !known.groups().equals(proof.groups())) {
+            if (known.subject() == null || (proof.groups() != null && !known.groups().equals(proof.groups()))) {
                 throw e;
             }
         }
@@ -93,28 +97,21 @@ public final class Gate {
         return account;
     }
 
-    private Optional<Proof> choose(
-            HttpHeaders request,
-            @Nullable Optional<Proof> given,
-            @Nullable Throwable failure,
-            Supplier<Optional<Proof>> cookie) {
-        if (failure != null && signIn.guardsEveryRequest()) {
-            throw Errands.unwrap(failure);
+    private CompletableFuture<Optional<Proof>> prove(HttpHeaders request, InetAddress peer, Supplier<Optional<Proof>> cookie) {
+        if (signIn.cookie().isEmpty()) {
+            return signIn.identify(request, peer)
+                    .thenApply(proxy -> PersonalTokens.presented(request).or(() -> proxy).or(cookie));
         }
         // An app's page may send a bearer token of the app's own beside our cookie.
-        Optional<Proof> proof = PersonalTokens.presented(request)
-                .or(() -> requireNonNullElse(given, Optional.empty()))
-                .or(cookie);
-        if (proof.isEmpty() && failure != null) {
-            throw Errands.unwrap(failure);
-        }
-        return proof;
+        return CompletableFuture.completedFuture(request)
+                .thenApply(headers -> PersonalTokens.presented(headers).or(cookie))
+                .thenCompose(own -> own.isPresent() ? CompletableFuture.completedFuture(own) : signIn.identify(request, peer));
     }
 
     private CompletableFuture<Optional<Caller>> admit(Proof proof) {
         Account account = users.account(proof.user());
-        if (awaitsRecord(proof, account)) {
-            return CompletableFuture.supplyAsync(() -> proof, SHORTLY).thenCompose(this::admit);
+        if (awaitsRecord(proof, account) && waiting.tryAcquire()) {
+            return CompletableFuture.runAsync(waiting::release, SHORTLY).thenCompose(waited -> admit(proof));
         }
         Proof current = proof.kind() == Proof.Kind.PROXY ? proof.inEpoch(account.epoch()) : proof;
         Caller caller;

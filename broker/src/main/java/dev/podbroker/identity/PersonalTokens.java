@@ -1,5 +1,6 @@
 package dev.podbroker.identity;
 
+import static java.util.Objects.requireNonNull;
 import dev.podbroker.crds.UserSpec;
 import dev.podbroker.store.Digests;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -52,13 +53,16 @@ public final class PersonalTokens {
     }
 
     /** The text names its user and its time, so that any replica knows which record to ask and whether to wait for it. */
-    public Outcome mint(User user, String name, Duration lifetime) {
+    public Outcome mint(Caller caller, String name, Duration lifetime) {
+        User user = caller.user();
         Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
         String text = PREFIX
                 + Base64.getUrlEncoder().withoutPadding().encodeToString(user.address().getBytes(UTF_8)) + "."
                 + now.getEpochSecond() + "." + Keys.randomHex(32);
         Account.Token token = new Account.Token(name, Digests.sha256(text), now, now.plus(lifetime));
         List<Account.Token> after = live(users.edit(user, (account, spec) -> {
+            // Against the very record that is written, so that no token slips in behind a revocation.
+            Standing.require(requireNonNull(caller.proof()), account, List.of(), now);
             List<Account.Token> tokens = new ArrayList<>(live(account));
             if (tokens.size() < MOST_PER_USER && !hasName(tokens, name)) {
                 tokens.add(token);
@@ -82,13 +86,9 @@ public final class PersonalTokens {
         return found.get();
     }
 
-    public static boolean isOne(String bearerToken) {
-        return bearerToken.startsWith(PREFIX);
-    }
-
     /** What the request's token claims. {@link Standing} finds whether it is true. */
     static Optional<Proof> presented(HttpHeaders request) {
-        return SignIn.bearerToken(request).filter(PersonalTokens::isOne).map(PersonalTokens::parse);
+        return SignIn.bearerToken(request).filter(token -> token.startsWith(PREFIX)).map(PersonalTokens::parse);
     }
 
     static SignInException invalid() {

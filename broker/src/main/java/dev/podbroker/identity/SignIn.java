@@ -19,14 +19,9 @@ public interface SignIn {
     /** By what the request itself carries, on any of our hosts. A bad credential may fail it with a {@link SignInException}. */
     CompletableFuture<Optional<Proof>> identify(HttpHeaders request, InetAddress peer);
 
-    /** The launcher's own cookie, for a way that sets one. */
+    /** The launcher's own cookie, for a way that sets one. Any other is a proxy, whose refusal no credential overrides. */
     default Optional<UserCookie> cookie() {
         return Optional.empty();
-    }
-
-    /** Whether a request that {@link #identify} fails is refused whatever else it carries. */
-    default boolean guardsEveryRequest() {
-        return false;
     }
 
     /** Whether a browser that is not signed in is sent to {@link #PATH}. */

@@ -35,6 +35,9 @@ final class Standing {
                             + " relink the address if it is still you, or reset it if you are its new holder.",
                     user);
         }
+        if (proof.subject() != null && account.revokes(proof.issuedAt())) {
+            throw new SignInException(401, "Revoked", "An admin has revoked this sign-in. Get a new one from the provider.", user);
+        }
         if (account.suspended()) {
             throw new SignInException(403, "Suspended", "An admin has suspended " + user + ". Your files are kept.", user);
         }

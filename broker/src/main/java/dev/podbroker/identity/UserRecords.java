@@ -1,5 +1,6 @@
 package dev.podbroker.identity;
 
+import java.time.temporal.ChronoUnit;
 import dev.podbroker.crds.UserSpec;
 import dev.podbroker.settings.SignInSettings;
 import dev.podbroker.store.Json;
@@ -95,7 +96,7 @@ public final class UserRecords {
     void confirm(Proof proof) {
         editCached(proof.user(), (account, spec) -> {
             Subject subject = proof.subject();
-            if (subject != null && account.subject() != null && !subject.equals(account.subject())) {
+            if (subject != null && (account.revokes(proof.issuedAt()) || (account.subject() != null && !subject.equals(account.subject())))) {
                 return;
             }
             if (subject != null && account.subject() == null && account.movingTo() == null) {
@@ -118,6 +119,13 @@ public final class UserRecords {
     public static void signOut(Account account, UserSpec spec, Instant now) {
         spec.signedOutAt = Instant.ofEpochMilli(Math.max(now.toEpochMilli(), account.epoch() + 1))
                 .toString();
+    }
+
+    /** Ends every credential that the user holds: our cookies and tokens, and the provider's. */
+    public static void revoke(Account account, UserSpec spec, Instant now) {
+        signOut(account, spec, now);
+        spec.revokedAt = now.truncatedTo(ChronoUnit.SECONDS).toString();
+        spec.tokens = null;
     }
 
     /** Edits the live record, which is created if need be. The edit may run more than once. */

@@ -1,5 +1,6 @@
 package dev.podbroker.provider;
 
+import static java.util.Objects.requireNonNullElse;
 import dev.podbroker.identity.Proof;
 import dev.podbroker.identity.SignInException;
 import dev.podbroker.identity.Subject;
@@ -31,6 +32,19 @@ record Claims(OidcSettings settings) {
      * @throws SignInException if they are not enough to let anyone in
      */
     Proof read(Map<String, Object> claims, Instant issuedAt) {
+        return read(claims, settings.subjectClaim(), issuedAt);
+    }
+
+    Proof readBearer(Map<String, Object> claims, Instant issuedAt) {
+        return read(claims, requireNonNullElse(settings.bearerSubjectClaim(), settings.subjectClaim()), issuedAt);
+    }
+
+    /** Whether the provider has left the groups out because they are too many, as Entra ID does. */
+    boolean withholdsGroups(Map<String, Object> claims) {
+        return claims.get("_claim_names") instanceof Map<?, ?> elsewhere && elsewhere.containsKey(settings.groupsClaim());
+    }
+
+    private Proof read(Map<String, Object> claims, String subjectClaim, Instant issuedAt) {
         User user = User.parse(text(claims, settings.userClaim()))
                 .orElseThrow(() -> missing(settings.userClaim()));
         Object verified = claims.get(VERIFIED);
@@ -47,7 +61,7 @@ record Claims(OidcSettings settings) {
             }
         });
         Object groups = find(claims, settings.groupsClaim());
-        Subject subject = new Subject(String.valueOf(settings.issuer()), text(claims, settings.subjectClaim()));
+        Subject subject = new Subject(String.valueOf(settings.issuer()), text(claims, subjectClaim));
         return Proof.byBearer(user, subject, groups == null ? null : strings(groups), issuedAt);
     }
 

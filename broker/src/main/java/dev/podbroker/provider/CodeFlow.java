@@ -1,5 +1,7 @@
 package dev.podbroker.provider;
 
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
 import dev.podbroker.identity.BrokerCookie;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.Passes;
@@ -68,8 +70,14 @@ public final class CodeFlow {
     /** Where to send the browser, and the {@code Set-Cookie} value that goes with it. */
     public record Begun(String location, String setCookie) {}
 
-    /** Who has signed in, and the path on the launcher's host at which they began. */
-    public record Finished(Proof proof, String next) {}
+    /**
+     * Who has signed in.
+     *
+     * @param next the path on the launcher's host at which they began
+     * @param authenticatedAt when they last proved themselves to the provider, if it says
+     * @param afresh whether the provider was asked to make them do so again
+     */
+    public record Finished(Proof proof, String next, @Nullable Instant authenticatedAt, boolean afresh) {}
 
     CodeFlow(Discovery discovery, Claims claims, Passes passes, Addresses addresses, Clock clock) {
         this.discovery = discovery;
@@ -79,15 +87,15 @@ public final class CodeFlow {
         this.clock = clock;
     }
 
-    public Begun begin(HttpHeaders request, String next) {
+    /** With {@code afresh}, the provider is asked not to rely on a sign-in that it remembers. */
+    public Begun begin(HttpHeaders request, String next, boolean afresh) {
         String secret = secretCookie
                 .read(request, value -> Optional.of(value).filter(text -> text.matches("[0-9a-f]{64}")))
                 .orElseGet(() -> Keys.randomHex(32));
         String path = next.length() > LONGEST_RETURN ? "/" : Addresses.pathOrRoot(next);
-        String state = passes.seal(scopeOf(secret), Keys.randomHex(8) + " " + path, LONGEST_ATTEMPT);
-        return new Begun(
-                authorization(discovery.provider().client(), secret, state).getAuthorizationRequestUri(),
-                secretCookie.set(secret));
+        String state = passes.seal(scopeOf(secret), Keys.randomHex(8) + " " + afresh + " " + path, LONGEST_ATTEMPT);
+        String location = authorization(discovery.provider().client(), secret, state).getAuthorizationRequestUri();
+        return new Begun(location + (afresh ? "&prompt=login&max_age=0" : ""), secretCookie.set(secret));
     }
 
     /**
@@ -107,15 +115,26 @@ public final class CodeFlow {
         if (code.isBlank()) {
             throw refusedByProvider(query.getOrDefault("error_description", query.getOrDefault("error", "no code")));
         }
-        Proof named = claims.read(redeem(secret, state, code), clock.instant());
-        // After userinfo too, an absent claim means that the user is in no group.
-        Proof proof = Proof.byBearer(
-                named.user(), named.subject(), requireNonNullElse(named.groups(), Set.of()), named.issuedAt());
+        String[] attempt = passes.open(scopeOf(secret), state).orElse("- false /").split(" ", 3);
+        OidcUser signedIn = redeem(secret, state, code);
         return new Finished(
-                proof, passes.open(scopeOf(secret), state).map(text -> text.split(" ", 2)[1]).orElse("/"));
+                proofOf(signedIn.getClaims()), attempt[2], signedIn.getAuthenticatedAt(), Boolean.parseBoolean(attempt[1]));
     }
 
-    private Map<String, Object> redeem(String secret, String state, String code) {
+    private Proof proofOf(Map<String, Object> all) {
+        Proof named = claims.read(all, clock.instant());
+        if (named.groups() != null) {
+            return named;
+        }
+        if (claims.withholdsGroups(all)) {
+            log.warn("{} is in more groups than the provider will send, so those on record count", named.user());
+            return named;
+        }
+        // After userinfo too, an absent claim means that the user is in no group.
+        return Proof.byBearer(named.user(), named.subject(), Set.of(), named.issuedAt());
+    }
+
+    private OidcUser redeem(String secret, String state, String code) {
         Discovery.Provider provider = discovery.provider();
         ClientRegistration client = provider.client();
         var authenticator = new OidcAuthorizationCodeAuthenticationProvider(tokenClient(), this::withUserInfo);
@@ -128,7 +147,7 @@ public final class CodeFlow {
                         .build());
         try {
             var signedIn = requireNonNull(authenticator.authenticate(new OAuth2LoginAuthenticationToken(client, exchange)));
-            return ((OidcUser) requireNonNull(signedIn.getPrincipal())).getClaims();
+            return (OidcUser) requireNonNull(signedIn.getPrincipal());
         } catch (OAuth2AuthenticationException e) {
             log.warn("A sign-in failed: {}", e.getMessage());
             throw refusedByProvider(e.getError().getErrorCode());

@@ -20,7 +20,7 @@ import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
 
-/** Believes the header that Google's Identity-Aware Proxy signs, and never its plain ones. */
+/** Believes the header that Google's Identity-Aware Proxy signs, and never its plain ones. Every request needs it, or a cookie or token would be a way round the proxy's rules from inside the cluster. */
 public final class IapSignIn implements SignIn {
     private static final AsciiString ASSERTION = AsciiString.cached("x-goog-iap-jwt-assertion");
     private static final String ISSUER = "https://cloud.google.com/iap";
@@ -46,12 +46,6 @@ public final class IapSignIn implements SignIn {
         return sent.size() == 1
                 ? assertions.verify(sent.get(0))
                 : CompletableFuture.failedFuture(new SignInException(401, "NoAssertion", advice()));
-    }
-
-    /** Else a cookie or a token would be a way round the proxy's own rules, from inside the cluster. */
-    @Override
-    public boolean guardsEveryRequest() {
-        return true;
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class OidcSignIn implements SignIn {
         this.discovery = endpoints;
         this.bearerTokens = new VerifiedTokens(
                 () -> endpoints.provider().bearerTokens(),
-                (jwt, issuedAt) -> claims.read(jwt.getClaims(), issuedAt),
+                (jwt, issuedAt) -> claims.readBearer(jwt.getClaims(), issuedAt),
                 clock);
         this.cookie = new UserCookie(new BrokerCookie("user", lifetime, addresses), passes, "oidc " + settings.issuer());
         this.flow = new CodeFlow(endpoints, claims, passes, addresses, clock);
@@ -43,7 +43,7 @@ public final class OidcSignIn implements SignIn {
     @Override
     public CompletableFuture<Optional<Proof>> identify(HttpHeaders request, InetAddress peer) {
         String token = SignIn.bearerToken(request).orElse(null);
-        if (token == null || PersonalTokens.isOne(token)) {
+        if (token == null) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
         return token.split("\\.", -1).length == 3

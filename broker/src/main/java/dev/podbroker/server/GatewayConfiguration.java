@@ -110,8 +110,7 @@ class GatewayConfiguration {
     }
 
     @Bean
-    Moves moves(Backend backend, SessionIndex index, UserRecords users, Clock clock) {
-        return new Moves(backend.store(), index, backend.instances(), users, clock);
+    Moves moves(Backend backend, SessionIndex index, UserRecords users, Shares shares, Clock clock) { return new Moves(backend.store(), index, backend.instances(), users, shares, clock);
     }
 
     @Bean

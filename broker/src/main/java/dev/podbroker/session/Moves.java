@@ -34,9 +34,11 @@ public final class Moves {
     private final SessionIndex index;
     private final Instances instances;
     private final UserRecords users;
+    private final Shares shares;
     private final Clock clock;
 
-    public Moves(Store store, SessionIndex index, Instances instances, UserRecords users, Clock clock) {
+    public Moves(Store store, SessionIndex index, Instances instances, UserRecords users, Shares shares, Clock clock) {
+        this.shares = shares;
         this.shelf = store.sessions();
         this.index = index;
         this.instances = instances;
@@ -61,12 +63,15 @@ public final class Moves {
         if (heir.movingTo() != null) {
             throw unfinished(heir);
         }
+        if (heir.subject() != null && !heir.subject().equals(old.subject())) {
+            throw conflict("AddressInUse", to + " belongs to another account, which would get the files. Reset that address first.");
+        }
         // Sessions that an earlier attempt made have the old id.
         if (index.of(to).stream().anyMatch(session -> !session.key().user().id().equals(old.user().id()))) {
             throw conflict(
                     "AddressInUse", to + " has sessions of its own, which the move would hide. Reset that address first.");
         }
-        Account locked = lock(from, to.address());
+        Account locked = lock(old.user(), to.address());
         users.edit(to, (account, spec) -> {
             UserSpec was = users.stored(from);
             spec.id = locked.user().id();
@@ -77,6 +82,13 @@ public final class Moves {
                 spec.issuer = was.issuer;
                 spec.subject = was.subject;
             }
+            if (spec.groups == null) {
+                spec.groups = was.groups;
+                spec.groupsConfirmedAt = was.groupsConfirmedAt;
+            }
+            // Behind a proxy that names no subject, these may be an earlier holder's.
+            spec.tokens = null;
+            UserRecords.signOut(account, spec, clock.instant());
             if (locked.suspended()) {
                 spec.suspended = true;
             }
@@ -87,7 +99,7 @@ public final class Moves {
 
     /** Lets a new holder of the address begin with nothing. The earlier homes are kept, out of anyone's reach. */
     public void reset(User user) {
-        lock(user, NOBODY);
+        lock(users.resolve(user), NOBODY);
         release(user);
     }
 
@@ -97,9 +109,11 @@ public final class Moves {
             if (account.movingTo() != null && !account.movingTo().equals(heir)) {
                 throw unfinished(account);
             }
+            if (!account.user().id().equals(user.id())) {
+                throw conflict("AlreadyMoved", "The files of " + user + " have been moved meanwhile.");
+            }
             spec.movingTo = heir;
-            spec.tokens = null;
-            UserRecords.signOut(account, spec, clock.instant());
+            UserRecords.revoke(account, spec, clock.instant());
         });
         CountDownLatch stopped = new CountDownLatch(1);
         Runnable check = () -> {
@@ -133,6 +147,10 @@ public final class Moves {
     }
 
     private void release(User user) {
+        Shares.Guest guest = Shares.Guest.of(user);
+        index.all().stream()
+                .filter(session -> shares.of(session).stream().anyMatch(share -> share.guest().equals(guest)))
+                .forEach(session -> shares.revoke(session.key(), guest));
         for (Session session : index.claimedBy(user)) {
             String name = session.stored().name();
             StaleWriteException.retry(
@@ -146,6 +164,7 @@ public final class Moves {
             UserSpec blank = new UserSpec();
             blank.user = spec.user;
             blank.signedOutAt = spec.signedOutAt;
+            blank.revokedAt = spec.revokedAt;
             blank.id = Keys.randomHex(5);
             Json.copy(blank, spec);
         });

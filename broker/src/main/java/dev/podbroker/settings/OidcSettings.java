@@ -11,6 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param clientSecret null for a public client
  * @param audience of bearer tokens; empty for the client's id
+ * @param bearerSubjectClaim where bearer tokens have the same subject, if not in the same claim
  * @param groupsClaim a claim's name, or a dotted path into one
  * @param assumeVerified whether an address counts as verified when the provider does not say
  * @param requiredClaims that every user must have, such as Google's {@code hd}
@@ -23,6 +24,7 @@ public record OidcSettings(
         @DefaultValue List<String> audience,
         @DefaultValue("email") String userClaim,
         @DefaultValue("sub") String subjectClaim,
+        @Nullable String bearerSubjectClaim,
         @DefaultValue("groups") String groupsClaim,
         boolean assumeVerified,
         @DefaultValue Map<String, String> requiredClaims) {

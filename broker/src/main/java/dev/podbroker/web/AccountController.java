@@ -98,7 +98,7 @@ final class AccountController {
             Duration lifetime = JsonBody.duration(fields, "lifetime", USUAL_LIFETIME, longest);
             return deeds.write(
                             Deeds.event("token-made", exchange).with("name", name).with("lifetime", Durations.format(lifetime)),
-                            () -> minted(tokens.mint(caller.user(), name, lifetime)))
+                            () -> minted(tokens.mint(caller, name, lifetime)))
                     .flatMap(made -> Replies.json(
                             exchange,
                             Map.of("name", name, "expiresAt", made.stored().expiresAt().toString(), "token", made.text())));

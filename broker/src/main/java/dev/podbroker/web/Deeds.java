@@ -1,5 +1,7 @@
 package dev.podbroker.web;
 
+import dev.podbroker.identity.SignInException;
+import dev.podbroker.identity.Gate;
 import dev.podbroker.audit.Audit;
 import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Durations;
@@ -19,9 +21,11 @@ final class Deeds {
     private static final Duration LONGEST_WRITE = Duration.ofSeconds(30);
 
     private final Audit audit;
+    private final Gate gate;
     private final Workers writers = new Workers("wishes", 32);
 
-    Deeds(Audit audit) {
+    Deeds(Audit audit, Gate gate) {
+        this.gate = gate;
         this.audit = audit;
     }
 
@@ -39,11 +43,35 @@ final class Deeds {
 
     /** The event is recorded once the work has returned, even if the client has hung up by then. */
     <T> Mono<T> write(Event event, Supplier<T> work) {
-        return writers.call(() -> {
-                    T result = work.get();
-                    audit.record(event);
-                    return result;
-                })
+        return run(() -> {
+            T result = work.get();
+            audit.record(event);
+            return result;
+        });
+    }
+
+    /** For work that may fail halfway, which is recorded either way. */
+    <T> Mono<T> attempt(Event event, Supplier<T> work) {
+        return run(() -> {
+            event.with("outcome", "failed");
+            try {
+                T result = work.get();
+                event.with("outcome", "done");
+                return result;
+            } finally {
+                audit.record(event);
+            }
+        });
+    }
+
+    /** Judges the caller again, since they could have held their request's body back until now. */
+    private <T> Mono<T> run(Supplier<T> work) {
+        return Mono.deferContextual(context -> writers.call(() -> {
+                    if (gate.again(context.get(Caller.class)).isEmpty()) {
+                        throw new Failure(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile.");
+                    }
+                    return work.get();
+                }))
                 .timeout(
                         LONGEST_WRITE,
                         Mono.error(() -> new StoreException("no answer in " + Durations.format(LONGEST_WRITE), null)));

@@ -78,9 +78,7 @@ final class SignInController {
             @RequestParam(defaultValue = "/") String next,
             ServerWebExchange exchange) {
         if (signIn instanceof OidcSignIn oidc) {
-            HttpHeaders headers = headersOf(exchange);
-            return workers.call(() -> oidc.flow().begin(headers, next))
-                    .flatMap(begun -> Replies.redirect(exchange, 302, begun.location(), begun.setCookie()));
+            return toProvider(exchange, oidc, next, false);
         }
         if (!(signIn instanceof TokenSignIn byLink)) {
             throw Failure.notFound();
@@ -97,8 +95,18 @@ final class SignInController {
         }
         HttpHeaders headers = headersOf(exchange);
         return workers.call(() -> oidc.flow().finish(headers, query))
-                .flatMap(finished -> workers.call(() -> gate.signedIn(finished.proof()))
-                        .flatMap(account -> welcome(exchange, account, finished.next())));
+                .flatMap(finished -> {
+                    User user = finished.proof().user();
+                    // Else the provider's own session would sign a lost laptop straight back in.
+                    if (finished.authenticatedAt() == null || !users.account(user).revokes(finished.authenticatedAt())) {
+                        return workers.call(() -> gate.signedIn(finished.proof()))
+                                .flatMap(account -> welcome(exchange, account, finished.next()));
+                    }
+                    return finished.afresh()
+                            ? Mono.error(new SignInException(
+                                    401, "Revoked", "An admin has signed you out. Sign out at the provider, and in again.", user))
+                            : toProvider(exchange, oidc, finished.next(), true);
+                });
     }
 
     /** Signs the user out in every browser. Someone whose cookie is refused may still drop it, and leave the provider. */
@@ -135,6 +143,12 @@ final class SignInController {
                             new Failure(403, "NotYourSession", "This session is not yours, and is not shared with you."));
             return Replies.redirect(exchange, 302, entry, null);
         }));
+    }
+
+    private Mono<Void> toProvider(ServerWebExchange exchange, OidcSignIn oidc, String next, boolean afresh) {
+        HttpHeaders headers = headersOf(exchange);
+        return workers.call(() -> oidc.flow().begin(headers, next, afresh))
+                .flatMap(begun -> Replies.redirect(exchange, 302, begun.location(), begun.setCookie()));
     }
 
     private Mono<Void> welcome(ServerWebExchange exchange, Account account, String next) {

@@ -95,7 +95,7 @@ final class UsersController {
                 .flatMap(fields -> {
                     Runnable deed = deedOf(action, caller.user(), user, fields.get("to"));
                     Event event = Deeds.event("admin", exchange).with("action", action).with("target", user);
-                    return deeds.write(event.with("to", fields.get("to")), () -> {
+                    return deeds.attempt(event.with("to", fields.get("to")), () -> {
                         deed.run();
                         return viewOf(user);
                     });
@@ -131,8 +131,7 @@ final class UsersController {
     }
 
     private void endEverything(Account account, UserSpec spec) {
-        UserRecords.signOut(account, spec, clock.instant());
-        spec.tokens = null;
+        UserRecords.revoke(account, spec, clock.instant());
     }
 
     /** A misspelt address would otherwise move nothing, and report success. */

@@ -73,7 +73,8 @@ final class VisitFilter implements WebFilter {
             return progress.inPlace(exchange, notRunning);
         }
         admit(exchange, (Visit.Own) visit);
-        return chain.filter(exchange);
+        Caller caller = exchange.getAttribute(CALLER);
+        return chain.filter(exchange).contextWrite(context -> caller == null ? context : context.put(Caller.class, caller));
     }
 
     private void admit(ServerWebExchange exchange, Visit.Own visit) {

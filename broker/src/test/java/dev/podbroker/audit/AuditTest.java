@@ -44,12 +44,6 @@ class AuditTest {
     }
 
     @Test
-    void aRefusalKeepsNothingOfAnAppsPathButItsStart() {
-        assertThat(Event.refusal(401, "SignedOut", null, null, "h", "/files/secret/x").get("path")).isEqualTo("/files/");
-        assertThat(Event.refusal(401, "SignedOut", null, null, "h", "/api/v1/apps").get("path")).isEqualTo("/api/v1/apps");
-    }
-
-    @Test
     void eventsThatCouldNotBeWrittenAreOwnedUpTo() {
         AtomicBoolean full = new AtomicBoolean(true);
         Audit.Sink disk = lines -> {

@@ -83,6 +83,32 @@ class RevocationTest {
     }
 
     @Test
+    void aRequestWhoseBodyIsHeldBackPastASignOutChangesNothing() throws IOException {
+        Map<String, String> bodies = Map.of("/api/v1/tokens", "{\"name\": \"late\"}", "/api/v1/sessions/app/shares", "{\"group\": \"late\"}");
+        for (Map.Entry<String, String> call : bodies.entrySet()) {
+            Wire late = rig.send(Rig.request(
+                    "POST", rig.launcher() + call.getKey(), ada.owner(), "Expect: 100-continue", "Content-Length: " + call.getValue().length()));
+            assertThat(late.readHead().status()).isEqualTo(100);
+
+            api.send("POST", SignIn.SIGN_OUT_PATH, null);
+            late.send(call.getValue());
+
+            assertThat(late.read().refusal()).isEqualTo("401 SignedOut");
+            assertThat(api.get(call.getKey()).json().path("items")).isEmpty();
+        }
+    }
+
+    @Test
+    void neitherATicketNorAnAppsPathIsLeftLyingAbout() throws IOException {
+        assertThat(rig.get(ada.url("/_broker/enter?ticket=another's"), "Accept: text/html").header("Location"))
+                .isEqualTo("/_broker/enter");
+
+        rig.get(ada.url("/api/v1/hooks/secret?key=secret"));
+
+        AuditLog.of(rig.broker()).await("refusal", "host", ada.id() + ".localhost", "path", "/api/");
+    }
+
+    @Test
     void aTokenEarnsNoCookieThatWouldOutliveIt() throws IOException {
         String vouch = rig.get(ada.url("/"), "Accept: text/html").header("Location");
 

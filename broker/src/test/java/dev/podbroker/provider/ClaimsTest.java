@@ -47,6 +47,14 @@ class ClaimsTest {
     }
 
     @Test
+    void aBearerTokenMayHaveItsSubjectInAnotherClaim() {
+        Claims reader = new Claims(settings("groups", false, Map.of()));
+
+        assertThat(reader.readBearer(claims(ADA, "sub", ADA, "uid", "1"), Instant.EPOCH).subject())
+                .isEqualTo(reader.read(claims(ADA, "sub", "1"), Instant.EPOCH).subject());
+    }
+
+    @Test
     void aMissingAddressOrSubjectIsNamed() {
         OidcSettings usual = settings("groups", false, Map.of());
 
@@ -61,6 +69,6 @@ class ClaimsTest {
 
     private static OidcSettings settings(String groups, boolean assumeVerified, Map<String, String> required) {
         return new OidcSettings(
-                URI.create("https://id.example.com"), "client", null, List.of("openid"), List.of(), "email", "sub", groups, assumeVerified, required);
+                URI.create("https://id.example.com"), "client", null, List.of("openid"), List.of(), "email", "sub", "uid", groups, assumeVerified, required);
     }
 }

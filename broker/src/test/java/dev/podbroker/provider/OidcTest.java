@@ -1,5 +1,6 @@
 package dev.podbroker.provider;
 
+import dev.podbroker.store.Json;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
@@ -251,6 +252,42 @@ class OidcTest {
         assertThat(before.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
         assertThat(token.get("/api/v1/me").refusal()).isEqualTo("401 InvalidToken");
         assertThat(signIn("first holder", claims(ada)).refusal()).isEqualTo("403 AccountMismatch");
+    }
+
+    @Test
+    void afterAnAdminsSignOutTheProvidersOldWordNeitherSignsInNorBinds() {
+        long earlier = Instant.now().minusSeconds(60).getEpochSecond();
+        Client jwt = bearing(provider.token(ada, claims(ada, "iat", earlier)));
+        Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
+        assertThat(jwt.get("/api/v1/me").status()).isEqualTo(200);
+
+        admin.send("POST", "/api/v1/admin/users/" + ada + "/relink", null);
+
+        assertThat(jwt.get("/api/v1/me").refusal()).isEqualTo("401 Revoked");
+        Reply again = signIn(ada, claims(ada, "auth_time", earlier));
+        assertThat(again.header("Location")).contains("prompt=login");
+        assertThat(withCookie(again).visit(provider.submit(again.header("Location"), ada, claims(ada, "auth_time", earlier))).refusal())
+                .isEqualTo("401 Revoked");
+        assertThat(broker.bean(UserRecords.class).account(User.of(ada)).subject()).isNull();
+        assertThat(signIn(ada, claims(ada, "auth_time", Instant.now().getEpochSecond())).header("Location")).isEqualTo("/");
+    }
+
+    @Test
+    void aRenameGivesNoFilesToAnotherAccount() {
+        signIn(ada, claims(ada));
+        signIn("a colleague", claims("other." + ada));
+        Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
+
+        assertThat(admin.send("POST", "/api/v1/admin/users/" + ada + "/rename", Json.text(Map.of("to", "other." + ada))).refusal())
+                .isEqualTo("409 AddressInUse");
+        AuditLog.of(broker).await("admin", "target", ada, "outcome", "failed");
+    }
+
+    @Test
+    void groupsThatAreTooManyToSendAreNotTakenForNone() {
+        signIn(ada, claims(ada, "groups", "ml"));
+
+        assertThat(groupsAfter(signIn(ada, claims(ada, "_claim_names", Map.of("groups", "src1"))))).containsExactly("ml");
     }
 
     @Test

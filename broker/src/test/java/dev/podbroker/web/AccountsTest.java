@@ -129,8 +129,14 @@ class AccountsTest {
         Path named = visit(ada, "?name=thesis");
         Client token = bearing(ada.send("POST", TOKENS, "{\"name\": \"ci\"}").field("token"));
 
+        Client host = broker.client().as("host." + address);
+        visit(host, "");
+        host.send("POST", "/api/v1/sessions/diary/shares", Json.text(Map.of("user", address)));
+        assertThat(ada.get("/api/v1/shared").json().path("items")).hasSize(1);
+
         assertThat(act("rename", renamed).status()).isEqualTo(200);
 
+        assertThat(ada.get("/api/v1/shared").json().path("items")).isEmpty();
         assertThat(after.get("/api/v1/sessions").json().path("items")).hasSize(2);
         assertThat(visit(after, "")).isEqualTo(usual).content().isEqualTo(address + "\n" + renamed + "\n");
         assertThat(visit(after, "?name=thesis")).isEqualTo(named);
