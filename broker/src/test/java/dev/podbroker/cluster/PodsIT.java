@@ -308,7 +308,11 @@ class PodsIT extends ClusterFixture {
         eventually().during(Duration.ofSeconds(1)).until(() -> rules.get().equals(listed));
         policy.delete();
 
-        eventually().until(() -> rules.get().equals("[]"));
+        eventually().until(() -> !rules.get().isEmpty());
+        assertThat(policy.get().getSpec().getEgress())
+                .as("only the broker's port for pods")
+                .singleElement()
+                .satisfies(rule -> assertThat(Json.text(rule)).contains("8081", installation.namespace));
         assertThat(fetch(ada, app, "")).isEqualTo("hello");
     }
 

@@ -174,7 +174,9 @@ class ResourcesIT extends ClusterFixture {
         assertThat(may("gateway", "list", "secrets")).isFalse();
         assertThat(may("gateway", "patch", "brokerappconfigs")).isFalse();
         assertThat(may("gateway", "patch", "brokerappuserconfigs")).isTrue();
-        assertThat(may("controller", "delete", "persistentvolumeclaims")).isFalse();
+        assertThat(may("gateway", "list", "persistentvolumeclaims")).isFalse();
+        assertThat(may("gateway", "delete", "persistentvolumeclaims")).isFalse();
+        assertThat(may("controller", "delete", "namespaces")).isFalse();
         assertThat(may("controller", "patch", "brokerappuserconfigs")).isFalse();
     }
 
