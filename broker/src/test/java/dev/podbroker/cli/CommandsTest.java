@@ -97,6 +97,12 @@ class CommandsTest {
             serve --auth header --broker.header.secret=short ; at least 16 characters
             serve --auth header --broker.sesion-domain=a    ; no setting named broker.sesion-domain
             serve --broker.auth=magic                       ; broker.auth
+            serve --auth oidc                               ; needs broker.oidc.issuer
+            serve --auth oidc --broker.oidc.issuer=http://id.test ; must be an https:// address
+            serve --auth iap --broker.iap.audience=123      ; broker.iap.audience must be like
+            serve --auth header --broker.aliases=https://a.test ; broker.aliases must be
+            serve --auth header --broker.sign-in.lifetime=12 ; broker.sign-in.lifetime must be
+            serve --auth header --broker.sign-in.allowed-domains=@a.test ; allowed-domains must be
             local --broker.bind=0.0.0.0                     ; loopback only
             local --prot 80                                 ; Unknown option: '--prot'
             """)

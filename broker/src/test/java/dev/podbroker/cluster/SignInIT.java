@@ -1,5 +1,11 @@
 package dev.podbroker.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.podbroker.identity.SignIn;
+import dev.podbroker.identity.Passes;
+import dev.podbroker.identity.Keys;
+import java.time.Clock;
+import java.util.Base64;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -145,6 +151,40 @@ class SignInIT extends ClusterFixture {
         renamed.send("POST", "/api/v1/sessions/" + app + "/shares", Json.text(Map.of("user", before)));
         eventually().until(() -> bearer(second, "someone else", before).visit(url).status() == 200);
         eventually().until(() -> renamed.get("/api/v1/sessions/" + app + "/shares").json().path("connected").size() == 1);
+    }
+
+    @Test
+    void aSigningKeyIsRotatedWithNoRestartAndNobodySignedOut() {
+        String old = new String(
+                Base64.getDecoder().decode(installation.kubectl("get", "secret", "pod-broker-keys", "-o", "jsonpath={.data.signing-keys}")),
+                UTF_8);
+        String fresh = Keys.randomHex(32);
+        Client before = second.client().with("Cookie", signIn());
+        Passes onlyFresh = new Passes(() -> Keys.parse(Map.of("signing-keys", fresh, "instance-key", fresh)), Clock.systemUTC());
+        String scope = "oidc http://localhost:" + provider.port() + "/default";
+
+        setSigningKeys(fresh + "\n" + old);
+        String renewed = eventually().ignoreExceptions().until(this::signIn, cookie -> onlyFresh.verify(scope, cookie.split("=", 2)[1]).isPresent());
+        Client after = second.client().with("Cookie", renewed);
+        eventually().until(() -> after.get("/api/v1/me").status() == 200);
+        assertThat(before.get("/api/v1/me").status()).isEqualTo(200);
+
+        setSigningKeys(fresh);
+        eventually().until(() -> before.get("/api/v1/me").status() == 401);
+        assertThat(after.get("/api/v1/me").status()).isEqualTo(200);
+    }
+
+    /** Returns the cookie. */
+    private String signIn() {
+        Client nobody = first.client();
+        Client.Reply begun = nobody.get(SignIn.PATH);
+        return nobody.with("Cookie", begun.cookie())
+                .visit(provider.submit(begun.header("Location"), "rotated", claims("rotated@example.com")))
+                .cookie();
+    }
+
+    private void setSigningKeys(String keys) {
+        installation.kubectl("patch", "secret", "pod-broker-keys", "-p", Json.text(Map.of("stringData", Map.of("signing-keys", keys))));
     }
 
     private static Client bearer(Broker gateway, String subject, String address) {

@@ -55,7 +55,7 @@ class KeycloakIT {
 
             page.getByLabel("Sign out").click();
             page.locator("#kc-logout").click();
-            page.getByText("You are logged out").waitFor();
+            page.getByText("You are logged out").first().waitFor();
             signIn(page, broker.url(), "eve");
             page.locator("[data-reason=UnverifiedAddress]").waitFor();
 

@@ -90,7 +90,7 @@ class OidcTest {
         assertThat(withCookie(back).get("/api/v1/me").field("user")).isEqualTo(ada);
         assertThat(AuditLog.of(broker).await("sign-in", "user", ada).path("client").asString())
                 .isEqualTo("127.0.0.1");
-        assertThat(AuditLog.of(broker).text()).doesNotContain(query.get("state"), cookieOf(back));
+        assertThat(AuditLog.of(broker).text()).doesNotContain(query.get("state"), back.cookie());
     }
 
     @ParameterizedTest
@@ -317,8 +317,8 @@ class OidcTest {
 
     @Test
     void validCookiesOfTwoUsersAreNeithers() {
-        String own = cookieOf(signIn(ada, claims(ada)));
-        String planted = cookieOf(signIn("eve", claims("eve@example.com")));
+        String own = signIn(ada, claims(ada)).cookie();
+        String planted = signIn("eve", claims("eve@example.com")).cookie();
 
         assertThat(nobody.with("Cookie", planted + "; " + own).get("/api/v1/me").refusal())
                 .isEqualTo("403 ConflictingCookies");
@@ -329,13 +329,8 @@ class OidcTest {
         return withCookie(begun).visit(provider.submit(begun.header("Location"), subject, claims));
     }
 
-    private static String cookieOf(Reply reply) {
-        assertThat(reply.header("Set-Cookie")).as("%s", reply).isNotNull();
-        return reply.header("Set-Cookie").split(";", -1)[0];
-    }
-
     private static Client withCookie(Reply reply) {
-        return nobody.with("Cookie", cookieOf(reply));
+        return nobody.with("Cookie", reply.cookie());
     }
 
     private static Client bearing(String token) {

@@ -1,5 +1,6 @@
 package dev.podbroker.testing;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.store.Json;
@@ -40,6 +41,11 @@ public record Client(int port, Map<String, String> headers) {
         /** A field of the JSON body, or the empty string. */
         public String field(String name) {
             return json().path(name).asString("");
+        }
+
+        /** What a browser would send back of the cookie that this reply sets. */
+        public String cookie() {
+            return requireNonNull(header("Set-Cookie"), this::toString).split(";", -1)[0];
         }
 
         /** The status and reason of one of the broker's own refusals, such as {@code 403 NotAdmin}. */
