@@ -121,7 +121,8 @@ public final class Audit implements AutoCloseable {
                 }
             } catch (IOException e) {
                 // The events go to the ordinary log, so that they are somewhere.
-                batch.subList(0, events).forEach(line -> log.error("Not audited ({}): {}", e.getMessage(), line.strip()));
+                batch.subList(0, events)
+                        .forEach(line -> log.error("Not audited ({}): {}", e.getMessage(), line.strip()));
                 lost.addAndGet(missing + events);
             }
         }

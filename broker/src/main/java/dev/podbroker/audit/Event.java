@@ -1,8 +1,8 @@
 package dev.podbroker.audit;
 
+import dev.podbroker.identity.User;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
-import dev.podbroker.identity.User;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -14,7 +14,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** Something that happened, with its fields in the order given. No field may hold a secret. */
 public final class Event {
     private static final int LONGEST_VALUE = 300;
-    private static final JsonMapper WRITER = JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+    private static final JsonMapper WRITER =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
     private final Map<String, Object> fields = new LinkedHashMap<>();
 
@@ -55,7 +56,8 @@ public final class Event {
         return this;
     }
 
-    @Nullable Object get(String field) {
+    @Nullable
+    Object get(String field) {
         return fields.get(field);
     }
 
@@ -67,6 +69,4 @@ public final class Event {
         all.putAll(fields);
         return WRITER.writeValueAsString(all) + "\n";
     }
-
-    
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.settings.Addresses;
 import java.util.ArrayList;
@@ -13,7 +15,6 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Which app each custom domain leads to. An app with a fault keeps its names, so that a slip hands them to nobody. */
 public final class Domains {
@@ -70,7 +71,8 @@ public final class Domains {
                     .forEach(name -> owners.merge(name, app, BinaryOperator.minBy(oldestFirst(name))));
         }
         return owners.entrySet().stream()
-                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, owner -> owner.getValue().name()));
+                .collect(Collectors.toUnmodifiableMap(
+                        Map.Entry::getKey, owner -> owner.getValue().name()));
     }
 
     /** Creation times are in whole seconds. Within one, the app that has the name keeps it. */

@@ -16,7 +16,8 @@ public final class Variables {
     public static final String POD_API = "BROKER_POD_API";
     public static final String PARAM_PREFIX = "BROKER_PARAM_";
 
-    private static final Set<String> RESERVED = Set.of(HOST, PORT, BASE_PATH, USER, SECRET, APP_DIR, RTC_CONFIG, POD_API);
+    private static final Set<String> RESERVED =
+            Set.of(HOST, PORT, BASE_PATH, USER, SECRET, APP_DIR, RTC_CONFIG, POD_API);
 
     private Variables() {}
 

@@ -1,10 +1,9 @@
 package dev.podbroker.controller;
 
-import dev.podbroker.settings.Addresses;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Spares;
-import dev.podbroker.settings.Routing;
+import dev.podbroker.settings.Addresses;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import dev.podbroker.work.Work;

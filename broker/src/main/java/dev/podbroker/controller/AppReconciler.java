@@ -1,22 +1,21 @@
 package dev.podbroker.controller;
 
-import java.util.stream.Stream;
-import dev.podbroker.crds.Condition;
-import dev.podbroker.catalog.Domains;
-import dev.podbroker.settings.Addresses;
 import dev.podbroker.catalog.App;
-import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Conditions;
+import dev.podbroker.catalog.Domains;
 import dev.podbroker.crds.AppStatus;
+import dev.podbroker.crds.Condition;
 import dev.podbroker.session.Backend;
+import dev.podbroker.settings.Addresses;
 import dev.podbroker.store.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Keeps each app's status true to the facts. */
 final class AppReconciler {
@@ -83,6 +82,8 @@ final class AppReconciler {
                 before == null ? null : before.conditions,
                 now);
         status.domains = domains.served().isEmpty() ? null : domains.served();
-        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(accepted)).toList();
+        status.conditions = Stream.concat(
+                        Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(accepted))
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.podbroker.controller;
 
-import dev.podbroker.settings.Limits;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
@@ -8,6 +7,7 @@ import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.Addresses;
+import dev.podbroker.settings.Limits;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;

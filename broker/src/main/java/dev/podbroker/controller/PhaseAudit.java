@@ -1,5 +1,7 @@
 package dev.podbroker.controller;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.audit.Audit;
 import dev.podbroker.audit.Event;
 import dev.podbroker.crds.Phase;
@@ -9,7 +11,6 @@ import dev.podbroker.session.SessionKey;
 import dev.podbroker.store.Subscription;
 import java.util.HashMap;
 import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
 
 /** Audits what becomes of sessions, whoever asked for it: a click, kubectl or a time limit. Only the leader runs it. */
 public final class PhaseAudit implements Subscription {

@@ -41,7 +41,8 @@ record Arrival(HttpRequest request, Authority authority, Site site, String path,
             return refuse(400, "BadRequest", "The address is not properly percent-encoded: " + e.getReason() + ".");
         }
         // These may end their own sender's sign-in, and must still be answered.
-        boolean brief = request.method().equals(HttpMethod.POST) || request.method().equals(HttpMethod.DELETE);
+        boolean brief =
+                request.method().equals(HttpMethod.POST) || request.method().equals(HttpMethod.DELETE);
         return new Decision.Pass(
                 new Visit.Own(caller, session, site.isLauncher(), client), brief ? Permit.ALWAYS : permit);
     }

@@ -1,7 +1,6 @@
 package dev.podbroker.gateway;
 
 import dev.podbroker.catalog.AppRules;
-import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
@@ -11,15 +10,15 @@ import java.util.Optional;
 
 /** Finds which session a host stands for, and whether a caller may enter it. */
 public final class Entrances {
-    
+
     private final SessionIndex index;
     private final Shares shares;
 
     /** A session that the caller may enter, as its owner or as a guest. */
     record Entrance(SessionKey key, boolean guest) {}
 
-    public Entrances( SessionIndex index, Shares shares) {
-        
+    public Entrances(SessionIndex index, Shares shares) {
+
         this.index = index;
         this.shares = shares;
     }

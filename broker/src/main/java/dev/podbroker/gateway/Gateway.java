@@ -1,17 +1,16 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.session.Wishes;
 import dev.podbroker.audit.Audit;
-import dev.podbroker.session.Shares;
+import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.identity.Gate;
-import dev.podbroker.catalog.Catalog;
-import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionViews;
+import dev.podbroker.session.Shares;
+import dev.podbroker.session.Wishes;
 import dev.podbroker.settings.Addresses;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -41,13 +40,20 @@ public final class Gateway implements AutoCloseable {
     public record Parts(
             Backend backend,
             Addresses addresses,
-            Gate gate, HandOff handOff, UserRecords users, Catalog catalog, Domains domains, Shares shares, Audit audit,
+            Gate gate,
+            HandOff handOff,
+            UserRecords users,
+            Catalog catalog,
+            Domains domains,
+            Shares shares,
+            Audit audit,
             SessionIndex index,
             SessionViews views,
             Wishes wishes,
             Clock clock) {}
 
-    private Gateway(Doorman doorman, HeaderRules rules, Patience patience, Consumer<Instance> inUse, Runnable shutdown) {
+    private Gateway(
+            Doorman doorman, HeaderRules rules, Patience patience, Consumer<Instance> inUse, Runnable shutdown) {
         this.doorman = doorman;
         this.rules = rules;
         this.patience = patience;
@@ -71,12 +77,16 @@ public final class Gateway implements AutoCloseable {
                 Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("activity", true));
         var unused = sweeper.scheduleWithFixedDelay(activity::sweep, 500, 500, TimeUnit.MILLISECONDS);
         return new Gateway(
-                probes(backend, parts.addresses(), router), HeaderRules.protecting(proxyCookies), patience, activity::takeWord, () -> {
+                probes(backend, parts.addresses(), router),
+                HeaderRules.protecting(proxyCookies),
+                patience,
+                activity::takeWord,
+                () -> {
                     CompletableFuture<Void> flushed = CompletableFuture.runAsync(activity::flush, sweeper);
                     sweeper.shutdown();
                     waker.close();
                     targets.close();
- presence.close();
+                    presence.close();
                     flushed.orTimeout(LAST_WRITES_SECONDS, TimeUnit.SECONDS)
                             .exceptionally(late -> null)
                             .join();

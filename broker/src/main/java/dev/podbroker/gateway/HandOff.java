@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.identity.Account;
@@ -19,7 +21,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Signs a browser in on a host other than the launcher's, with no cookie that spans hosts. That host sets a nonce cookie
@@ -99,10 +100,12 @@ public final class HandOff {
             return Optional.empty();
         }
         String ticket = query.getOrDefault("ticket", List.of("")).get(0);
-        String next = Addresses.pathOrRoot(query.getOrDefault("next", List.of("/")).get(0));
+        String next =
+                Addresses.pathOrRoot(query.getOrDefault("next", List.of("/")).get(0));
         return nonceCookie
                 .read(request, nonce -> passes.verify(ticketScope(site, nonce), ticket))
-                .map(pass -> new Visit.Redirect(302, site.origin(addresses) + next, cookieOf(site).set(pass)));
+                .map(pass -> new Visit.Redirect(
+                        302, site.origin(addresses) + next, cookieOf(site).set(pass)));
     }
 
     Optional<Proof> recognise(Site site, HttpHeaders request) {
@@ -110,7 +113,9 @@ public final class HandOff {
     }
 
     private boolean welcomes(Site site, Caller caller) {
-        return site.isLauncher() ? site.kind() == Site.Kind.ALIAS : entrances.of(caller, site).isPresent();
+        return site.isLauncher()
+                ? site.kind() == Site.Kind.ALIAS
+                : entrances.of(caller, site).isPresent();
     }
 
     private UserCookie cookieOf(Site site) {

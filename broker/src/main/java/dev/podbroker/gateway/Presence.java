@@ -52,7 +52,10 @@ final class Presence implements AutoCloseable {
 
     void opened(SessionKey key, User guest, InetAddress client) {
         if (count(key.id(), guest, 1)) {
-            audit.record(new Event("guest-entered").by(guest, client).with("owner", key.user()).with("session", key.id()));
+            audit.record(new Event("guest-entered")
+                    .by(guest, client)
+                    .with("owner", key.user())
+                    .with("session", key.id()));
             reports.add(key.id());
         }
     }
@@ -76,11 +79,17 @@ final class Presence implements AutoCloseable {
 
     private synchronized List<String> present(String id, Instant now) {
         Map<User, Stay> guests = stays.getOrDefault(id, new HashMap<>());
-        guests.values().removeIf(stay -> stay.open() == 0 && now.isAfter(stay.lastClosed().plus(LINGER)));
+        guests.values()
+                .removeIf(stay ->
+                        stay.open() == 0 && now.isAfter(stay.lastClosed().plus(LINGER)));
         if (guests.isEmpty()) {
             stays.remove(id);
         }
-        return guests.keySet().stream().map(User::address).sorted().limit(MOST_LISTED).toList();
+        return guests.keySet().stream()
+                .map(User::address)
+                .sorted()
+                .limit(MOST_LISTED)
+                .toList();
     }
 
     private Optional<Duration> report(String id) {
@@ -89,8 +98,10 @@ final class Presence implements AutoCloseable {
         Session session = index.byId(id).orElse(null);
         if (session != null) {
             GuestList list = GuestList.of(session, now);
-            GuestList.Entry known = list.gateways().getOrDefault(gateway, new GuestList.Entry(List.of(), Long.MAX_VALUE));
-            if (!known.guests().equals(guests) || known.untilSecond() < now.plus(RENEWAL).getEpochSecond()) {
+            GuestList.Entry known =
+                    list.gateways().getOrDefault(gateway, new GuestList.Entry(List.of(), Long.MAX_VALUE));
+            if (!known.guests().equals(guests)
+                    || known.untilSecond() < now.plus(RENEWAL).getEpochSecond()) {
                 long until = now.plus(RENEWAL.multipliedBy(2)).getEpochSecond();
                 shelf.annotate(
                         session.stored(),

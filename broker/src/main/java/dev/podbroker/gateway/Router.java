@@ -130,7 +130,8 @@ final class Router implements Doorman {
         if (caller == null) {
             return audited(arrival, null, signedOut(arrival));
         }
-        Decision decision = arrival.site().isLauncher() ? onLauncher(arrival, caller) : sessions.onOwnHost(arrival, caller);
+        Decision decision =
+                arrival.site().isLauncher() ? onLauncher(arrival, caller) : sessions.onOwnHost(arrival, caller);
         return audited(arrival, caller.user(), decision);
     }
 
@@ -152,7 +153,9 @@ final class Router implements Doorman {
         return arrival.refuse(
                 401,
                 SignInException.SIGNED_OUT,
-                site.isLauncher() ? gate.signIn().advice() : "Open this session from the launcher, or send credentials.");
+                site.isLauncher()
+                        ? gate.signIn().advice()
+                        : "Open this session from the launcher, or send credentials.");
     }
 
     private Decision onLauncher(Arrival arrival, Caller caller) {
@@ -174,13 +177,15 @@ final class Router implements Doorman {
         if (decision instanceof Decision.Pass pass
                 && pass.visit() instanceof Visit.Refused refused
                 && (refused.status() == 401 || refused.status() == 403)) {
-            boolean ours = arrival.path().startsWith(OURS) || (arrival.site().isLauncher() && arrival.path().startsWith("/api/"));
+            boolean ours = arrival.path().startsWith(OURS)
+                    || (arrival.site().isLauncher() && arrival.path().startsWith("/api/"));
             audit.refusal(Event.refusal(
                     refused.status(),
                     refused.cause().reason(),
                     user,
                     arrival.client(),
-                    arrival.site().host(), ours ? arrival.path() : Event.startOf(arrival.path())));
+                    arrival.site().host(),
+                    ours ? arrival.path() : Event.startOf(arrival.path())));
         }
         return decision;
     }

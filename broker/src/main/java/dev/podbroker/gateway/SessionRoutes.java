@@ -1,9 +1,9 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.identity.SignInException;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Refusal;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.SignInException;
 import dev.podbroker.session.Admission;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Stamp;
@@ -45,7 +45,8 @@ final class SessionRoutes {
         String prefix = "/" + appName;
         String rest = (slash < 0 ? "/" : "") + arrival.request().uri().substring(prefix.length());
         if (parts.addresses().routing() == Routing.HOST) {
-            return arrival.redirect(parts.addresses().sessionOrigin(entrance.key().id()) + rest);
+            return arrival.redirect(
+                    parts.addresses().sessionOrigin(entrance.key().id()) + rest);
         }
         return slash < 0 ? arrival.redirect(prefix + rest) : toSession(arrival, caller, entrance, prefix);
     }
@@ -64,7 +65,8 @@ final class SessionRoutes {
         }
         return entrance.guest()
                 ? arrival.refuse(403, "NotYourSession", "Only the session's owner can do that.")
-                : arrival.toWeb(caller, entrance.key(), () -> parts.gate().again(caller).isPresent());
+                : arrival.toWeb(
+                        caller, entrance.key(), () -> parts.gate().again(caller).isPresent());
     }
 
     private Decision toSession(Arrival arrival, Caller caller, Entrances.Entrance entrance, String prefix) {
@@ -83,12 +85,18 @@ final class SessionRoutes {
             return relay(arrival, caller, entrance, prefix, target);
         }
         if (entrance.guest()) {
-            return arrival.refuse(503, "NotRunning", "This session is not running. Only " + key.user() + " can start it.");
+            return arrival.refuse(
+                    503, "NotRunning", "This session is not running. Only " + key.user() + " can start it.");
         }
-        return waker.decide(arrival, caller, key, () -> parts.gate()
-                .again(caller)
-                .map(now -> toSession(arrival, now, entrance, prefix))
-                .orElseGet(() -> arrival.refuse(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile.")));
+        return waker.decide(
+                arrival,
+                caller,
+                key,
+                () -> parts.gate()
+                        .again(caller)
+                        .map(now -> toSession(arrival, now, entrance, prefix))
+                        .orElseGet(() ->
+                                arrival.refuse(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile.")));
     }
 
     private Decision relay(Arrival arrival, Caller caller, Entrances.Entrance entrance, String prefix, Target target) {
@@ -117,7 +125,10 @@ final class SessionRoutes {
     private static @Nullable String landing(Arrival arrival, Stamp.Serving serving) {
         String uri = arrival.request().uri();
         String launchPath = serving.launchPath();
-        if (uri.equals("/") && Fetches.wantsPage(arrival.request()) && !launchPath.isEmpty() && !launchPath.startsWith("#")) {
+        if (uri.equals("/")
+                && Fetches.wantsPage(arrival.request())
+                && !launchPath.isEmpty()
+                && !launchPath.startsWith("#")) {
             return serving.basePath() + launchPath;
         }
         return (arrival.path() + "/").startsWith(serving.basePath()) ? null : serving.basePath() + uri.substring(1);
@@ -125,7 +136,9 @@ final class SessionRoutes {
 
     /** A guest is let in only while the owner would be. */
     private Caller ownerOf(Entrances.Entrance entrance, Caller caller) {
-        return entrance.guest() ? parts.users().onRecord(entrance.key().user(), parts.clock().instant()) : caller;
+        return entrance.guest()
+                ? parts.users().onRecord(entrance.key().user(), parts.clock().instant())
+                : caller;
     }
 
     /** Keeps a stream open for as long as a new request would be let in. */

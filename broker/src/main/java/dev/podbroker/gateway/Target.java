@@ -1,12 +1,12 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.session.Stamp;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Refusal;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.session.Admission;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Stamp;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.group.ChannelGroup;
@@ -20,7 +20,6 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.identity.SignIn;
-import java.net.InetAddress;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.SignIn;
 import dev.podbroker.session.SessionKey;
+import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /** What the front door made of a request. Whatever it does not relay reaches the web layer with one of these. */
@@ -17,10 +17,8 @@ public sealed interface Visit {
      * @param session on a session's host, the caller's session that it serves; null on the launcher's host
      * @param client who sent it, as far as the trusted proxies know
      */
-    record Own(
-            @Nullable Caller caller,
-            @Nullable SessionKey session,
-            boolean onLauncher, InetAddress client) implements Visit {
+    record Own(@Nullable Caller caller, @Nullable SessionKey session, boolean onLauncher, InetAddress client)
+            implements Visit {
 
         /** Whether the route is for everyone, so that no caller is looked for. */
         public static boolean isOpen(String path, boolean onLauncher) {

@@ -1,5 +1,7 @@
 package dev.podbroker.identity;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.UserSpec;
 import dev.podbroker.store.Stored;
 import java.time.Instant;
@@ -11,7 +13,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A user's BrokerUser, read. A user who has none has an empty one.
@@ -27,7 +28,9 @@ public record Account(
         Set<String> groups,
         @Nullable Instant confirmedAt,
         @Nullable Subject subject,
-        long epoch, Instant revokedAt, boolean suspended,
+        long epoch,
+        Instant revokedAt,
+        boolean suspended,
         @Nullable String movingTo,
         List<Token> tokens,
         @Nullable String fault) {
@@ -36,7 +39,8 @@ public record Account(
     public record Token(String name, String hash, Instant createdAt, Instant expiresAt) {}
 
     static Account empty(User user) {
-        return new Account(user.pinned(null, Set.of()), Set.of(), null, null, 0, Instant.EPOCH, false, null, List.of(), null);
+        return new Account(
+                user.pinned(null, Set.of()), Set.of(), null, null, 0, Instant.EPOCH, false, null, List.of(), null);
     }
 
     static Account read(User user, Stored<UserSpec, Void> stored) {
@@ -66,7 +70,9 @@ public record Account(
                 Set.copyOf(requireNonNullElse(spec.groups, List.of())),
                 confirmedAt,
                 spec.subject == null ? null : new Subject(requireNonNullElse(spec.issuer, ""), spec.subject),
-                epoch, time("spec.revokedAt", spec.revokedAt, faults), Boolean.TRUE.equals(spec.suspended),
+                epoch,
+                time("spec.revokedAt", spec.revokedAt, faults),
+                Boolean.TRUE.equals(spec.suspended),
                 spec.movingTo,
                 tokens,
                 faults.isEmpty() ? null : faults.get(0));
@@ -88,12 +94,16 @@ public record Account(
     }
 
     Optional<Token> token(@Nullable String hash) {
-        return tokens.stream().filter(token -> Secrets.match(token.hash(), hash)).findFirst();
+        return tokens.stream()
+                .filter(token -> Secrets.match(token.hash(), hash))
+                .findFirst();
     }
 
     private static Instant time(String field, @Nullable String text, List<String> faults) {
         try {
-            return text == null ? Instant.EPOCH : Instant.ofEpochMilli(Instant.parse(text).toEpochMilli());
+            return text == null
+                    ? Instant.EPOCH
+                    : Instant.ofEpochMilli(Instant.parse(text).toEpochMilli());
         } catch (DateTimeParseException | ArithmeticException e) {
             faults.add(field + " is not a time such as 2030-01-31T09:00:00Z");
             return Instant.EPOCH;

@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param proof null where no request is behind it, as in the controller
  */
 public record Caller(
-        User user, Set<String> groups, Set<String> staleGroups, boolean suspended, @Nullable Proof proof) {
+        User user,
+        Set<String> groups,
+        Set<String> staleGroups,
+        boolean suspended,
+        @Nullable Proof proof) {
 
     public Caller(User user, Set<String> groups) {
         this(user, groups, Set.of(), false, null);

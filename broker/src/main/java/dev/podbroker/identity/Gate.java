@@ -1,30 +1,23 @@
 package dev.podbroker.identity;
 
-import java.util.concurrent.Semaphore;
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.store.StoreException;
-import dev.podbroker.work.Errands;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Finds who sent a request, by whichever credential it carries, and keeps judging them while their streams are open. */
 public final class Gate {
-    
 
     /** How long after another replica wrote a record this one waits for its own watch to show it. */
     private static final Duration LONGEST_LAG = Duration.ofSeconds(3);
@@ -88,7 +81,8 @@ public final class Gate {
         } catch (StoreException e) {
             // Running sessions stay within reach while the store is down, for those of whom nothing has changed.
             Account known = users.account(proof.user());
-            if (known.subject() == null || (proof.groups() != null && !known.groups().equals(proof.groups()))) {
+            if (known.subject() == null
+                    || (proof.groups() != null && !known.groups().equals(proof.groups()))) {
                 throw e;
             }
         }
@@ -97,15 +91,18 @@ public final class Gate {
         return account;
     }
 
-    private CompletableFuture<Optional<Proof>> prove(HttpHeaders request, InetAddress peer, Supplier<Optional<Proof>> cookie) {
+    private CompletableFuture<Optional<Proof>> prove(
+            HttpHeaders request, InetAddress peer, Supplier<Optional<Proof>> cookie) {
         if (signIn.cookie().isEmpty()) {
             return signIn.identify(request, peer)
-                    .thenApply(proxy -> PersonalTokens.presented(request).or(() -> proxy).or(cookie));
+                    .thenApply(proxy ->
+                            PersonalTokens.presented(request).or(() -> proxy).or(cookie));
         }
         // An app's page may send a bearer token of the app's own beside our cookie.
         return CompletableFuture.completedFuture(request)
                 .thenApply(headers -> PersonalTokens.presented(headers).or(cookie))
-                .thenCompose(own -> own.isPresent() ? CompletableFuture.completedFuture(own) : signIn.identify(request, peer));
+                .thenCompose(own ->
+                        own.isPresent() ? CompletableFuture.completedFuture(own) : signIn.identify(request, peer));
     }
 
     private CompletableFuture<Optional<Caller>> admit(Proof proof) {
@@ -125,8 +122,13 @@ public final class Gate {
         }
         if (proof.subject() != null && account.subject() == null) {
             // Of two accounts that come with one address, only the one that is recorded may get in.
-            return keeper.save(proof).thenCompose(saved -> saved ? admit(proof) : CompletableFuture.failedFuture(new SignInException(
-                                503, "StoreUnavailable", "Your first visit cannot be recorded just now. Try again.")));
+            return keeper.save(proof)
+                    .thenCompose(saved -> saved
+                            ? admit(proof)
+                            : CompletableFuture.failedFuture(new SignInException(
+                                    503,
+                                    "StoreUnavailable",
+                                    "Your first visit cannot be recorded just now. Try again.")));
         }
         keeper.notice(account, proof); // So that a lost group ends what it allowed.
         return CompletableFuture.completedFuture(Optional.of(caller));
@@ -140,12 +142,12 @@ public final class Gate {
 
     /** Whether the credential was made a moment ago, from a record that this replica has yet to see. */
     private boolean awaitsRecord(Proof proof, Account account) {
-        boolean unseen =
-                switch (proof.kind()) {
-                    case COOKIE -> account.confirmedAt() == null || account.confirmedBefore(proof.issuedAt());
-                    case TOKEN -> account.token(proof.tokenHash()).isEmpty();
-                    case PROXY, BEARER -> false;
-                };
-        return unseen && Duration.between(proof.issuedAt(), clock.instant()).abs().compareTo(LONGEST_LAG) < 0;
+        boolean unseen = switch (proof.kind()) {
+            case COOKIE -> account.confirmedAt() == null || account.confirmedBefore(proof.issuedAt());
+            case TOKEN -> account.token(proof.tokenHash()).isEmpty();
+            case PROXY, BEARER -> false;
+        };
+        return unseen
+                && Duration.between(proof.issuedAt(), clock.instant()).abs().compareTo(LONGEST_LAG) < 0;
     }
 }

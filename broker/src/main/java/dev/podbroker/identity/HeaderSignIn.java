@@ -40,7 +40,9 @@ public final class HeaderSignIn implements SignIn {
         if (addresses.size() != 1 || addresses.get(0).indexOf(',') >= 0 || !fromProxy(request, peer)) {
             return Optional.empty();
         }
-        return decode(addresses.get(0)).flatMap(User::parse).map(user -> Proof.byProxy(user, null, groupsIn(request), clock.instant()));
+        return decode(addresses.get(0))
+                .flatMap(User::parse)
+                .map(user -> Proof.byProxy(user, null, groupsIn(request), clock.instant()));
     }
 
     @Override

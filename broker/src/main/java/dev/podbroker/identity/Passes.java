@@ -1,12 +1,13 @@
 package dev.podbroker.identity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Signed statements, for cookies and links. Each is good for one scope, which is signed but not carried, so one made for

@@ -1,6 +1,8 @@
 package dev.podbroker.identity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.crds.UserSpec;
 import dev.podbroker.store.Digests;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -14,7 +16,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** API tokens that users make for themselves. Only a hash is stored, so a token is shown once. Writes block. */
 public final class PersonalTokens {
@@ -57,7 +58,9 @@ public final class PersonalTokens {
         User user = caller.user();
         Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
         String text = PREFIX
-                + Base64.getUrlEncoder().withoutPadding().encodeToString(user.address().getBytes(UTF_8)) + "."
+                + Base64.getUrlEncoder()
+                        .withoutPadding()
+                        .encodeToString(user.address().getBytes(UTF_8)) + "."
                 + now.getEpochSecond() + "." + Keys.randomHex(32);
         Account.Token token = new Account.Token(name, Digests.sha256(text), now, now.plus(lifetime));
         List<Account.Token> after = live(users.edit(user, (account, spec) -> {
@@ -88,11 +91,14 @@ public final class PersonalTokens {
 
     /** What the request's token claims. {@link Standing} finds whether it is true. */
     static Optional<Proof> presented(HttpHeaders request) {
-        return SignIn.bearerToken(request).filter(token -> token.startsWith(PREFIX)).map(PersonalTokens::parse);
+        return SignIn.bearerToken(request)
+                .filter(token -> token.startsWith(PREFIX))
+                .map(PersonalTokens::parse);
     }
 
     static SignInException invalid() {
-        return new SignInException(401, "InvalidToken", "This token is not known. It may have expired or been revoked.");
+        return new SignInException(
+                401, "InvalidToken", "This token is not known. It may have expired or been revoked.");
     }
 
     private static Proof parse(String text) {

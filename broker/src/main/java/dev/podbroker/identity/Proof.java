@@ -1,8 +1,8 @@
 package dev.podbroker.identity;
 
-import java.util.Locale;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

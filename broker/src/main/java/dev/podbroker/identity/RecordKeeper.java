@@ -1,5 +1,7 @@
 package dev.podbroker.identity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.work.Errands;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -7,7 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /** Saves what requests say of their users, off the event loops: one write at a time for each user, and the newest last. */
 final class RecordKeeper {
@@ -32,20 +33,20 @@ final class RecordKeeper {
 
     /** Completes with whether the write that is under way for this user has worked. */
     CompletableFuture<Boolean> save(Proof proof) {
-        CompletableFuture<Boolean> own = new CompletableFuture<>();
-        CompletableFuture<Boolean> done = underWay.merge(
-                        proof.user(),
-                        new Save(proof, own),
-                        (first, next) -> first.newest().issuedAt().isAfter(proof.issuedAt()) ? first : new Save(proof, first.done()))
-                .done();
-        if (done.equals(own)) {
+        Save own = new Save(proof, new CompletableFuture<>());
+        Save save = underWay.merge(
+                proof.user(),
+                own,
+                (first, next) ->
+                        first.newest().issuedAt().isAfter(proof.issuedAt()) ? first : new Save(proof, first.done()));
+        if (save.equals(own)) {
             var unused = writers.run(() -> {
                         users.confirm(proof);
                         return true;
                     })
                     .whenComplete((saved, failure) -> finish(proof.user(), failure));
         }
-        return done;
+        return save.done();
     }
 
     private void finish(User user, @Nullable Throwable failure) {
@@ -53,7 +54,8 @@ final class RecordKeeper {
         Account account = users.account(user);
         Subject subject = save.newest().subject();
         if (failure != null) {
-            log.debug("The record of {} was not saved, and the next request tries again: {}", user, failure.getMessage());
+            log.debug(
+                    "The record of {} was not saved, and the next request tries again: {}", user, failure.getMessage());
         } else if (subject == null || subject.equals(account.subject())) {
             notice(account, save.newest());
         }

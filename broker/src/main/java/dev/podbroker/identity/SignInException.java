@@ -1,7 +1,8 @@
 package dev.podbroker.identity;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /** A request's credentials do not let it in. The message is for its sender, and holds no secret. */
 public final class SignInException extends RuntimeException {

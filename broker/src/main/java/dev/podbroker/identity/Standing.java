@@ -27,7 +27,9 @@ final class Standing {
             throw new SignInException(401, SignInException.SIGNED_OUT, "You have been signed out.", user);
         }
         requireAllowed(user, allowedDomains);
-        if (proof.subject() != null && account.subject() != null && !proof.subject().equals(account.subject())) {
+        if (proof.subject() != null
+                && account.subject() != null
+                && !proof.subject().equals(account.subject())) {
             throw new SignInException(
                     403,
                     "AccountMismatch",
@@ -36,10 +38,12 @@ final class Standing {
                     user);
         }
         if (proof.subject() != null && account.revokes(proof.issuedAt())) {
-            throw new SignInException(401, "Revoked", "An admin has revoked this sign-in. Get a new one from the provider.", user);
+            throw new SignInException(
+                    401, "Revoked", "An admin has revoked this sign-in. Get a new one from the provider.", user);
         }
         if (account.suspended()) {
-            throw new SignInException(403, "Suspended", "An admin has suspended " + user + ". Your files are kept.", user);
+            throw new SignInException(
+                    403, "Suspended", "An admin has suspended " + user + ". Your files are kept.", user);
         }
         if (account.movingTo() != null) {
             throw new SignInException(403, "Moving", "An admin is moving the files of " + user + ".", user);

@@ -36,6 +36,13 @@ public record UserCookie(BrokerCookie cookie, Passes passes, String scope) {
         }
         return Optional.ofNullable(newest)
                 .map(pass -> new Proof(
-                        Proof.Kind.COOKIE, pass.user(), null, null, pass.confirmedAt(), pass.endsAt(), pass.epoch(), null));
+                        Proof.Kind.COOKIE,
+                        pass.user(),
+                        null,
+                        null,
+                        pass.confirmedAt(),
+                        pass.endsAt(),
+                        pass.epoch(),
+                        null));
     }
 }

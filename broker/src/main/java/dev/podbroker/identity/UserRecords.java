@@ -1,6 +1,8 @@
 package dev.podbroker.identity;
 
-import java.time.temporal.ChronoUnit;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.UserSpec;
 import dev.podbroker.settings.SignInSettings;
 import dev.podbroker.store.Json;
@@ -11,6 +13,7 @@ import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,8 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Users' BrokerUser records. Reads come from memory, and writes block. */
 public final class UserRecords {
@@ -96,7 +97,9 @@ public final class UserRecords {
     void confirm(Proof proof) {
         editCached(proof.user(), (account, spec) -> {
             Subject subject = proof.subject();
-            if (subject != null && (account.revokes(proof.issuedAt()) || (account.subject() != null && !subject.equals(account.subject())))) {
+            if (subject != null
+                    && (account.revokes(proof.issuedAt())
+                            || (account.subject() != null && !subject.equals(account.subject())))) {
                 return;
             }
             if (subject != null && account.subject() == null && account.movingTo() == null) {

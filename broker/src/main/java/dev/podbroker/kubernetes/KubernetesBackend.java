@@ -1,6 +1,5 @@
 package dev.podbroker.kubernetes;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.identity.KeySource;
@@ -14,6 +13,7 @@ import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

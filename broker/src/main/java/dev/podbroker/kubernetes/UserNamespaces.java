@@ -7,7 +7,6 @@ import dev.podbroker.identity.User;
 import dev.podbroker.session.StartException;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.Optional;
 
 /** Users' namespaces. None is ever deleted, and a stranger's is never taken over. */
 final class UserNamespaces {

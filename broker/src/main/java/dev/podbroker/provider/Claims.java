@@ -1,6 +1,7 @@
 package dev.podbroker.provider;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.identity.Proof;
 import dev.podbroker.identity.SignInException;
 import dev.podbroker.identity.Subject;
@@ -41,18 +42,19 @@ record Claims(OidcSettings settings) {
 
     /** Whether the provider has left the groups out because they are too many, as Entra ID does. */
     boolean withholdsGroups(Map<String, Object> claims) {
-        return claims.get("_claim_names") instanceof Map<?, ?> elsewhere && elsewhere.containsKey(settings.groupsClaim());
+        return claims.get("_claim_names") instanceof Map<?, ?> elsewhere
+                && elsewhere.containsKey(settings.groupsClaim());
     }
 
     private Proof read(Map<String, Object> claims, String subjectClaim, Instant issuedAt) {
-        User user = User.parse(text(claims, settings.userClaim()))
-                .orElseThrow(() -> missing(settings.userClaim()));
+        User user = User.parse(text(claims, settings.userClaim())).orElseThrow(() -> missing(settings.userClaim()));
         Object verified = claims.get(VERIFIED);
         if (verified == null ? !settings.assumeVerified() : !verified.toString().equals("true")) {
             throw new SignInException(
                     403,
                     "UnverifiedAddress",
-                    "The provider does not say that " + user + " is verified. Verify the address there, and sign in again.");
+                    "The provider does not say that " + user
+                            + " is verified. Verify the address there, and sign in again.");
         }
         settings.requiredClaims().forEach((name, value) -> {
             if (!strings(find(claims, name)).contains(value)) {
@@ -87,11 +89,15 @@ record Claims(OidcSettings settings) {
         if (claims.containsKey(name) || dot < 0) {
             return claims.get(name);
         }
-        return claims.get(name.substring(0, dot)) instanceof Map<?, ?> inner ? find(inner, name.substring(dot + 1)) : null;
+        return claims.get(name.substring(0, dot)) instanceof Map<?, ?> inner
+                ? find(inner, name.substring(dot + 1))
+                : null;
     }
 
     private static SignInException missing(String name) {
         return new SignInException(
-                403, "ClaimMissing", "The provider sent no usable " + name + " claim. An admin should check its scopes.");
+                403,
+                "ClaimMissing",
+                "The provider sent no usable " + name + " claim. An admin should check its scopes.");
     }
 }

@@ -1,7 +1,7 @@
 package dev.podbroker.provider;
 
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.identity.BrokerCookie;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.Passes;
@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -21,31 +22,33 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.FormHttpMessageConverter;
+import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.security.oauth2.client.authentication.OAuth2LoginAuthenticationToken;
 import org.springframework.security.oauth2.client.endpoint.RestClientAuthorizationCodeTokenResponseClient;
-import org.springframework.security.oauth2.client.http.OAuth2ErrorResponseErrorHandler;
 import org.springframework.security.oauth2.client.oidc.authentication.OidcAuthorizationCodeAuthenticationProvider;
 import org.springframework.security.oauth2.client.oidc.authentication.OidcIdTokenValidator;
 import org.springframework.security.oauth2.client.oidc.userinfo.OidcUserRequest;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
+import org.springframework.security.oauth2.core.OAuth2AuthorizationException;
+import org.springframework.security.oauth2.core.OAuth2Error;
 import org.springframework.security.oauth2.core.endpoint.OAuth2AuthorizationExchange;
 import org.springframework.security.oauth2.core.endpoint.OAuth2AuthorizationRequest;
 import org.springframework.security.oauth2.core.endpoint.OAuth2AuthorizationResponse;
 import org.springframework.security.oauth2.core.endpoint.PkceParameterNames;
 import org.springframework.security.oauth2.core.http.converter.OAuth2AccessTokenResponseHttpMessageConverter;
+import org.springframework.security.oauth2.core.http.converter.OAuth2ErrorHttpMessageConverter;
 import org.springframework.security.oauth2.core.oidc.OidcUserInfo;
 import org.springframework.security.oauth2.core.oidc.endpoint.OidcParameterNames;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
 import org.springframework.security.oauth2.core.oidc.user.OidcUser;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The authorization code flow with PKCE, with nothing kept on the server. The browser holds one secret in a cookie, which
@@ -54,7 +57,7 @@ import static java.util.Objects.requireNonNullElse;
  */
 public final class CodeFlow {
     private static final Logger log = LoggerFactory.getLogger(CodeFlow.class);
-    
+
     private static final Duration LONGEST_ATTEMPT = Duration.ofMinutes(30);
 
     /** Providers limit the length of {@code state}. A longer address gives way to the launcher's. */
@@ -77,7 +80,8 @@ public final class CodeFlow {
      * @param authenticatedAt when they last proved themselves to the provider, if it says
      * @param afresh whether the provider was asked to make them do so again
      */
-    public record Finished(Proof proof, String next, @Nullable Instant authenticatedAt, boolean afresh) {}
+    public record Finished(
+            Proof proof, String next, @Nullable Instant authenticatedAt, boolean afresh) {}
 
     CodeFlow(Discovery discovery, Claims claims, Passes passes, Addresses addresses, Clock clock) {
         this.discovery = discovery;
@@ -94,7 +98,8 @@ public final class CodeFlow {
                 .orElseGet(() -> Keys.randomHex(32));
         String path = next.length() > LONGEST_RETURN ? "/" : Addresses.pathOrRoot(next);
         String state = passes.seal(scopeOf(secret), Keys.randomHex(8) + " " + afresh + " " + path, LONGEST_ATTEMPT);
-        String location = authorization(discovery.provider().client(), secret, state).getAuthorizationRequestUri();
+        String location =
+                authorization(discovery.provider().client(), secret, state).getAuthorizationRequestUri();
         return new Begun(location + (afresh ? "&prompt=login&max_age=0" : ""), secretCookie.set(secret));
     }
 
@@ -115,10 +120,14 @@ public final class CodeFlow {
         if (code.isBlank()) {
             throw refusedByProvider(query.getOrDefault("error_description", query.getOrDefault("error", "no code")));
         }
-        String[] attempt = passes.open(scopeOf(secret), state).orElse("- false /").split(" ", 3);
+        String[] attempt =
+                passes.open(scopeOf(secret), state).orElse("- false /").split(" ", 3);
         OidcUser signedIn = redeem(secret, state, code);
         return new Finished(
-                proofOf(signedIn.getClaims()), attempt[2], signedIn.getAuthenticatedAt(), Boolean.parseBoolean(attempt[1]));
+                proofOf(signedIn.getClaims()),
+                attempt[2],
+                signedIn.getAuthenticatedAt(),
+                Boolean.parseBoolean(attempt[1]));
     }
 
     private Proof proofOf(Map<String, Object> all) {
@@ -146,30 +155,36 @@ public final class CodeFlow {
                         .redirectUri(requireNonNull(client.getRedirectUri()))
                         .build());
         try {
-            var signedIn = requireNonNull(authenticator.authenticate(new OAuth2LoginAuthenticationToken(client, exchange)));
+            var signedIn =
+                    requireNonNull(authenticator.authenticate(new OAuth2LoginAuthenticationToken(client, exchange)));
             return (OidcUser) requireNonNull(signedIn.getPrincipal());
         } catch (OAuth2AuthenticationException e) {
             log.warn("A sign-in failed: {}", e.getMessage());
             throw refusedByProvider(e.getError().getErrorCode());
-        } catch (RestClientException e) {
-            log.warn("A sign-in failed at the userinfo endpoint: {}", e.getMessage());
+        } catch (RestClientException | HttpMessageNotReadableException e) {
+            log.warn("A sign-in failed, as the provider gave no usable answer: {}", e.getMessage());
             throw Discovery.unavailable();
         }
     }
 
     /** A failure here fails the sign-in, since taking it for "no groups" would stop the user's sessions. */
     private OidcUser withUserInfo(OidcUserRequest request) {
-        String address = request.getClientRegistration().getProviderDetails().getUserInfoEndpoint().getUri();
+        String address = request.getClientRegistration()
+                .getProviderDetails()
+                .getUserInfoEndpoint()
+                .getUri();
         if (address == null || claims.complete(request.getIdToken().getClaims())) {
             return new DefaultOidcUser(List.of(), request.getIdToken());
         }
         Map<String, Object> info = http.get()
                 .uri(URI.create(address))
                 .accept(MediaType.APPLICATION_JSON)
-                .headers(headers -> headers.setBearerAuth(request.getAccessToken().getTokenValue()))
+                .headers(headers ->
+                        headers.setBearerAuth(request.getAccessToken().getTokenValue()))
                 .retrieve()
                 .body(Discovery.JSON_OBJECT);
-        if (info == null || !Objects.equals(info.get("sub"), request.getIdToken().getSubject())) {
+        if (info == null
+                || !Objects.equals(info.get("sub"), request.getIdToken().getSubject())) {
             throw refusedByProvider("its userinfo is another user's");
         }
         Map<String, Object> more = new HashMap<>(info);
@@ -204,13 +219,19 @@ public final class CodeFlow {
                 .configureMessageConverters(converters -> converters
                         .addCustomConverter(new FormHttpMessageConverter())
                         .addCustomConverter(new OAuth2AccessTokenResponseHttpMessageConverter()))
-                .defaultStatusHandler(new OAuth2ErrorResponseErrorHandler())
+                .defaultStatusHandler(status -> status.value() == 400 || status.value() == 401, (request, response) -> {
+                    // The body of these says why, such as that the client's secret is wrong.
+                    OAuth2Error error = new OAuth2ErrorHttpMessageConverter().read(OAuth2Error.class, response);
+                    throw new OAuth2AuthorizationException(error);
+                })
                 .build());
         return client;
     }
 
     private static String hash(String text) {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(HexFormat.of().parseHex(Digests.sha256(text)));
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(HexFormat.of().parseHex(Digests.sha256(text)));
     }
 
     private static String scopeOf(String secret) {

@@ -1,5 +1,7 @@
 package dev.podbroker.provider;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.identity.SignInException;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.OidcSettings;
@@ -22,7 +24,6 @@ import org.springframework.security.oauth2.core.ClientAuthenticationMethod;
 import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.web.client.RestClient;
-import static java.util.Objects.requireNonNull;
 
 /** Learns a provider's endpoints when they are first needed, so that the broker starts while the provider is down. */
 final class Discovery {

@@ -67,8 +67,8 @@ public final class IapSignIn implements SignIn {
         User user = Optional.ofNullable(jwt.getClaimAsString("email"))
                 .flatMap(User::parse)
                 .orElseThrow(() -> VerifiedTokens.invalid("It has no email claim"));
-        String subject = Optional.ofNullable(jwt.getSubject())
-                .orElseThrow(() -> VerifiedTokens.invalid("It has no sub claim"));
+        String subject =
+                Optional.ofNullable(jwt.getSubject()).orElseThrow(() -> VerifiedTokens.invalid("It has no sub claim"));
         return Proof.byProxy(user, new Subject(ISSUER, subject), null, issuedAt);
     }
 }

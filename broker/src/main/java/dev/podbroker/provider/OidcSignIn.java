@@ -1,8 +1,9 @@
 package dev.podbroker.provider;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.identity.BrokerCookie;
 import dev.podbroker.identity.Passes;
-import dev.podbroker.identity.PersonalTokens;
 import dev.podbroker.identity.Proof;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.UserCookie;
@@ -15,7 +16,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Signs browsers in at an OpenID Connect provider, and takes that provider's JWTs as bearer tokens. */
 public final class OidcSignIn implements SignIn {
@@ -32,7 +32,8 @@ public final class OidcSignIn implements SignIn {
                 () -> endpoints.provider().bearerTokens(),
                 (jwt, issuedAt) -> claims.readBearer(jwt.getClaims(), issuedAt),
                 clock);
-        this.cookie = new UserCookie(new BrokerCookie("user", lifetime, addresses), passes, "oidc " + settings.issuer());
+        this.cookie =
+                new UserCookie(new BrokerCookie("user", lifetime, addresses), passes, "oidc " + settings.issuer());
         this.flow = new CodeFlow(endpoints, claims, passes, addresses, clock);
     }
 
@@ -65,8 +66,8 @@ public final class OidcSignIn implements SignIn {
     public Optional<String> signOutUrl() {
         var client = discovery.provider().client();
         if (client.getProviderDetails().getConfigurationMetadata().get("end_session_endpoint") instanceof String end) {
-            return Optional.of(
-                    end + (end.contains("?") ? "&" : "?") + "client_id=" + URLEncoder.encode(client.getClientId(), UTF_8));
+            return Optional.of(end + (end.contains("?") ? "&" : "?") + "client_id="
+                    + URLEncoder.encode(client.getClientId(), UTF_8));
         }
         return Optional.empty();
     }

@@ -1,9 +1,7 @@
 package dev.podbroker.provider;
 
-import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
-import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import java.net.MalformedURLException;
@@ -44,7 +42,7 @@ final class SigningKeys {
                     .refreshAheadCache(false)
                     .outageTolerant(Duration.ofHours(1).toMillis())
                     .build();
-            
+
         } catch (MalformedURLException e) {
             throw new IllegalArgumentException(e);
         }

@@ -1,5 +1,8 @@
 package dev.podbroker.provider;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import dev.podbroker.identity.Proof;
 import dev.podbroker.identity.SignInException;
@@ -23,8 +26,6 @@ import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.oauth2.jwt.JwtException;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Verifies JWTs off the event loops, and remembers the good ones, so that a client's next request costs a look-up. */
 final class VerifiedTokens {

@@ -110,7 +110,8 @@ class GatewayConfiguration {
     }
 
     @Bean
-    Moves moves(Backend backend, SessionIndex index, UserRecords users, Shares shares, Clock clock) { return new Moves(backend.store(), index, backend.instances(), users, shares, clock);
+    Moves moves(Backend backend, SessionIndex index, UserRecords users, Shares shares, Clock clock) {
+        return new Moves(backend.store(), index, backend.instances(), users, shares, clock);
     }
 
     @Bean

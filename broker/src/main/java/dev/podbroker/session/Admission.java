@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Admission {
     private static final int LONGEST_SESSION_NAME = 63;
 
-    private static final Cause SUSPENDED = new Cause("Suspended", "An admin has closed this account. Its files are kept.");
+    private static final Cause SUSPENDED =
+            new Cause("Suspended", "An admin has closed this account. Its files are kept.");
 
     private Admission() {}
 

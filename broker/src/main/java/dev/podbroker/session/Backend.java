@@ -1,10 +1,10 @@
 package dev.podbroker.session;
 
-import dev.podbroker.settings.SettingsException;
-import java.util.Map;
 import dev.podbroker.identity.KeySource;
+import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 

@@ -64,18 +64,24 @@ public final class Moves {
             throw unfinished(heir);
         }
         if (heir.subject() != null && !heir.subject().equals(old.subject())) {
-            throw conflict("AddressInUse", to + " belongs to another account, which would get the files. Reset that address first.");
+            throw conflict(
+                    "AddressInUse",
+                    to + " belongs to another account, which would get the files. Reset that address first.");
         }
         // Sessions that an earlier attempt made have the old id.
-        if (index.of(to).stream().anyMatch(session -> !session.key().user().id().equals(old.user().id()))) {
+        if (index.of(to).stream()
+                .anyMatch(
+                        session -> !session.key().user().id().equals(old.user().id()))) {
             throw conflict(
-                    "AddressInUse", to + " has sessions of its own, which the move would hide. Reset that address first.");
+                    "AddressInUse",
+                    to + " has sessions of its own, which the move would hide. Reset that address first.");
         }
         Account locked = lock(old.user(), to.address());
         users.edit(to, (account, spec) -> {
             UserSpec was = users.stored(from);
             spec.id = locked.user().id();
-            spec.formerly = Stream.concat(Stream.ofNullable(was.formerly).flatMap(List::stream), Stream.of(from.address()))
+            spec.formerly = Stream.concat(
+                            Stream.ofNullable(was.formerly).flatMap(List::stream), Stream.of(from.address()))
                     .distinct()
                     .toList();
             if (spec.subject == null) {
@@ -117,7 +123,8 @@ public final class Moves {
         });
         CountDownLatch stopped = new CountDownLatch(1);
         Runnable check = () -> {
-            if (index.of(user).stream().allMatch(session -> instances.find(session.id()).isEmpty())) {
+            if (index.of(user).stream()
+                    .allMatch(session -> instances.find(session.id()).isEmpty())) {
                 stopped.countDown();
             }
         };
@@ -149,7 +156,8 @@ public final class Moves {
     private void release(User user) {
         Shares.Guest guest = Shares.Guest.of(user);
         index.all().stream()
-                .filter(session -> shares.of(session).stream().anyMatch(share -> share.guest().equals(guest)))
+                .filter(session -> shares.of(session).stream()
+                        .anyMatch(share -> share.guest().equals(guest)))
                 .forEach(session -> shares.revoke(session.key(), guest));
         for (Session session : index.claimedBy(user)) {
             String name = session.stored().name();
@@ -172,7 +180,8 @@ public final class Moves {
 
     private static RefusedException unfinished(Account account) {
         return conflict(
-                "MoveUnfinished", "The move of " + account.user() + " to " + account.movingTo() + " must be finished first.");
+                "MoveUnfinished",
+                "The move of " + account.user() + " to " + account.movingTo() + " must be finished first.");
     }
 
     private static RefusedException conflict(String reason, String message) {

@@ -1,26 +1,24 @@
 package dev.podbroker.session;
 
-import dev.podbroker.store.Stored;
-import java.util.ArrayList;
-import dev.podbroker.catalog.AppRules;
-import dev.podbroker.identity.UserRecords;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.catalog.AppRules;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
+import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -116,14 +114,18 @@ public final class SessionIndex {
     private synchronized List<SessionKey> reindex(String name) {
         Session now = shelf.get(name).flatMap(this::read).orElse(null);
         Session before = now == null ? byName.remove(name) : byName.put(name, now);
-        boolean same = before != null && now != null && before.id().equals(now.id()) && before.key().equals(now.key());
+        boolean same = before != null
+                && now != null
+                && before.id().equals(now.id())
+                && before.key().equals(now.key());
         List<SessionKey> keys = new ArrayList<>();
         for (Session version : Arrays.asList(same ? null : before, now)) {
             if (version != null) {
                 keys.add(version.key());
                 Session current = now != null && now.id().equals(version.id()) ? now : null;
                 byId.compute(version.id(), (id, sessions) -> replace(sessions, name, current));
-                Session owned = now != null && now.key().user().equals(version.key().user()) ? now : null;
+                Session owned =
+                        now != null && now.key().user().equals(version.key().user()) ? now : null;
                 byUser.compute(version.key().user(), (user, sessions) -> replace(sessions, name, owned));
             }
         }

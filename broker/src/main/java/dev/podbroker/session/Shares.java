@@ -64,7 +64,9 @@ public final class Shares {
     public Optional<Refusal> whyOff(String appName) {
         if (routing == Routing.PATH) {
             return Optional.of(new Refusal(
-                    Refusal.Kind.FORBIDDEN, "SharingOff", "Sharing needs host routing, and this broker routes by path."));
+                    Refusal.Kind.FORBIDDEN,
+                    "SharingOff",
+                    "Sharing needs host routing, and this broker routes by path."));
         }
         App app = catalog.find(appName).orElse(null);
         if (app == null) {
@@ -110,7 +112,9 @@ public final class Shares {
             shares.removeIf(share -> share.guest().equals(guest));
             if (shares.size() >= MOST) {
                 throw new RefusedException(new Refusal(
-                        Refusal.Kind.CONFLICT, "TooManyShares", "A session has at most " + MOST + " shares. Use a group."));
+                        Refusal.Kind.CONFLICT,
+                        "TooManyShares",
+                        "A session has at most " + MOST + " shares. Use a group."));
             }
             return shares.add(new Share(guest, until));
         });
@@ -128,8 +132,7 @@ public final class Shares {
         refresh.run();
         return StaleWriteException.retry(
                 () -> {
-                    Session session = index.find(key)
-                            .orElseThrow(() -> new RefusedException(NOT_LAUNCHED));
+                    Session session = index.find(key).orElseThrow(() -> new RefusedException(NOT_LAUNCHED));
                     List<Share> shares = new ArrayList<>(of(session));
                     boolean changed = change.test(shares);
                     if (changed) {

@@ -1,10 +1,10 @@
 package dev.podbroker.settings;
 
-import com.google.re2j.Pattern;
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.re2j.Pattern;
 import java.net.URI;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,8 @@ public final class Addresses {
     public static Addresses of(BrokerSettings settings, int port) {
         return new Addresses(
                 requireNonNullElse(settings.url(), URI.create("http://localhost:" + port)),
-                settings.routing() == Routing.PATH ? null : settings.sessionDomain(), settings.aliases());
+                settings.routing() == Routing.PATH ? null : settings.sessionDomain(),
+                settings.aliases());
     }
 
     public Routing routing() {

@@ -11,7 +11,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 public record IapSettings(
         @DefaultValue List<String> audience,
-        @DefaultValue("https://www.gstatic.com/iap/verify/public_key-jwk") URI keysUrl) {
+
+        @DefaultValue("https://www.gstatic.com/iap/verify/public_key-jwk")
+        URI keysUrl) {
 
     public IapSettings {
         SettingsException.require(

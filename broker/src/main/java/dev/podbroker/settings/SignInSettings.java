@@ -1,5 +1,7 @@
 package dev.podbroker.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What holds for every way of signing in.

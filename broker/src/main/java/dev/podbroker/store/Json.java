@@ -1,8 +1,8 @@
 package dev.podbroker.store;
 
-import java.lang.reflect.Field;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

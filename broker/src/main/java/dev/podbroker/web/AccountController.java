@@ -40,12 +40,20 @@ final class AccountController {
 
     record TokenView(String name, String createdAt, String expiresAt) {
         static TokenView of(Account.Token token) {
-            return new TokenView(token.name(), token.createdAt().toString(), token.expiresAt().toString());
+            return new TokenView(
+                    token.name(),
+                    token.createdAt().toString(),
+                    token.expiresAt().toString());
         }
     }
 
     AccountController(
-            PersonalTokens tokens, Admins admins, BrokerSettings settings, Addresses addresses, Deeds deeds, Pages pages) {
+            PersonalTokens tokens,
+            Admins admins,
+            BrokerSettings settings,
+            Addresses addresses,
+            Deeds deeds,
+            Pages pages) {
         this.tokens = tokens;
         this.admins = admins;
         this.minting = settings.signIn().allowsTokens(addresses.routing());
@@ -93,21 +101,33 @@ final class AccountController {
             String name = fields.getOrDefault("name", "");
             if (!NAME.matches(name)) {
                 throw Failure.invalid(
-                        "InvalidField", "name", "A name is up to 63 letters, digits, spaces, dots, hyphens or underscores.");
+                        "InvalidField",
+                        "name",
+                        "A name is up to 63 letters, digits, spaces, dots, hyphens or underscores.");
             }
             Duration lifetime = JsonBody.duration(fields, "lifetime", USUAL_LIFETIME, longest);
             return deeds.write(
-                            Deeds.event("token-made", exchange).with("name", name).with("lifetime", Durations.format(lifetime)),
+                            Deeds.event("token-made", exchange)
+                                    .with("name", name)
+                                    .with("lifetime", Durations.format(lifetime)),
                             () -> minted(tokens.mint(caller, name, lifetime)))
                     .flatMap(made -> Replies.json(
                             exchange,
-                            Map.of("name", name, "expiresAt", made.stored().expiresAt().toString(), "token", made.text())));
+                            Map.of(
+                                    "name",
+                                    name,
+                                    "expiresAt",
+                                    made.stored().expiresAt().toString(),
+                                    "token",
+                                    made.text())));
         });
     }
 
     @DeleteMapping(TOKENS + "/{name}")
     Mono<Void> revoke(
-            @RequestAttribute(VisitFilter.CALLER) Caller caller, @PathVariable String name, ServerWebExchange exchange) {
+            @RequestAttribute(VisitFilter.CALLER) Caller caller,
+            @PathVariable String name,
+            ServerWebExchange exchange) {
         return deeds.write(Deeds.event("token-revoked", exchange).with("name", name), () -> {
                     if (!tokens.revoke(caller.user(), name)) {
                         throw new Failure(404, "TokenNotFound", "You have no token named " + name + ".");
@@ -122,8 +142,10 @@ final class AccountController {
             return made;
         }
         throw outcome == PersonalTokens.Refused.NAME_TAKEN
-                ? new Failure(409, new Cause("TokenNameTaken", "You have a token of that name."), Map.of("field", "name"))
-                : new Failure(409, "TooManyTokens", "You may have " + PersonalTokens.MOST_PER_USER + " tokens. Revoke one.");
+                ? new Failure(
+                        409, new Cause("TokenNameTaken", "You have a token of that name."), Map.of("field", "name"))
+                : new Failure(
+                        409, "TooManyTokens", "You may have " + PersonalTokens.MOST_PER_USER + " tokens. Revoke one.");
     }
 
     private Me me(Caller caller) {

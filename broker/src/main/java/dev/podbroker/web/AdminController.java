@@ -1,16 +1,16 @@
 package dev.podbroker.web;
 
-import dev.podbroker.settings.Addresses;
-import dev.podbroker.catalog.Domains;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Domains;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Admins;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
+import dev.podbroker.settings.Addresses;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,8 @@ final class AdminController {
         }
     }
 
-    AdminController(Catalog catalog, Addresses addresses, SessionIndex index, SessionViews views, Admins admins, Pages pages) {
+    AdminController(
+            Catalog catalog, Addresses addresses, SessionIndex index, SessionViews views, Admins admins, Pages pages) {
         this.catalog = catalog;
         this.addresses = addresses;
         this.index = index;
@@ -91,7 +92,10 @@ final class AdminController {
                         app.name(),
                         Badge.of(app.name(), app),
                         healthOf(app),
-                        app.fault().or(app::reportedFault).or(() -> Domains.of(app, catalog, addresses).refusal()).orElse(null),
+                        app.fault()
+                                .or(app::reportedFault)
+                                .or(() -> Domains.of(app, catalog, addresses).refusal())
+                                .orElse(null),
                         active.getOrDefault(app.name(), 0L)))
                 .toList();
         return Map.of(

@@ -1,11 +1,11 @@
 package dev.podbroker.web;
 
-import dev.podbroker.identity.SignInException;
-import dev.podbroker.identity.Gate;
 import dev.podbroker.audit.Audit;
 import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.Gate;
+import dev.podbroker.identity.SignInException;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.store.StoreException;
 import java.time.Duration;
@@ -34,7 +34,11 @@ final class Deeds {
         Caller caller = exchange.getAttribute(VisitFilter.CALLER);
         return new Event(name)
                 .by(caller == null ? null : caller.user(), exchange.getAttribute(VisitFilter.CLIENT))
-                .with("via", caller == null || caller.proof() == null ? null : caller.proof().kind().label());
+                .with(
+                        "via",
+                        caller == null || caller.proof() == null
+                                ? null
+                                : caller.proof().kind().label());
     }
 
     static Event event(String name, ServerWebExchange exchange, SessionKey key) {

@@ -1,18 +1,17 @@
 package dev.podbroker.web;
 
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import dev.podbroker.audit.Audit;
+import dev.podbroker.audit.Event;
+import dev.podbroker.catalog.RefusedException;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.SignInException;
 import dev.podbroker.identity.User;
-import dev.podbroker.identity.Caller;
-import dev.podbroker.audit.Event;
-import dev.podbroker.audit.Audit;
-import dev.podbroker.catalog.RefusedException;
-import dev.podbroker.identity.SignIn;
-import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.StoreException;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.webflux.error.ErrorWebExceptionHandler;

@@ -33,7 +33,13 @@ final class Invitations {
     private final SessionViews views;
 
     record Invitation(
-            String app, String displayName, @Nullable String name, String owner, Phase phase, String url, String until) {}
+            String app,
+            String displayName,
+            @Nullable String name,
+            String owner,
+            Phase phase,
+            String url,
+            String until) {}
 
     Invitations(Shares shares, Catalog catalog, SessionIndex index, SessionViews views) {
         this.shares = shares;
@@ -51,7 +57,8 @@ final class Invitations {
     Mono<List<Invitation>> of(Caller caller) {
         return Mono.fromSupplier(() -> index.all().stream()
                         .filter(session -> !session.key().user().equals(caller.user()))
-                        .flatMap(session -> shares.until(session, caller).map(until -> describe(session, until)).stream())
+                        .flatMap(session ->
+                                shares.until(session, caller).map(until -> describe(session, until)).stream())
                         .sorted(Comparator.comparing(Invitation::owner).thenComparing(Invitation::url))
                         .limit(MOST)
                         .toList())
@@ -62,6 +69,12 @@ final class Invitations {
         SessionView view = views.of(session);
         String title = catalog.find(view.app()).map(App::displayName).orElse(view.app());
         return new Invitation(
-                view.app(), title, view.name(), session.key().user().address(), view.phase(), view.url(), until.toString());
+                view.app(),
+                title,
+                view.name(),
+                session.key().user().address(),
+                view.phase(),
+                view.url(),
+                until.toString());
     }
 }

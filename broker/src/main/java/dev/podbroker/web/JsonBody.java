@@ -45,8 +45,8 @@ final class JsonBody {
         return DataBufferUtils.join(request.getBody(), LARGEST_BYTES)
                 .map(JsonBody::drain)
                 .filter(body -> body.length > 0)
-                .flatMap(body -> Mono.justOrEmpty(
-                        parse(body, request.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE), reader)))
+                .flatMap(body ->
+                        Mono.justOrEmpty(parse(body, request.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE), reader)))
                 .onErrorMap(
                         DataBufferLimitException.class,
                         large -> new Failure(
@@ -68,7 +68,8 @@ final class JsonBody {
                             throw Failure.invalid(
                                     "UnknownField",
                                     name,
-                                    "There is no field named " + name + ". This route takes " + String.join(", ", names) + ".");
+                                    "There is no field named " + name + ". This route takes " + String.join(", ", names)
+                                            + ".");
                         }
                         String value = text(parser, name, "InvalidField");
                         if (value != null && !value.isBlank()) {

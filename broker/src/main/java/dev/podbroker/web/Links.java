@@ -18,7 +18,8 @@ record Links(String api, String events, String progress, String options, ShareLi
                 "/api/v1/sessions/" + segment + query,
                 "/api/v1/sessions/" + segment + "/events" + query,
                 "/_broker/launch/" + segment + query,
-                "/_broker/options/" + segment + query, ShareLinks.of(app, name));
+                "/_broker/options/" + segment + query,
+                ShareLinks.of(app, name));
     }
 
     /** The session that a request to one of these addresses means. */

@@ -25,7 +25,10 @@ final class OwnSessionController {
     }
 
     static boolean serves(String path) {
-        return path.equals(PATH) || path.equals(EVENTS_PATH) || path.equals(EXTEND_PATH) || path.equals(TurnController.OWN_PATH);
+        return path.equals(PATH)
+                || path.equals(EVENTS_PATH)
+                || path.equals(EXTEND_PATH)
+                || path.equals(TurnController.OWN_PATH);
     }
 
     @GetMapping(PATH)

@@ -13,11 +13,9 @@ import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.session.Wishes;
-import dev.podbroker.store.StoreException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
@@ -29,7 +27,6 @@ import reactor.core.publisher.Mono;
 final class SessionActions {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
-
     private final Catalog catalog;
     private final SessionIndex index;
     private final SessionViews views;
@@ -37,7 +34,8 @@ final class SessionActions {
     private final Changes changes;
     private final Deeds deeds;
 
-    SessionActions(Catalog catalog, SessionIndex index, SessionViews views, Wishes wishes, Changes changes, Deeds deeds) {
+    SessionActions(
+            Catalog catalog, SessionIndex index, SessionViews views, Wishes wishes, Changes changes, Deeds deeds) {
         this.deeds = deeds;
         this.catalog = catalog;
         this.index = index;
@@ -52,11 +50,20 @@ final class SessionActions {
 
     Mono<Void> launch(ServerWebExchange exchange, Caller caller, SessionKey key, Choices choices) {
         return reply(
-                exchange, key, deeds.write(Deeds.event("launch", exchange, key).with("nodeTier", choices.nodeTier()).with("imageTag", choices.imageTag()), () -> wishes.launch(caller, key, choices)).then(), SessionActions::settled);
+                exchange,
+                key,
+                deeds.write(
+                                Deeds.event("launch", exchange, key)
+                                        .with("nodeTier", choices.nodeTier())
+                                        .with("imageTag", choices.imageTag()),
+                                () -> wishes.launch(caller, key, choices))
+                        .then(),
+                SessionActions::settled);
     }
 
     Mono<Void> stop(ServerWebExchange exchange, Caller caller, SessionKey key) {
-        Mono<Void> stop = deeds.write(Deeds.event("stop", exchange, key), () -> wishes.stop(key)).then(Mono.fromRunnable(() -> requireVisible(caller, key)));
+        Mono<Void> stop = deeds.write(Deeds.event("stop", exchange, key), () -> wishes.stop(key))
+                .then(Mono.fromRunnable(() -> requireVisible(caller, key)));
         return reply(exchange, key, stop, phase -> phase == Phase.STOPPED);
     }
 

@@ -1,5 +1,7 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Durations;
@@ -25,7 +27,6 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import static java.util.Objects.requireNonNullElse;
 
 /** Lets an owner share a session. It is served on the launcher's host only, out of reach of any app's scripts. */
 @Controller
@@ -75,7 +76,8 @@ final class ShareController {
         shares.whyOff(app).ifPresent(refusal -> {
             throw Failure.of(refusal);
         });
-        List<Duration> times = List.of(Duration.ofHours(1), USUAL, Duration.ofDays(1), Duration.ofDays(7), Shares.LONGEST);
+        List<Duration> times =
+                List.of(Duration.ofHours(1), USUAL, Duration.ofDays(1), Duration.ofDays(7), Shares.LONGEST);
         return pages.send(
                 exchange,
                 200,
@@ -147,9 +149,13 @@ final class ShareController {
         return new Sharing(
                 views.of(key).url(),
                 session.map(shares::of).orElse(List.of()).stream()
-                        .map(share -> new Item(share.guest().user(), share.guest().group(), share.until().toString()))
+                        .map(share -> new Item(
+                                share.guest().user(),
+                                share.guest().group(),
+                                share.until().toString()))
                         .toList(),
-                session.map(stored -> GuestList.of(stored, clock.instant()).everyone()).orElse(List.of()));
+                session.map(stored -> GuestList.of(stored, clock.instant()).everyone())
+                        .orElse(List.of()));
     }
 
     private static Shares.Guest guestIn(Map<String, String> fields) {

@@ -1,8 +1,9 @@
 package dev.podbroker.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The addresses on the launcher's host at which one session is shared. */
 record ShareLinks(String page, String events, String api) {

@@ -84,7 +84,8 @@ final class SignInController {
             throw Failure.notFound();
         }
         User user = byLink.exchange(token)
-                .orElseThrow(() -> new Failure(401, "WrongToken", "This sign-in link is not valid. " + signIn.advice()));
+                .orElseThrow(
+                        () -> new Failure(401, "WrongToken", "This sign-in link is not valid. " + signIn.advice()));
         return welcome(exchange, users.account(user), "/");
     }
 
@@ -94,19 +95,21 @@ final class SignInController {
             throw Failure.notFound();
         }
         HttpHeaders headers = headersOf(exchange);
-        return workers.call(() -> oidc.flow().finish(headers, query))
-                .flatMap(finished -> {
-                    User user = finished.proof().user();
-                    // Else the provider's own session would sign a lost laptop straight back in.
-                    if (finished.authenticatedAt() == null || !users.account(user).revokes(finished.authenticatedAt())) {
-                        return workers.call(() -> gate.signedIn(finished.proof()))
-                                .flatMap(account -> welcome(exchange, account, finished.next()));
-                    }
-                    return finished.afresh()
-                            ? Mono.error(new SignInException(
-                                    401, "Revoked", "An admin has signed you out. Sign out at the provider, and in again.", user))
-                            : toProvider(exchange, oidc, finished.next(), true);
-                });
+        return workers.call(() -> oidc.flow().finish(headers, query)).flatMap(finished -> {
+            User user = finished.proof().user();
+            // Else the provider's own session would sign a lost laptop straight back in.
+            if (finished.authenticatedAt() == null || !users.account(user).revokes(finished.authenticatedAt())) {
+                return workers.call(() -> gate.signedIn(finished.proof()))
+                        .flatMap(account -> welcome(exchange, account, finished.next()));
+            }
+            return finished.afresh()
+                    ? Mono.error(new SignInException(
+                            401,
+                            "Revoked",
+                            "An admin has signed you out. Sign out at the provider, and in again.",
+                            user))
+                    : toProvider(exchange, oidc, finished.next(), true);
+        });
     }
 
     /** Signs the user out in every browser. Someone whose cookie is refused may still drop it, and leave the provider. */
@@ -123,12 +126,16 @@ final class SignInController {
                 .onErrorReturn(SignInException.class, Optional.empty());
         return recorded.then(onward).flatMap(url -> {
             var headers = exchange.getResponse().getHeaders();
-            signIn.cookie().ifPresent(own -> headers.add(SET_COOKIE, own.cookie().clear()));
+            signIn.cookie()
+                    .ifPresent(own -> headers.add(SET_COOKIE, own.cookie().clear()));
             // Our pages' policy would stop a form's redirect to another site.
             url.ifPresent(address -> headers.set("Refresh", "0; url=" + address));
             exchange.getAttributes().remove(VisitFilter.CALLER);
             return pages.send(
-                    exchange, 200, "signed-out", Map.of("byLink", signIn instanceof TokenSignIn, "onward", url.orElse("")));
+                    exchange,
+                    200,
+                    "signed-out",
+                    Map.of("byLink", signIn instanceof TokenSignIn, "onward", url.orElse("")));
         });
     }
 
@@ -139,8 +146,8 @@ final class SignInController {
             ServerWebExchange exchange) {
         return saveGroups(caller).then(Mono.defer(() -> {
             String entry = handOff.vouch(caller, users.account(caller.user()), query)
-                    .orElseThrow(() ->
-                            new Failure(403, "NotYourSession", "This session is not yours, and is not shared with you."));
+                    .orElseThrow(() -> new Failure(
+                            403, "NotYourSession", "This session is not yours, and is not shared with you."));
             return Replies.redirect(exchange, 302, entry, null);
         }));
     }
@@ -153,7 +160,8 @@ final class SignInController {
 
     private Mono<Void> welcome(ServerWebExchange exchange, Account account, String next) {
         audit.record(new Event("sign-in").by(account.user(), exchange.getAttribute(VisitFilter.CLIENT)));
-        return Replies.redirect(exchange, 302, next, signIn.cookie().orElseThrow().begin(account));
+        return Replies.redirect(
+                exchange, 302, next, signIn.cookie().orElseThrow().begin(account));
     }
 
     /** Other hosts know the caller by a cookie that holds no groups, so they read them from the record. */

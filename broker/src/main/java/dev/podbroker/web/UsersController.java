@@ -94,7 +94,9 @@ final class UsersController {
         return JsonBody.fields(exchange.getRequest(), "to")
                 .flatMap(fields -> {
                     Runnable deed = deedOf(action, caller.user(), user, fields.get("to"));
-                    Event event = Deeds.event("admin", exchange).with("action", action).with("target", user);
+                    Event event = Deeds.event("admin", exchange)
+                            .with("action", action)
+                            .with("target", user);
                     return deeds.attempt(event.with("to", fields.get("to")), () -> {
                         deed.run();
                         return viewOf(user);
@@ -122,7 +124,8 @@ final class UsersController {
             case "rename" -> {
                 User heir = JsonBody.user("to", to);
                 if (heir.equals(user) || heir.equals(admin)) {
-                    throw Failure.invalid("InvalidField", "to", "The new address must be another one, and not your own.");
+                    throw Failure.invalid(
+                            "InvalidField", "to", "The new address must be another one, and not your own.");
                 }
                 yield () -> moves.rename(requireKnown(user), heir);
             }
@@ -148,13 +151,19 @@ final class UsersController {
         String wanted = text.strip().toLowerCase(Locale.ROOT);
         return Mono.fromSupplier(() -> {
                     List<User> found = Stream.concat(
-                                    users.all().stream(), index.all().stream().map(session -> session.key().user()))
+                                    users.all().stream(),
+                                    index.all().stream()
+                                            .map(session -> session.key().user()))
                             .distinct()
-                            .filter(user -> user.address().toLowerCase(Locale.ROOT).contains(wanted))
+                            .filter(user ->
+                                    user.address().toLowerCase(Locale.ROOT).contains(wanted))
                             .sorted(Comparator.comparing(User::address))
                             .toList();
                     return Map.<String, Object>of(
-                            "items", found.stream().limit(MOST_LISTED).map(this::viewOf).toList(), "total", found.size());
+                            "items",
+                            found.stream().limit(MOST_LISTED).map(this::viewOf).toList(),
+                            "total",
+                            found.size());
                 })
                 .subscribeOn(Schedulers.parallel());
     }

@@ -4,7 +4,6 @@ import dev.podbroker.gateway.Visit;
 import dev.podbroker.gateway.Visits;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.SignIn;
-import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.session.SessionKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +73,8 @@ final class VisitFilter implements WebFilter {
         }
         admit(exchange, (Visit.Own) visit);
         Caller caller = exchange.getAttribute(CALLER);
-        return chain.filter(exchange).contextWrite(context -> caller == null ? context : context.put(Caller.class, caller));
+        return chain.filter(exchange)
+                .contextWrite(context -> caller == null ? context : context.put(Caller.class, caller));
     }
 
     private void admit(ServerWebExchange exchange, Visit.Own visit) {

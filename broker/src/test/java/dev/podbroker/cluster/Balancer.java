@@ -1,5 +1,7 @@
 package dev.podbroker.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -9,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** A load balancer on loopback that is as unsticky as can be: it moves every connection but a WebSocket on command. */
 final class Balancer implements AutoCloseable {
@@ -57,7 +58,8 @@ final class Balancer implements AutoCloseable {
 
     private void pump(Socket from, Socket to) {
         byte[] buffer = new byte[16 * 1024];
-        try (from; to) {
+        try (from;
+                to) {
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
                 if (new String(buffer, 0, count, ISO_8859_1).startsWith("HTTP/1.1 101")) {
                     movable.remove(to);

@@ -30,7 +30,6 @@ final class Broker {
                 "--namespace=" + installation.namespace,
                 "--port=" + port.inside(),
                 "--url=" + (url == null ? url() : url),
-                
                 "--routing=" + routing,
                 "--session-domain=localhost",
                 "--broker.nodes.helper-image=" + Cluster.BUSYBOX + ":1",

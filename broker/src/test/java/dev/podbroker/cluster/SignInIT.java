@@ -1,15 +1,16 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.IdentityProvider.claims;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.podbroker.identity.SignIn;
-import dev.podbroker.identity.Passes;
-import dev.podbroker.identity.Keys;
-import java.time.Clock;
-import java.util.Base64;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import dev.podbroker.identity.Keys;
+import dev.podbroker.identity.Passes;
+import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
@@ -17,6 +18,8 @@ import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.IdentityProvider;
 import java.io.IOException;
+import java.time.Clock;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -24,8 +27,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.testing.IdentityProvider.claims;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Two gateways that share nothing but the cluster, with a provider in front and real pods behind. */
 class SignInIT extends ClusterFixture {
@@ -55,7 +56,8 @@ class SignInIT extends ClusterFixture {
         balancer = new Balancer();
         Installation own = new Installation();
         String[] oidc = Stream.concat(
-                        Stream.of("--auth=oidc", "--admin-group=platform"), IdentityProvider.settings(provider.port()).stream())
+                        Stream.of("--auth=oidc", "--admin-group=platform"),
+                        IdentityProvider.settings(provider.port()).stream())
                 .toArray(String[]::new);
         first = new Broker(own, "gateway", Routing.HOST, balancer.url(), own.cluster.apiUrl(), oidc);
         second = new Broker(own, "gateway", Routing.HOST, balancer.url(), own.cluster.apiUrl(), oidc);
@@ -90,12 +92,15 @@ class SignInIT extends ClusterFixture {
             balancer.sendTo(second);
             IdentityProvider.submit(tab, "ada", claims(ada, "groups", List.of("science")));
             // The provider is another site, so the session waits for a click.
-            tab.locator("#progress").getByRole(AriaRole.BUTTON, new Locator.GetByRoleOptions().setName("Start")).click();
+            tab.locator("#progress")
+                    .getByRole(AriaRole.BUTTON, new Locator.GetByRoleOptions().setName("Start"))
+                    .click();
             tab.getByText(ada).and(tab.locator("pre")).waitFor();
             assertThat(tab.url()).contains(app + "-" + User.of(ada).id()).endsWith("/deep/link?x=1");
 
-            String open = "() => new Promise(opened => { const socket = new WebSocket(location.origin.replace('http', 'ws'));"
-                    + " socket.onopen = opened; socket.onclose = event => (window.codes ??= []).push(event.code); })";
+            String open =
+                    "() => new Promise(opened => { const socket = new WebSocket(location.origin.replace('http', 'ws'));"
+                            + " socket.onopen = opened; socket.onclose = event => (window.codes ??= []).push(event.code); })";
             tab.evaluate(open);
             balancer.sendTo(first);
             tab.evaluate(open);
@@ -104,7 +109,8 @@ class SignInIT extends ClusterFixture {
                     .collect(Collectors.joining("; "));
             Page launcher = browser.newPage();
             launcher.navigate(balancer.url());
-            assertThat(second.client().with("Cookie", cookies).visit(tab.url()).body()).contains(ada);
+            assertThat(second.client().with("Cookie", cookies).visit(tab.url()).body())
+                    .contains(ada);
             assertThat(tab.evaluate("() => window.codes")).isNull();
 
             launcher.getByLabel("Sign out").click();
@@ -130,15 +136,23 @@ class SignInIT extends ClusterFixture {
         String app = addServer("");
         String before = unique("ada") + "@example.com";
         String after = "new." + before;
-        String token = bearer(first, "ada", before).send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").field("token");
+        String token = bearer(first, "ada", before)
+                .send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}")
+                .field("token");
         String url = second.client().with("Authorization", "Bearer " + token).run(app);
         Client platformAdmin = first.client()
-                .with("Authorization", "Bearer " + provider.token("admin", claims("admin@example.com", "groups", "platform")));
+                .with(
+                        "Authorization",
+                        "Bearer " + provider.token("admin", claims("admin@example.com", "groups", "platform")));
 
-        eventually().untilAsserted(() -> assertThat(platformAdmin
-                        .send("POST", "/api/v1/admin/users/" + before + "/rename", "{\"to\": \"" + after + "\"}")
-                        .body())
-                .doesNotContain("\"status\""));
+        eventually()
+                .untilAsserted(() -> assertThat(platformAdmin
+                                .send(
+                                        "POST",
+                                        "/api/v1/admin/users/" + before + "/rename",
+                                        "{\"to\": \"" + after + "\"}")
+                                .body())
+                        .doesNotContain("\"status\""));
 
         Client renamed = bearer(first, "ada", after);
         assertThat(renamed.run(app)).isEqualTo(url);
@@ -146,25 +160,40 @@ class SignInIT extends ClusterFixture {
         Client newHolder = bearer(first, "someone else", before);
         assertThat(newHolder.visit(url).refusal()).isEqualTo("403 NotYourSession");
         assertThat(newHolder.visit(newHolder.run(app)).body().lines()).containsExactly(before);
-        assertThat(bearer(first, "someone else", after).get("/api/v1/me").refusal()).isEqualTo("403 AccountMismatch");
+        assertThat(bearer(first, "someone else", after).get("/api/v1/me").refusal())
+                .isEqualTo("403 AccountMismatch");
 
         renamed.send("POST", "/api/v1/sessions/" + app + "/shares", Json.text(Map.of("user", before)));
-        eventually().until(() -> bearer(second, "someone else", before).visit(url).status() == 200);
-        eventually().until(() -> renamed.get("/api/v1/sessions/" + app + "/shares").json().path("connected").size() == 1);
+        eventually()
+                .until(() -> bearer(second, "someone else", before).visit(url).status() == 200);
+        eventually()
+                .until(() -> renamed.get("/api/v1/sessions/" + app + "/shares")
+                                .json()
+                                .path("connected")
+                                .size()
+                        == 1);
     }
 
     @Test
     void aSigningKeyIsRotatedWithNoRestartAndNobodySignedOut() {
         String old = new String(
-                Base64.getDecoder().decode(installation.kubectl("get", "secret", "pod-broker-keys", "-o", "jsonpath={.data.signing-keys}")),
+                Base64.getDecoder()
+                        .decode(installation.kubectl(
+                                "get", "secret", "pod-broker-keys", "-o", "jsonpath={.data.signing-keys}")),
                 UTF_8);
         String fresh = Keys.randomHex(32);
         Client before = second.client().with("Cookie", signIn());
-        Passes onlyFresh = new Passes(() -> Keys.parse(Map.of("signing-keys", fresh, "instance-key", fresh)), Clock.systemUTC());
+        Passes onlyFresh =
+                new Passes(() -> Keys.parse(Map.of("signing-keys", fresh, "instance-key", fresh)), Clock.systemUTC());
         String scope = "oidc http://localhost:" + provider.port() + "/default";
 
         setSigningKeys(fresh + "\n" + old);
-        String renewed = eventually().ignoreExceptions().until(this::signIn, cookie -> onlyFresh.verify(scope, cookie.split("=", 2)[1]).isPresent());
+        String renewed = eventually()
+                .ignoreExceptions()
+                .until(
+                        this::signIn,
+                        cookie ->
+                                onlyFresh.verify(scope, cookie.split("=", 2)[1]).isPresent());
         Client after = second.client().with("Cookie", renewed);
         eventually().until(() -> after.get("/api/v1/me").status() == 200);
         assertThat(before.get("/api/v1/me").status()).isEqualTo(200);
@@ -184,7 +213,12 @@ class SignInIT extends ClusterFixture {
     }
 
     private void setSigningKeys(String keys) {
-        installation.kubectl("patch", "secret", "pod-broker-keys", "-p", Json.text(Map.of("stringData", Map.of("signing-keys", keys))));
+        installation.kubectl(
+                "patch",
+                "secret",
+                "pod-broker-keys",
+                "-p",
+                Json.text(Map.of("stringData", Map.of("signing-keys", keys))));
     }
 
     private static Client bearer(Broker gateway, String subject, String address) {
@@ -198,7 +232,8 @@ class SignInIT extends ClusterFixture {
                 name,
                 app(
                         name,
-                        "defaultRepo: " + Cluster.BUSYBOX + "\ndefaultTag: \"1\"\nhome: {}\ncontainer: {port: 8080, command: "
+                        "defaultRepo: " + Cluster.BUSYBOX
+                                + "\ndefaultTag: \"1\"\nhome: {}\ncontainer: {port: 8080, command: "
                                 + Json.text(List.of("sh", "-c", start, SERVER)) + "}\n" + more));
         return name;
     }

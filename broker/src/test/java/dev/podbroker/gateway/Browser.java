@@ -1,8 +1,9 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Plays a browser's part in the hand-off, for a broker with {@code --auth header}. */
 final class Browser {
@@ -20,7 +21,10 @@ final class Browser {
 
     static Scripted.Call openWebSocket(Scripted session, String url, String... credentials) throws IOException {
         Scripted.Call call = session.call(Rig.request(
-                "GET", url, Stream.concat(Stream.of(credentials), Stream.of(Scripted.UPGRADE)).toArray(String[]::new)));
+                "GET",
+                url,
+                Stream.concat(Stream.of(credentials), Stream.of(Scripted.UPGRADE))
+                        .toArray(String[]::new)));
         call.app().send(Scripted.SWITCHING);
         assertThat(call.client().readHead().status()).isEqualTo(101);
         return call;

@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.settings.Addresses;
@@ -9,8 +12,6 @@ import java.net.URI;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Further names of the launcher, and apps' own. They work under path routing too, which is the harder case. */
 class DomainsTest {
@@ -19,7 +20,10 @@ class DomainsTest {
 
     @RegisterExtension
     static final Rig rig = new Rig(
-            "--broker.auth=header", "--broker.routing=path", "--broker.url=" + LAUNCHER, "--broker.aliases=apps.example.org");
+            "--broker.auth=header",
+            "--broker.routing=path",
+            "--broker.url=" + LAUNCHER,
+            "--broker.aliases=apps.example.org");
 
     @Test
     void theLauncherAnswersUnderAnAliasAndSignsInThereByTheHandOff() throws IOException {
@@ -28,10 +32,15 @@ class DomainsTest {
 
         String cookie = Browser.cookieFor(rig, alias + "/", ada.owner());
 
-        assertThat(rig.get(alias + "/api/v1/me", cookie, "Origin: " + alias).body()).contains(ada.key().user().address());
-        assertThat(ada.relay(Rig.request("GET", alias + "/app/x", cookie)).request().startLine()).startsWith("GET /x ");
+        assertThat(rig.get(alias + "/api/v1/me", cookie, "Origin: " + alias).body())
+                .contains(ada.key().user().address());
+        assertThat(ada.relay(Rig.request("GET", alias + "/app/x", cookie))
+                        .request()
+                        .startLine())
+                .startsWith("GET /x ");
         assertThat(rig.get(LAUNCHER + "/api/v1/me", cookie).status()).isEqualTo(401);
-        assertThat(rig.get(alias + "/api/v1/me", cookie, "Origin: " + LAUNCHER).refusal()).isEqualTo("403 ForeignOrigin");
+        assertThat(rig.get(alias + "/api/v1/me", cookie, "Origin: " + LAUNCHER).refusal())
+                .isEqualTo("403 ForeignOrigin");
     }
 
     @Test
@@ -44,7 +53,8 @@ class DomainsTest {
         for (Scripted session : sessions) {
             String cookie = Browser.cookieFor(rig, url + "/", session.owner());
             for (String path : List.of("/a?b", "/api/v1/sessions")) {
-                Message seen = session.relay(Rig.request("GET", url + path, cookie)).request();
+                Message seen =
+                        session.relay(Rig.request("GET", url + path, cookie)).request();
                 assertThat(seen.startLine()).isEqualTo("GET " + path + " HTTP/1.1");
                 assertThat(seen.headerLines()).contains(session.owner());
             }
@@ -62,7 +72,9 @@ class DomainsTest {
 
         assertThat(rig.get(url + "/", ada.owner(), PAGE).header("Location")).isEqualTo(url + "/lab/tree");
         assertThat(rig.get(url + "/api?x", ada.owner()).header("Location")).isEqualTo(url + "/lab/api?x");
-        assertThat(ada.relay(Rig.request("GET", url + "/lab/tree", ada.owner())).request().startLine())
+        assertThat(ada.relay(Rig.request("GET", url + "/lab/tree", ada.owner()))
+                        .request()
+                        .startLine())
                 .startsWith("GET /lab/tree ");
     }
 
@@ -76,7 +88,8 @@ class DomainsTest {
 
         assertThat(rig.get(url + "/_broker/session", cookie).body()).contains("z-older");
         assertThat(statusOf("a-newer").domains).containsExactly("free.example.net");
-        assertThat(conditionOf("a-newer")).isEqualTo("False DomainTaken taken.example.net belongs to the older app z-older.");
+        assertThat(conditionOf("a-newer"))
+                .isEqualTo("False DomainTaken taken.example.net belongs to the older app z-older.");
 
         rig.broker().putApp("z-older", Rig.APP);
 
@@ -92,17 +105,23 @@ class DomainsTest {
 
         assertThat(statusOf("greedy").domains).isNull();
         assertThat(conditionOf("greedy")).startsWith("False DomainReserved").contains("apps.example.org", "localhost");
-        assertThat(rig.get(LAUNCHER + "/api/v1/me", "X-Forwarded-Email: a@example.com").status()).isEqualTo(200);
-        assertThat(List.of("s.example.com", "x.s.example.com", "y.x.s.example.com")).allMatch(byHost::isReserved);
+        assertThat(rig.get(LAUNCHER + "/api/v1/me", "X-Forwarded-Email: a@example.com")
+                        .status())
+                .isEqualTo(200);
+        assertThat(List.of("s.example.com", "x.s.example.com", "y.x.s.example.com"))
+                .allMatch(byHost::isReserved);
         assertThat(byHost.isReserved("xs.example.com")).isFalse();
     }
 
     @Test
     void theLauncherVouchesForNoHostButOurs() throws IOException {
-        for (String host : List.of("other.example", "apps.example.com", "apps.example.org:1", "apps.example.org%2F@other.example")) {
+        for (String host : List.of(
+                "other.example", "apps.example.com", "apps.example.org:1", "apps.example.org%2F@other.example")) {
             String vouch = LAUNCHER + HandOff.VOUCH_PATH + "?nonce=" + "0".repeat(32) + "&host=" + host;
 
-            assertThat(rig.get(vouch, "X-Forwarded-Email: a@example.com").status()).as(host).isEqualTo(403);
+            assertThat(rig.get(vouch, "X-Forwarded-Email: a@example.com").status())
+                    .as(host)
+                    .isEqualTo(403);
         }
     }
 
@@ -110,8 +129,11 @@ class DomainsTest {
     void underPathRoutingNothingIsSharedAndNoTokenIsMade() throws IOException {
         Client ada = rig.broker().client().as(rig.run().key().user().address());
 
-        assertThat(ada.send("POST", "/api/v1/sessions/app/shares", "{\"group\": \"g\"}").refusal()).isEqualTo("403 SharingOff");
-        assertThat(ada.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").refusal()).isEqualTo("403 TokensOff");
+        assertThat(ada.send("POST", "/api/v1/sessions/app/shares", "{\"group\": \"g\"}")
+                        .refusal())
+                .isEqualTo("403 SharingOff");
+        assertThat(ada.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").refusal())
+                .isEqualTo("403 TokensOff");
     }
 
     private static AppStatus statusOf(String app) {

@@ -116,7 +116,8 @@ class HostRoutingTest {
 
         assertThat(rig.get(session.url("/"), "X-Forwarded-Email: " + second).refusal())
                 .isEqualTo("403 NotYourSession");
-        assertThat(rig.get(rig.get(session.url("/"), PAGE).header("Location"), "X-Forwarded-Email: " + second).refusal())
+        assertThat(rig.get(rig.get(session.url("/"), PAGE).header("Location"), "X-Forwarded-Email: " + second)
+                        .refusal())
                 .isEqualTo("403 NotYourSession");
     }
 

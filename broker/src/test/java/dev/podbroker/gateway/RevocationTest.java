@@ -1,6 +1,8 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.testing.Samples;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.Phase;
@@ -14,6 +16,7 @@ import dev.podbroker.session.Admission;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.AuditLog;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -25,8 +28,6 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** What ends a user's streams, on a gateway other than the one that was told. */
 class RevocationTest {
@@ -75,7 +76,8 @@ class RevocationTest {
         Scripted.Call kept = Browser.openWebSocket(ada, ada.url("/ws"), mint(api, "new"));
         assertThat(ended.seen().header("Authorization")).isNull();
 
-        assertThat(api.send("DELETE", "/api/v1/tokens/old%20one", null).status()).isEqualTo(200);
+        assertThat(api.send("DELETE", "/api/v1/tokens/old%20one", null).status())
+                .isEqualTo(200);
 
         assertThat(Browser.lastFrame(ended)).isEqualTo(POLICY_VIOLATION);
         assertThat(rig.get(ada.url("/"), revoked).refusal()).isEqualTo("401 InvalidToken");
@@ -84,10 +86,15 @@ class RevocationTest {
 
     @Test
     void aRequestWhoseBodyIsHeldBackPastASignOutChangesNothing() throws IOException {
-        Map<String, String> bodies = Map.of("/api/v1/tokens", "{\"name\": \"late\"}", "/api/v1/sessions/app/shares", "{\"group\": \"late\"}");
+        Map<String, String> bodies = Map.of(
+                "/api/v1/tokens", "{\"name\": \"late\"}", "/api/v1/sessions/app/shares", "{\"group\": \"late\"}");
         for (Map.Entry<String, String> call : bodies.entrySet()) {
             Wire late = rig.send(Rig.request(
-                    "POST", rig.launcher() + call.getKey(), ada.owner(), "Expect: 100-continue", "Content-Length: " + call.getValue().length()));
+                    "POST",
+                    rig.launcher() + call.getKey(),
+                    ada.owner(),
+                    "Expect: 100-continue",
+                    "Content-Length: " + call.getValue().length()));
             assertThat(late.readHead().status()).isEqualTo(100);
 
             api.send("POST", SignIn.SIGN_OUT_PATH, null);
@@ -100,7 +107,8 @@ class RevocationTest {
 
     @Test
     void neitherATicketNorAnAppsPathIsLeftLyingAbout() throws IOException {
-        assertThat(rig.get(ada.url("/_broker/enter?ticket=another's"), "Accept: text/html").header("Location"))
+        assertThat(rig.get(ada.url("/_broker/enter?ticket=another's"), "Accept: text/html")
+                        .header("Location"))
                 .isEqualTo("/_broker/enter");
 
         rig.get(ada.url("/api/v1/hooks/secret?key=secret"));
@@ -132,7 +140,14 @@ class RevocationTest {
         ada.awaitPhase(Phase.STOPPED);
         assertThat(ada.stored().status().reason).isEqualTo("Suspended");
         AuditLog audit = AuditLog.of(rig.broker());
-        audit.await("admin", "user", "admin@example.com", "action", "suspend", "target", ada.key().user().address());
+        audit.await(
+                "admin",
+                "user",
+                "admin@example.com",
+                "action",
+                "suspend",
+                "target",
+                ada.key().user().address());
         audit.await("refusal", "user", ada.key().user().address(), "reason", "Suspended");
         audit.await("session-phase", "session", ada.id(), "phase", "Stopped", "reason", "Suspended");
 
@@ -159,11 +174,16 @@ class RevocationTest {
         Scripted bob = runForScience("study");
         String token = mint(rig.broker().client().as(bob.key().user().address(), "science"), "ci");
         String request = Rig.request("GET", bob.url("/"), token);
-        assertThat(bob.through(later(Duration.ofHours(23))).relay(request).reply().status()).isEqualTo(200);
+        assertThat(bob.through(later(Duration.ofHours(23)))
+                        .relay(request)
+                        .reply()
+                        .status())
+                .isEqualTo(200);
 
         Rig.Replica nextDay = later(Duration.ofHours(25));
         assertThat(ask(nextDay, request).refusal()).isEqualTo("403 GroupsStale");
-        Caller onRecord = rig.bean(UserRecords.class).onRecord(bob.key().user(), Instant.now().plus(Duration.ofHours(25)));
+        Caller onRecord = rig.bean(UserRecords.class)
+                .onRecord(bob.key().user(), Instant.now().plus(Duration.ofHours(25)));
         App app = rig.bean(Catalog.class).find("study").orElseThrow();
         assertThat(Admission.ofAccess(app, onRecord)).isPresent();
         assertThat(Admission.ofRunning(app, onRecord, null)).isEmpty();
@@ -196,7 +216,10 @@ class RevocationTest {
         Scripted session = rig.run(app, rig.newUser());
         Browser.cookieFor(rig, session.url("/"), session.owner(), SCIENCE);
         await().atMost(Wire.LONGEST_WAIT)
-                .until(() -> rig.bean(UserRecords.class).account(session.key().user()).groups().contains("science"));
+                .until(() -> rig.bean(UserRecords.class)
+                        .account(session.key().user())
+                        .groups()
+                        .contains("science"));
         rig.broker().putApp(app, Rig.APP + "authorizedGroups: [science]");
         return session;
     }
@@ -212,6 +235,8 @@ class RevocationTest {
     }
 
     private static String mint(Client user, String name) {
-        return "Authorization: Bearer " + user.send("POST", "/api/v1/tokens", Json.text(Map.of("name", name))).field("token");
+        return "Authorization: Bearer "
+                + user.send("POST", "/api/v1/tokens", Json.text(Map.of("name", name)))
+                        .field("token");
     }
 }

@@ -1,12 +1,9 @@
 package dev.podbroker.gateway;
 
-import dev.podbroker.session.Wishes;
-import java.time.Duration;
 import dev.podbroker.audit.Audit;
-import dev.podbroker.session.Shares;
+import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.identity.Gate;
-import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.Passes;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.User;
@@ -15,6 +12,8 @@ import dev.podbroker.session.Backend;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionViews;
+import dev.podbroker.session.Shares;
+import dev.podbroker.session.Wishes;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.testing.LocalBroker;
 import java.io.IOException;
@@ -24,6 +23,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -146,9 +146,17 @@ final class Rig implements BeforeAllCallback, AfterEachCallback, AfterAllCallbac
                         backend,
                         addresses,
                         new Gate(bean(SignIn.class), bean(UserRecords.class), List.of(), clock),
-                        new HandOff(addresses, bean(Domains.class), new Entrances(index, bean(Shares.class)), new Passes(backend.keys(), clock), Duration.ofHours(12)),
+                        new HandOff(
+                                addresses,
+                                bean(Domains.class),
+                                new Entrances(index, bean(Shares.class)),
+                                new Passes(backend.keys(), clock),
+                                Duration.ofHours(12)),
                         bean(UserRecords.class),
-                        bean(Catalog.class), bean(Domains.class), bean(Shares.class), bean(Audit.class),
+                        bean(Catalog.class),
+                        bean(Domains.class),
+                        bean(Shares.class),
+                        bean(Audit.class),
                         index,
                         bean(SessionViews.class),
                         bean(Wishes.class),

@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
@@ -25,8 +28,6 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 class SharingTest {
     private static final String SHARES = "/api/v1/sessions/app/shares";
@@ -47,22 +48,28 @@ class SharingTest {
     @Test
     void aNamedGuestGetsInIsSeenByTheOwnerAndIsPutOutAgain() throws IOException {
         assertThat(rig.get(ada.url("/"), BOB).refusal()).isEqualTo("403 NotYourSession");
-        assertThat(owner.send("POST", SHARES, "{\"user\": \"Bob@Example.com\"}").field("url")).isEqualTo(ada.url("/"));
+        assertThat(owner.send("POST", SHARES, "{\"user\": \"Bob@Example.com\"}").field("url"))
+                .isEqualTo(ada.url("/"));
         ada.through(rig.replica(Patience.USUAL, Clock.systemUTC()));
 
         String cookie = Browser.cookieFor(rig, ada.url("/"), BOB);
         Scripted.Call guest = Browser.openWebSocket(ada, ada.url("/ws"), cookie);
         Scripted.Call own = ada.openWebSocket();
 
-        assertThat(guest.seen().headerLines()).contains(BOB, "X-Broker-Owner: " + ada.key().user());
+        assertThat(guest.seen().headerLines())
+                .contains(BOB, "X-Broker-Owner: " + ada.key().user());
         await().atMost(Wire.LONGEST_WAIT)
                 .until(() -> owner.get(SHARES).json().path("connected").toString(), "[\"bob@example.com\"]"::equals);
         assertThat(rig.get(rig.launcher() + "/api/v1/shared", BOB).body()).contains(ada.url("/"));
         for (String other : List.of("eve@example.com", "admin@example.com")) {
-            assertThat(rig.get(ada.url("/"), "X-Forwarded-Email: " + other).refusal()).isEqualTo("403 NotYourSession");
+            assertThat(rig.get(ada.url("/"), "X-Forwarded-Email: " + other).refusal())
+                    .isEqualTo("403 NotYourSession");
         }
 
-        assertThat(owner.send("DELETE", SHARES + "?user=bob@example.com", null).json().path("items")).isEmpty();
+        assertThat(owner.send("DELETE", SHARES + "?user=bob@example.com", null)
+                        .json()
+                        .path("items"))
+                .isEmpty();
 
         assertThat(Browser.lastFrame(guest)).isEqualTo(Frame.close(1008));
         assertThat(rig.get(ada.url("/"), cookie).refusal()).isEqualTo("403 NotYourSession");
@@ -100,16 +107,24 @@ class SharingTest {
 
         for (String call : List.of("GET /_broker/session", "DELETE /_broker/session", "POST /_broker/session/extend")) {
             String[] parts = call.split(" ", -1);
-            assertThat(rig.send(Rig.request(parts[0], ada.url(parts[1]), BOB)).read().refusal())
+            assertThat(rig.send(Rig.request(parts[0], ada.url(parts[1]), BOB))
+                            .read()
+                            .refusal())
                     .isEqualTo("403 NotYourSession");
         }
-        assertThat(rig.broker().client().as("bob@example.com").send("POST", SHARES, "{\"user\": \"eve@example.com\"}").refusal())
+        assertThat(rig.broker()
+                        .client()
+                        .as("bob@example.com")
+                        .send("POST", SHARES, "{\"user\": \"eve@example.com\"}")
+                        .refusal())
                 .isEqualTo("404 SessionNotFound");
 
         ada.stop();
         long run = ada.stored().run();
         assertThat(rig.get(ada.url("/"), BOB, "Prefer: wait=10").refusal()).isEqualTo("503 NotRunning");
-        assertThat(rig.get(ada.url("/"), BOB, "Accept: text/html").body()).contains("Only " + ada.key().user()).doesNotContain("<script");
+        assertThat(rig.get(ada.url("/"), BOB, "Accept: text/html").body())
+                .contains("Only " + ada.key().user())
+                .doesNotContain("<script");
         assertThat(ada.stored().run()).isEqualTo(run);
         assertThat(ada.stored().wanted()).isFalse();
     }
@@ -126,23 +141,34 @@ class SharingTest {
 
         assertThat(Browser.lastFrame(guest)).isEqualTo(Frame.close(1008));
         assertThat(rig.get(session.url("/"), BOB).refusal()).isEqualTo("403 NotYourSession");
-        assertThat(owner.send("POST", shares, "{\"group\": \"tutors\"}").refusal()).isEqualTo("403 SharingOff");
+        assertThat(owner.send("POST", shares, "{\"group\": \"tutors\"}").refusal())
+                .isEqualTo("403 SharingOff");
     }
 
     @Test
     void aBadShareIsRefusedWithItsField() {
         Map.of(
-                        "{}", "user",
-                        "{\"user\": \"a@example.com\", \"group\": \"g\"}", "user",
-                        "{\"user\": \"" + ada.key().user() + "\"}", "user",
-                        "{\"user\": [\"a@example.com\"]}", "user",
-                        "{\"group\": \"a\\nb\"}", "group",
-                        "{\"group\": \"g\", \"lifetime\": \"31d\"}", "lifetime",
-                        "{\"group\": \"g\", \"lifetime\": \"0\"}", "lifetime",
-                        "{\"group\": \"g\", \"until\": \"noon\"}", "until")
+                        "{}",
+                        "user",
+                        "{\"user\": \"a@example.com\", \"group\": \"g\"}",
+                        "user",
+                        "{\"user\": \"" + ada.key().user() + "\"}",
+                        "user",
+                        "{\"user\": [\"a@example.com\"]}",
+                        "user",
+                        "{\"group\": \"a\\nb\"}",
+                        "group",
+                        "{\"group\": \"g\", \"lifetime\": \"31d\"}",
+                        "lifetime",
+                        "{\"group\": \"g\", \"lifetime\": \"0\"}",
+                        "lifetime",
+                        "{\"group\": \"g\", \"until\": \"noon\"}",
+                        "until")
                 .forEach((body, field) -> {
                     Client.Reply refused = owner.send("POST", SHARES, body);
-                    assertThat(refused.status() + " " + refused.field("field")).as(body).isEqualTo("400 " + field);
+                    assertThat(refused.status() + " " + refused.field("field"))
+                            .as(body)
+                            .isEqualTo("400 " + field);
                 });
         assertThat(owner.send("DELETE", SHARES + "?group=g", null).refusal()).isEqualTo("404 ShareNotFound");
         assertThat(ada.stored().spec().shares).isNull();
@@ -154,9 +180,11 @@ class SharingTest {
         GuestList list = new GuestList(Map.of())
                 .with("alive", new GuestList.Entry(List.of("bob"), now.getEpochSecond() + 60))
                 .with("dead", new GuestList.Entry(List.of("eve"), now.getEpochSecond()));
-        Shelf<SessionSpec, SessionStatus> shelf = rig.bean(Backend.class).store().sessions();
+        Shelf<SessionSpec, SessionStatus> shelf =
+                rig.bean(Backend.class).store().sessions();
 
-        StaleWriteException.retry(() -> shelf.annotate(ada.stored().stored(), GuestList.ANNOTATION, Json.text(list)), () -> {});
+        StaleWriteException.retry(
+                () -> shelf.annotate(ada.stored().stored(), GuestList.ANNOTATION, Json.text(list)), () -> {});
 
         assertThat(GuestList.of(ada.stored(), now).everyone()).containsExactly("bob");
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.identity;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.settings.Addresses;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -16,7 +18,6 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Seeded properties of the cookie that says who is signed in. */
 class CookieCodecTest {
@@ -41,20 +42,24 @@ class CookieCodecTest {
     }
 
     @Property(seed = SEED)
-    void anyPassComesBackWholeFromAmongOtherCookies(@ForAll("passes") Passes.Pass pass, @ForAll String scope, @ForAll String noise) {
+    void anyPassComesBackWholeFromAmongOtherCookies(
+            @ForAll("passes") Passes.Pass pass, @ForAll String scope, @ForAll String noise) {
         UserCookie cookie = new UserCookie(COOKIE, PASSES, scope);
         String header = cookie.set(pass);
         String pair = header.split(";", -1)[0];
 
-        Proof proof = cookie.read(request(noise + "; " + pair + "x; " + pair + ";" + noise)).orElseThrow();
+        Proof proof = cookie.read(request(noise + "; " + pair + "x; " + pair + ";" + noise))
+                .orElseThrow();
 
-        assertThat(new Passes.Pass(proof.user(), proof.issuedAt(), proof.epoch(), proof.endsAt())).isEqualTo(pass);
+        assertThat(new Passes.Pass(proof.user(), proof.issuedAt(), proof.epoch(), proof.endsAt()))
+                .isEqualTo(pass);
         assertThat(pair).matches("__Host-podbroker-user=[-_.A-Za-z0-9]+");
         assertThat(header).hasSizeLessThan(4096);
     }
 
     @Property(seed = SEED)
-    void noEditLeavesAPassValid(@ForAll("passes") Passes.Pass pass, @ForAll int place, @ForAll byte cut, @ForAll char insert) {
+    void noEditLeavesAPassValid(
+            @ForAll("passes") Passes.Pass pass, @ForAll int place, @ForAll byte cut, @ForAll char insert) {
         String issued = PASSES.issue("scope", pass, Duration.ofHours(1));
         int at = Math.floorMod(place, issued.length());
         String edited = issued.substring(0, at) + insert + issued.substring(Math.min(issued.length(), at + (cut & 3)));
@@ -63,21 +68,27 @@ class CookieCodecTest {
     }
 
     @Property(seed = SEED)
-    void aPassIsGoodForNoOtherScopeAndSealedTextIsNoPass(@ForAll("passes") Passes.Pass pass, @ForAll String scope, @ForAll String more) {
+    void aPassIsGoodForNoOtherScopeAndSealedTextIsNoPass(
+            @ForAll("passes") Passes.Pass pass, @ForAll String scope, @ForAll String more) {
         String issued = PASSES.issue(scope, pass, Duration.ofHours(1));
 
         assertThat(PASSES.verify(scope + more, issued).isPresent()).isEqualTo(more.isEmpty());
-        assertThat(PASSES.verify(scope, PASSES.seal(scope, "0 0 9 " + pass.user(), Duration.ofHours(1)))).isEmpty();
+        assertThat(PASSES.verify(scope, PASSES.seal(scope, "0 0 9 " + pass.user(), Duration.ofHours(1))))
+                .isEmpty();
     }
 
     @Property(seed = SEED)
     void noiseIsNobodyAndThrowsNothing(@ForAll String first, @ForAll String second, @ForAll String third) {
         String planted = "__Host-podbroker-user=" + first + "." + second + "." + third;
 
-        assertThat(new UserCookie(COOKIE, PASSES, "scope").read(request(planted))).isEmpty();
+        assertThat(new UserCookie(COOKIE, PASSES, "scope").read(request(planted)))
+                .isEmpty();
     }
 
     private static HttpHeaders request(String cookies) {
-        return DefaultHttpHeadersFactory.headersFactory().withValidation(false).newHeaders().add("Cookie", cookies);
+        return DefaultHttpHeadersFactory.headersFactory()
+                .withValidation(false)
+                .newHeaders()
+                .add("Cookie", cookies);
     }
 }

@@ -1,13 +1,13 @@
 package dev.podbroker.identity;
 
-import java.util.Optional;
-import java.time.Clock;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +17,6 @@ class HeaderSignInTest {
     private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
     private static final InetAddress ELSEWHERE = new InetSocketAddress("192.0.2.1", 0).getAddress();
 
-    
     private final HttpHeaders request = new DefaultHttpHeaders().add(EMAIL, "Ada@example.com");
 
     @Test

@@ -15,7 +15,8 @@ class PassesTest {
     private static final String OLD = "o".repeat(32);
     private static final String NEW = "n".repeat(32);
 
-    private static final Passes.Pass PASS = new Passes.Pass(USER, Instant.ofEpochMilli(5), 7, Instant.ofEpochSecond(100));
+    private static final Passes.Pass PASS =
+            new Passes.Pass(USER, Instant.ofEpochMilli(5), 7, Instant.ofEpochSecond(100));
 
     private final String pass = passes(OLD, 0).issue("scope", PASS, Duration.ofSeconds(60));
 

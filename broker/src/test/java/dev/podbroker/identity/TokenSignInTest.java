@@ -23,7 +23,9 @@ class TokenSignInTest {
                 .doesNotContain("Domain");
         assertThat(signIn.cookie().orElseThrow().read(new DefaultHttpHeaders().add("Cookie", cookie)))
                 .isPresent();
-        assertThat(signIn.cookie().orElseThrow().read(new DefaultHttpHeaders().add("Cookie", cookie.replace("__Host-", ""))))
+        assertThat(signIn.cookie()
+                        .orElseThrow()
+                        .read(new DefaultHttpHeaders().add("Cookie", cookie.replace("__Host-", ""))))
                 .isEmpty();
     }
 
@@ -33,7 +35,10 @@ class TokenSignInTest {
         String cookie = cookieFor(signIn("ada@example.com"), token).split(";", -1)[0];
 
         assertThat(signIn("bob@example.com").exchange(token)).isEmpty();
-        assertThat(signIn("bob@example.com").cookie().orElseThrow().read(new DefaultHttpHeaders().add("Cookie", cookie)))
+        assertThat(signIn("bob@example.com")
+                        .cookie()
+                        .orElseThrow()
+                        .read(new DefaultHttpHeaders().add("Cookie", cookie)))
                 .isEmpty();
     }
 
@@ -50,6 +55,8 @@ class TokenSignInTest {
     }
 
     private static String cookieFor(TokenSignIn signIn, String token) {
-        return signIn.cookie().orElseThrow().begin(Account.empty(signIn.exchange(token).orElseThrow()));
+        return signIn.cookie()
+                .orElseThrow()
+                .begin(Account.empty(signIn.exchange(token).orElseThrow()));
     }
 }

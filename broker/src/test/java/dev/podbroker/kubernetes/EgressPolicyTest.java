@@ -52,14 +52,18 @@ class EgressPolicyTest {
             """)
     void aPodReachesWhatItsAppAllowsAndNoMore(String egress, String address, int port, boolean allowed)
             throws Exception {
-        SessionObjects objects =
-                new SessionObjects("broker", new BrokerSettings.Pods("10Gi", 1000, List.of("10.9.9.9/32"), new PodApiSettings(9000, URI.create("http://10.96.0.20:8081"))));
+        SessionObjects objects = new SessionObjects(
+                "broker",
+                new BrokerSettings.Pods(
+                        "10Gi",
+                        1000,
+                        List.of("10.9.9.9/32"),
+                        new PodApiSettings(9000, URI.create("http://10.96.0.20:8081"))));
         AppSpec spec = Samples.app(Samples.WEB + (egress == null ? "" : "egress: " + egress))
                 .spec();
         InetSocketAddress to = new InetSocketAddress(InetAddress.getByName(address), port);
 
-        NetworkPolicySpec policy =
-                EgressPolicy.of(objects, "user", "web", spec).getSpec();
+        NetworkPolicySpec policy = EgressPolicy.of(objects, "user", "web", spec).getSpec();
 
         assertThat(policy.getPolicyTypes()).containsExactly("Egress");
         assertThat(policy.getEgress().stream().anyMatch(rule -> allows(rule, to)))

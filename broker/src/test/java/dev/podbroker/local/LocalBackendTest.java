@@ -151,7 +151,8 @@ class LocalBackendTest extends LocalTestBase {
                         .updateSpec(session.stored(), spec -> spec.run = 3L)
                         .generation())
                 .isEqualTo(4);
-        assertThat(new UserRecords(backend.store()).account(LocalFixture.ADA).groups()).containsExactly("science");
+        assertThat(new UserRecords(backend.store()).account(LocalFixture.ADA).groups())
+                .containsExactly("science");
         Keys keys = Keys.parse(Map.of("instance-key", "1".repeat(64), "signing-keys", "2".repeat(64)));
         assertThat(backend.keys().keys().instanceSecret(id, "nonce")).isEqualTo(keys.instanceSecret(id, "nonce"));
         assertThat(local.data.resolve("processes")).isEmptyDirectory();

@@ -67,7 +67,8 @@ final class LocalFixture implements AutoCloseable {
     }
 
     LocalBackend open(Map<String, String> environment, Duration stopGrace) {
-        opened.add(new LocalBackend(apps, data, TurnSettings.OFF, () -> POD_API, Clock.systemUTC(), environment, stopGrace));
+        opened.add(new LocalBackend(
+                apps, data, TurnSettings.OFF, () -> POD_API, Clock.systemUTC(), environment, stopGrace));
         return ready(opened.get(opened.size() - 1));
     }
 

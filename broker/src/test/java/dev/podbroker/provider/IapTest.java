@@ -1,5 +1,9 @@
 package dev.podbroker.provider;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -34,9 +38,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Assertions signed with keys that the test serves itself. */
 class IapTest {
@@ -95,12 +96,17 @@ class IapTest {
                 assertThat(plain.with(HEADER, bad).get("/api/v1/me").refusal()).isEqualTo("401 InvalidToken");
             }
             assertThat(plain.get("/api/v1/me").refusal()).isEqualTo("401 NoAssertion");
-            assertThat(plain.with(HEADER, sign(key, claims -> claims.subject("accounts.google.com:2"))).get("/api/v1/me").refusal())
+            assertThat(plain.with(HEADER, sign(key, claims -> claims.subject("accounts.google.com:2")))
+                            .get("/api/v1/me")
+                            .refusal())
                     .isEqualTo("403 AccountMismatch");
 
-            String token = "Bearer " + ada.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").field("token");
-            assertThat(plain.with("Authorization", token).get("/api/v1/me").refusal()).isEqualTo("401 NoAssertion");
-            assertThat(ada.with("Authorization", token).get("/api/v1/me").status()).isEqualTo(200);
+            String token = "Bearer "
+                    + ada.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").field("token");
+            assertThat(plain.with("Authorization", token).get("/api/v1/me").refusal())
+                    .isEqualTo("401 NoAssertion");
+            assertThat(ada.with("Authorization", token).get("/api/v1/me").status())
+                    .isEqualTo(200);
         }
     }
 
@@ -131,7 +137,8 @@ class IapTest {
     }
 
     private static Optional<Proof> identify(IapSignIn signIn, String assertion) {
-        return signIn.identify(new DefaultHttpHeaders().add(HEADER, assertion), InetAddress.getLoopbackAddress()).join();
+        return signIn.identify(new DefaultHttpHeaders().add(HEADER, assertion), InetAddress.getLoopbackAddress())
+                .join();
     }
 
     private LocalBroker start(String... more) throws IOException {
@@ -161,7 +168,8 @@ class IapTest {
 
     private static String sign(ECKey key, UnaryOperator<JWTClaimsSet.Builder> change) throws JOSEException {
         SignedJWT jwt = new SignedJWT(
-                new JWSHeader.Builder(JWSAlgorithm.ES256).keyID(key.getKeyID()).build(), change.apply(usual()).build());
+                new JWSHeader.Builder(JWSAlgorithm.ES256).keyID(key.getKeyID()).build(),
+                change.apply(usual()).build());
         jwt.sign(new ECDSASigner(key));
         return jwt.serialize();
     }

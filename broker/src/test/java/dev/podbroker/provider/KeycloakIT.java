@@ -1,5 +1,8 @@
 package dev.podbroker.provider;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
 import dev.podbroker.testing.Browsers;
@@ -14,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.FileSystemUtils;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** A real Keycloak, set up as docs/sign-in.md says. It takes a minute or two, so it runs only when it is asked for. */
 @EnabledIfEnvironmentVariable(named = "KEYCLOAK_HOME", matches = ".+")
@@ -67,7 +68,10 @@ class KeycloakIT {
                             "/realms/company/protocol/openid-connect/token",
                             "grant_type=password&username=ada&password=pw&client_id=pod-broker&client_secret=the+client's+secret")
                     .field("access_token");
-            assertThat(broker.client().with("Authorization", "Bearer " + token).get("/api/v1/me").body())
+            assertThat(broker.client()
+                            .with("Authorization", "Bearer " + token)
+                            .get("/api/v1/me")
+                            .body())
                     .contains("ada@example.com", "science");
         }
     }
@@ -83,10 +87,17 @@ class KeycloakIT {
     private static AutoCloseable startKeycloak(Path folder, int port, String brokerUrl) throws IOException {
         Path home = folder.resolve("keycloak");
         FileSystemUtils.copyRecursively(Path.of(System.getenv("KEYCLOAK_HOME")), home);
-        Files.writeString(Files.createDirectories(home.resolve("data/import")).resolve("company-realm.json"), REALM.formatted(brokerUrl));
+        Files.writeString(
+                Files.createDirectories(home.resolve("data/import")).resolve("company-realm.json"),
+                REALM.formatted(brokerUrl));
         Path log = folder.resolve("keycloak.log");
         Process process = new ProcessBuilder(
-                        "sh", home.resolve("bin/kc.sh").toString(), "start-dev", "--import-realm", "--http-host=127.0.0.1", "--http-port=" + port)
+                        "sh",
+                        home.resolve("bin/kc.sh").toString(),
+                        "start-dev",
+                        "--import-realm",
+                        "--http-host=127.0.0.1",
+                        "--http-port=" + port)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
@@ -96,7 +107,8 @@ class KeycloakIT {
         };
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
         await().atMost(Duration.ofMinutes(5))
-                .failFast(() -> assertThat(process.isAlive()).as(Files.readString(log)).isTrue())
+                .failFast(() ->
+                        assertThat(process.isAlive()).as(Files.readString(log)).isTrue())
                 .ignoreExceptions()
                 .until(() -> new Client(port).get("/realms/company").status() == 200);
         return stop;

@@ -1,12 +1,17 @@
 package dev.podbroker.provider;
 
-import dev.podbroker.store.Json;
+import static dev.podbroker.testing.IdentityProvider.claims;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
+import dev.podbroker.store.Json;
 import dev.podbroker.testing.AuditLog;
-import dev.podbroker.testing.Client.Reply;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Client.Reply;
 import dev.podbroker.testing.IdentityProvider;
 import dev.podbroker.testing.LocalBroker;
 import dev.podbroker.testing.Prerequisites;
@@ -30,10 +35,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.util.UriComponentsBuilder;
-import static dev.podbroker.testing.IdentityProvider.claims;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 
 /** Sign-in at a provider, and its bearer tokens, over real sockets. */
@@ -57,7 +58,8 @@ class OidcTest {
         // The broker has started with its provider down, and finds it once it is up.
         assertThat(nobody.get(SignIn.PATH).refusal()).isEqualTo("503 ProviderUnavailable");
         provider = new IdentityProvider(port);
-        await().atMost(Duration.ofMinutes(1)).until(() -> nobody.get(SignIn.PATH).status() == 302);
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> nobody.get(SignIn.PATH).status() == 302);
     }
 
     @AfterAll
@@ -88,13 +90,17 @@ class OidcTest {
                 .containsKeys("code_challenge", "nonce", "state");
         assertThat(back.header("Location")).isEqualTo("/_broker/account?a=b%20c&d");
         assertThat(withCookie(back).get("/api/v1/me").field("user")).isEqualTo(ada);
-        assertThat(AuditLog.of(broker).await("sign-in", "user", ada).path("client").asString())
+        assertThat(AuditLog.of(broker)
+                        .await("sign-in", "user", ada)
+                        .path("client")
+                        .asString())
                 .isEqualTo("127.0.0.1");
         assertThat(AuditLog.of(broker).text()).doesNotContain(query.get("state"), back.cookie());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"https://other.example/", "//other.example", "/\\other.example", "/\t/other.example", "x", ""})
+    @ValueSource(
+            strings = {"https://other.example/", "//other.example", "/\\other.example", "/\t/other.example", "x", ""})
     void theReturnAddressIsOnlyEverOneOfOurs(String next) {
         Reply begun = nobody.get(SignIn.PATH + "?next=" + URLEncoder.encode(next, UTF_8));
 
@@ -113,9 +119,11 @@ class OidcTest {
         String mixed = secondAnswer.replaceFirst("code=[^&]*", firstAnswer.replaceFirst(".*(code=[^&]*).*", "$1"));
 
         assertThat(nobody.visit(firstAnswer).refusal()).isEqualTo("401 StaleSignIn");
-        assertThat(withCookie(nobody.get(SignIn.PATH)).visit(firstAnswer).refusal()).isEqualTo("401 StaleSignIn");
+        assertThat(withCookie(nobody.get(SignIn.PATH)).visit(firstAnswer).refusal())
+                .isEqualTo("401 StaleSignIn");
         assertThat(browser.visit(mixed).refusal()).isEqualTo("401 SignInFailed");
-        assertThat(browser.visit(secondAnswer.replace("code=", "error=")).refusal()).isEqualTo("401 SignInFailed");
+        assertThat(browser.visit(secondAnswer.replace("code=", "error=")).refusal())
+                .isEqualTo("401 SignInFailed");
         assertThat(browser.visit(secondAnswer).status()).isEqualTo(302);
     }
 
@@ -141,18 +149,29 @@ class OidcTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a@example.org", "a@sub.example.com", "a@example.com.evil.example", "a@x@example.com", "example.com"})
+    @ValueSource(
+            strings = {
+                "a@example.org",
+                "a@sub.example.com",
+                "a@example.com.evil.example",
+                "a@x@example.com",
+                "example.com"
+            })
     void anAddressOutsideTheAllowedDomainsIsRefusedAndNotRecorded(String address) {
         assertThat(signIn("outsider", claims(address)).refusal()).isEqualTo("403 DomainNotAllowed");
-        assertThat(bearing(provider.token("outsider", claims(address))).get("/api/v1/me").refusal())
+        assertThat(bearing(provider.token("outsider", claims(address)))
+                        .get("/api/v1/me")
+                        .refusal())
                 .isEqualTo("403 DomainNotAllowed");
         assertThat(broker.bean(UserRecords.class).all()).doesNotContain(User.of(address));
     }
 
     @Test
     void groupsComeAsAnArrayAsOneStringOrOnlyFromUserInfo() {
-        assertThat(groupsAfter(signIn(ada, claims(ada, "groups", List.of("ml", "science"))))).containsExactly("ml", "science");
-        assertThat(groupsAfter(signIn(ada, claims(ada, "groups", "cn=ml,platform")))).containsExactly("cn=ml,platform");
+        assertThat(groupsAfter(signIn(ada, claims(ada, "groups", List.of("ml", "science")))))
+                .containsExactly("ml", "science");
+        assertThat(groupsAfter(signIn(ada, claims(ada, "groups", "cn=ml,platform"))))
+                .containsExactly("cn=ml,platform");
         assertThat(groupsAfter(signIn(ada, claims(ada)))).isEmpty();
 
         provider.answerUserInfo(200, Map.of("sub", ada, "groups", List.of("from-userinfo")));
@@ -174,7 +193,9 @@ class OidcTest {
     @Test
     void signedOutFetchesGet401AndNoCookie() {
         for (int i = 0; i < 200; i++) {
-            Reply reply = nobody.with("Sec-Fetch-Mode", "cors").with("Accept", "text/html").get("/api/v1/apps?" + i);
+            Reply reply = nobody.with("Sec-Fetch-Mode", "cors")
+                    .with("Accept", "text/html")
+                    .get("/api/v1/apps?" + i);
 
             assertThat(reply.status()).isEqualTo(401);
             assertThat(reply.header("Set-Cookie")).isNull();
@@ -183,7 +204,9 @@ class OidcTest {
 
     @Test
     void aUserIn500GroupsHasASmallCookie() {
-        List<String> groups = IntStream.range(0, 500).mapToObj(i -> "a-group-with-a-long-name-" + i).toList();
+        List<String> groups = IntStream.range(0, 500)
+                .mapToObj(i -> "a-group-with-a-long-name-" + i)
+                .toList();
 
         Reply back = signIn(ada, claims(ada, "groups", groups));
 
@@ -219,7 +242,10 @@ class OidcTest {
     void anAppsOwnBearerTokenDoesNotSpoilOurCookie() {
         Client browser = withCookie(signIn(ada, claims(ada)));
 
-        assertThat(browser.with("Authorization", "Bearer the-apps-own").get("/api/v1/me").field("user")).isEqualTo(ada);
+        assertThat(browser.with("Authorization", "Bearer the-apps-own")
+                        .get("/api/v1/me")
+                        .field("user"))
+                .isEqualTo(ada);
     }
 
     @Test
@@ -237,17 +263,23 @@ class OidcTest {
     @Test
     void aReissuedAddressInheritsNothingUntilAnAdminRelinksIt() {
         Client before = withCookie(signIn("first holder", claims(ada)));
-        Client token = bearing(before.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").field("token"));
+        Client token = bearing(
+                before.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").field("token"));
         Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
 
-        assertThat(signIn("second holder", claims(ada, "groups", "ml")).refusal()).isEqualTo("403 AccountMismatch");
-        assertThat(bearing(provider.token("second holder", claims(ada))).get("/api/v1/me").refusal())
+        assertThat(signIn("second holder", claims(ada, "groups", "ml")).refusal())
+                .isEqualTo("403 AccountMismatch");
+        assertThat(bearing(provider.token("second holder", claims(ada)))
+                        .get("/api/v1/me")
+                        .refusal())
                 .isEqualTo("403 AccountMismatch");
         assertThat(groupsOf(token)).isEmpty();
 
         admin.send("POST", "/api/v1/admin/users/" + ada + "/relink", null);
 
-        assertThat(withCookie(signIn("second holder", claims(ada))).get("/api/v1/me").field("id"))
+        assertThat(withCookie(signIn("second holder", claims(ada)))
+                        .get("/api/v1/me")
+                        .field("id"))
                 .isEqualTo(User.of(ada).id());
         assertThat(before.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
         assertThat(token.get("/api/v1/me").refusal()).isEqualTo("401 InvalidToken");
@@ -266,10 +298,15 @@ class OidcTest {
         assertThat(jwt.get("/api/v1/me").refusal()).isEqualTo("401 Revoked");
         Reply again = signIn(ada, claims(ada, "auth_time", earlier));
         assertThat(again.header("Location")).contains("prompt=login");
-        assertThat(withCookie(again).visit(provider.submit(again.header("Location"), ada, claims(ada, "auth_time", earlier))).refusal())
+        assertThat(withCookie(again)
+                        .visit(provider.submit(again.header("Location"), ada, claims(ada, "auth_time", earlier)))
+                        .refusal())
                 .isEqualTo("401 Revoked");
-        assertThat(broker.bean(UserRecords.class).account(User.of(ada)).subject()).isNull();
-        assertThat(signIn(ada, claims(ada, "auth_time", Instant.now().getEpochSecond())).header("Location")).isEqualTo("/");
+        assertThat(broker.bean(UserRecords.class).account(User.of(ada)).subject())
+                .isNull();
+        assertThat(signIn(ada, claims(ada, "auth_time", Instant.now().getEpochSecond()))
+                        .header("Location"))
+                .isEqualTo("/");
     }
 
     @Test
@@ -278,7 +315,8 @@ class OidcTest {
         signIn("a colleague", claims("other." + ada));
         Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
 
-        assertThat(admin.send("POST", "/api/v1/admin/users/" + ada + "/rename", Json.text(Map.of("to", "other." + ada))).refusal())
+        assertThat(admin.send("POST", "/api/v1/admin/users/" + ada + "/rename", Json.text(Map.of("to", "other." + ada)))
+                        .refusal())
                 .isEqualTo("409 AddressInUse");
         AuditLog.of(broker).await("admin", "target", ada, "outcome", "failed");
     }
@@ -287,7 +325,8 @@ class OidcTest {
     void groupsThatAreTooManyToSendAreNotTakenForNone() {
         signIn(ada, claims(ada, "groups", "ml"));
 
-        assertThat(groupsAfter(signIn(ada, claims(ada, "_claim_names", Map.of("groups", "src1"))))).containsExactly("ml");
+        assertThat(groupsAfter(signIn(ada, claims(ada, "_claim_names", Map.of("groups", "src1")))))
+                .containsExactly("ml");
     }
 
     @Test
@@ -302,7 +341,9 @@ class OidcTest {
     void signingOutEndsEveryCookieAndLeadsOnToTheProvider() {
         Client laptop = withCookie(signIn(ada, claims(ada)));
         Client phone = withCookie(signIn(ada, claims(ada)));
-        assertThat(laptop.with("Origin", "http://other.example").send("POST", SignIn.SIGN_OUT_PATH, null).refusal())
+        assertThat(laptop.with("Origin", "http://other.example")
+                        .send("POST", SignIn.SIGN_OUT_PATH, null)
+                        .refusal())
                 .isEqualTo("403 ForeignOrigin");
         assertThat(laptop.get(SignIn.SIGN_OUT_PATH).status()).isEqualTo(405);
 
@@ -312,7 +353,8 @@ class OidcTest {
         assertThat(out.header("Refresh")).contains("/endsession?client_id=" + IdentityProvider.CLIENT);
         assertThat(laptop.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
         assertThat(phone.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
-        assertThat(withCookie(signIn(ada, claims(ada))).get("/api/v1/me").status()).isEqualTo(200);
+        assertThat(withCookie(signIn(ada, claims(ada))).get("/api/v1/me").status())
+                .isEqualTo(200);
     }
 
     @Test

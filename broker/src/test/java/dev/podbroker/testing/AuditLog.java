@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the audit log of a broker in local mode. */
@@ -33,7 +32,10 @@ public record AuditLog(Path file) {
                 .atMost(Duration.ofSeconds(30))
                 .ignoreExceptions()
                 .until(
-                        () -> text().lines().map(line -> Json.parse(line, JsonNode.class)).filter(wanted).findFirst(),
+                        () -> text().lines()
+                                .map(line -> Json.parse(line, JsonNode.class))
+                                .filter(wanted)
+                                .findFirst(),
                         Optional::isPresent)
                 .orElseThrow();
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.microsoft.playwright.Page;
 import dev.podbroker.store.Json;
 import java.net.InetAddress;
@@ -14,7 +16,6 @@ import no.nav.security.mock.oauth2.http.OAuth2HttpRequest;
 import no.nav.security.mock.oauth2.http.OAuth2HttpResponse;
 import no.nav.security.mock.oauth2.http.Route;
 import okhttp3.Headers;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** An OpenID Connect provider on loopback, whose sign-in form takes any subject and claims. */
 public final class IdentityProvider implements AutoCloseable {
@@ -70,7 +71,8 @@ public final class IdentityProvider implements AutoCloseable {
 
     /** Posts the form at the address that the broker redirected to, and returns where the provider sends the browser. */
     public String submit(String authorization, String subject, Map<String, Object> claims) {
-        String form = "username=" + URLEncoder.encode(subject, UTF_8) + "&claims=" + URLEncoder.encode(Json.text(claims), UTF_8);
+        String form = "username=" + URLEncoder.encode(subject, UTF_8) + "&claims="
+                + URLEncoder.encode(Json.text(claims), UTF_8);
         return new Client(port())
                 .at(authorization)
                 .with("Content-Type", "application/x-www-form-urlencoded")

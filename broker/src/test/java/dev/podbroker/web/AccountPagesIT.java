@@ -1,5 +1,9 @@
 package dev.podbroker.web;
 
+import static dev.podbroker.web.Tab.button;
+import static dev.podbroker.web.Tab.link;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.WaitForSelectorState;
@@ -10,9 +14,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.web.Tab.button;
-import static dev.podbroker.web.Tab.link;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The pages for tokens, sharing and users, in a browser. */
 class AccountPagesIT {
@@ -76,7 +77,9 @@ class AccountPagesIT {
 
         Page guest = site.signIn("bob@example.com");
         Browsers.screenshot(guest, "launcher-guest");
-        String shared = link(guest.locator("#invitations"), "Notes").getAttribute("href").replace("index.html", "page.html");
+        String shared = link(guest.locator("#invitations"), "Notes")
+                .getAttribute("href")
+                .replace("index.html", "page.html");
         guest.navigate(shared);
         assertThat(guest.content()).contains("Olga's notes");
         guest.evaluate("() => { setInterval(() => fetch(location.href), 500); }");
@@ -84,7 +87,8 @@ class AccountPagesIT {
         Browsers.screenshot(owner, "share");
 
         owner.locator("#shares button[data-guest=group]").click();
-        owner.locator("#shares button[data-guest=group]").waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.DETACHED));
+        owner.locator("#shares button[data-guest=group]")
+                .waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.DETACHED));
         button(owner.locator("#shares"), "Revoke").click();
         owner.getByText("Only you can enter").waitFor();
         guest.reload();
@@ -115,7 +119,9 @@ class AccountPagesIT {
         Browsers.screenshot(admin, "rename");
         admin.getByLabel("New address").fill("una.new@example.com");
         button(admin.locator("#rename"), "Rename").click();
-        admin.locator("tr[data-user='una.new@example.com']").getByText("Suspended").waitFor();
+        admin.locator("tr[data-user='una.new@example.com']")
+                .getByText("Suspended")
+                .waitFor();
         admin.setViewportSize(390, 800);
         Browsers.screenshot(admin, "users-phone");
     }

@@ -1,13 +1,18 @@
 package dev.podbroker.web;
 
+import static dev.podbroker.web.Problems.assertProblem;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.identity.PersonalTokens;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.store.Digests;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.AuditLog;
-import dev.podbroker.testing.Client.Reply;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Client.Reply;
 import dev.podbroker.testing.LocalBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,10 +27,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.web.Problems.assertProblem;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Personal tokens, and what admins do to users. */
 class AccountsTest {
@@ -58,8 +59,12 @@ class AccountsTest {
         String secret = token.substring(token.lastIndexOf('.') + 1);
 
         assertThat(bearing(token).get("/api/v1/me").field("user")).isEqualTo(address);
-        assertThat(ada.get(TOKENS).body()).contains("laptop", made.field("expiresAt")).doesNotContain(secret);
-        assertThat(Duration.between(Instant.now(), Instant.parse(made.field("expiresAt"))).toHours()).isEqualTo(7 * 24 - 1);
+        assertThat(ada.get(TOKENS).body())
+                .contains("laptop", made.field("expiresAt"))
+                .doesNotContain(secret);
+        assertThat(Duration.between(Instant.now(), Instant.parse(made.field("expiresAt")))
+                        .toHours())
+                .isEqualTo(7 * 24 - 1);
         assertThat(Json.text(broker.bean(UserRecords.class).stored(User.of(address))))
                 .contains(Digests.sha256(token))
                 .doesNotContain(secret);
@@ -73,7 +78,8 @@ class AccountsTest {
     void aTokenThatIsChangedOrMadeUpIsNobodyEvenBesideAProxysWord() {
         String token = ada.send("POST", TOKENS, "{\"name\": \"ci\"}").field("token");
         String asAdmin = token.replaceFirst(
-                "_[^.]*", "_" + Base64.getUrlEncoder().withoutPadding().encodeToString("admin@example.com".getBytes(UTF_8)));
+                "_[^.]*",
+                "_" + Base64.getUrlEncoder().withoutPadding().encodeToString("admin@example.com".getBytes(UTF_8)));
 
         for (String bad : List.of(token + "0", asAdmin, "pbt_", "pbt_..", "pbt_YQ.99999999999999999.x", "pbt_*.1.x")) {
             assertProblem(ada.with("Authorization", "Bearer " + bad).get("/api/v1/me"), 401, "InvalidToken");
@@ -93,7 +99,8 @@ class AccountsTest {
         assertProblem(ada.send("POST", TOKENS, " ".repeat(70_000)), 413, "BodyTooLarge");
         assertProblem(ada.send("DELETE", TOKENS + "/none", null), 404, "TokenNotFound");
         for (int i = 1; i < PersonalTokens.MOST_PER_USER; i++) {
-            assertThat(ada.send("POST", TOKENS, "{\"name\": " + i + "}").status()).isEqualTo(200);
+            assertThat(ada.send("POST", TOKENS, "{\"name\": " + i + "}").status())
+                    .isEqualTo(200);
         }
         assertProblem(ada.send("POST", TOKENS, "{\"name\": \"one more\"}"), 409, "TooManyTokens");
     }
@@ -101,14 +108,21 @@ class AccountsTest {
     @Test
     void onlyAnAdminListsOrActsOnUsers() {
         for (String action : List.of("suspend", "resume", "sign-out", "relink", "rename", "reset")) {
-            assertProblem(ada.send("POST", USERS + "/bob@example.com/" + action, "{\"to\": \"x@example.com\"}"), 403, "NotAdmin");
+            assertProblem(
+                    ada.send("POST", USERS + "/bob@example.com/" + action, "{\"to\": \"x@example.com\"}"),
+                    403,
+                    "NotAdmin");
         }
         assertProblem(ada.get(USERS), 403, "NotAdmin");
         assertProblem(ada.get("/_broker/admin/users"), 403, "NotAdmin");
         AuditLog.of(broker).await("refusal", "user", address, "reason", "NotAdmin");
 
         ada.send("POST", TOKENS, "{\"name\": \"ci\"}");
-        assertThat(admin.get(USERS + "?q=" + address.toUpperCase(Locale.ROOT)).json().at("/items/0/tokens").asInt()).isOne();
+        assertThat(admin.get(USERS + "?q=" + address.toUpperCase(Locale.ROOT))
+                        .json()
+                        .at("/items/0/tokens")
+                        .asInt())
+                .isOne();
         assertThat(act("sign-out", null).field("tokens")).isEqualTo("0");
     }
 
@@ -157,7 +171,8 @@ class AccountsTest {
         assertProblem(act("rename", renamed), 409, "AddressInUse");
         assertThat(ada.get("/api/v1/me").status()).isEqualTo(200);
 
-        assertThat(admin.send("POST", USERS + "/" + renamed + "/reset", null).status()).isEqualTo(200);
+        assertThat(admin.send("POST", USERS + "/" + renamed + "/reset", null).status())
+                .isEqualTo(200);
         assertThat(act("rename", renamed).status()).isEqualTo(200);
         assertThat(visit(after, "")).isEqualTo(old);
         assertThat(early).exists();
@@ -184,11 +199,14 @@ class AccountsTest {
     void aRecordThatCannotBeReadLetsItsUserInNoLonger() {
         broker.bean(UserRecords.class).edit(User.of(address), (account, spec) -> spec.signedOutAt = "yesterday");
 
-        assertThat(assertProblem(ada.get("/api/v1/me"), 503, "InvalidUserRecord").field("detail")).contains("spec.signedOutAt");
+        assertThat(assertProblem(ada.get("/api/v1/me"), 503, "InvalidUserRecord")
+                        .field("detail"))
+                .contains("spec.signedOutAt");
     }
 
     private Reply act(String action, String to) {
-        return admin.send("POST", USERS + "/" + address + "/" + action, to == null ? null : Json.text(Map.of("to", to)));
+        return admin.send(
+                "POST", USERS + "/" + address + "/" + action, to == null ? null : Json.text(Map.of("to", to)));
     }
 
     /** Launches the app, and returns the file in the home to which it has added its user. */

@@ -1,24 +1,22 @@
 package dev.podbroker.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.time.Duration;
+
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.Cookie;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.testing.AuditLog;
-import dev.podbroker.testing.HomeApp;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What an app's scripts can do in their user's browser, under host routing. */
 class IsolationIT {
@@ -51,7 +49,8 @@ class IsolationIT {
         String otherOrigin = other.replace("/page.html", "");
         List<String> answered = new CopyOnWriteArrayList<>();
         app.onResponse(response -> {
-            if (response.ok() && (response.url().startsWith(site.url) || response.url().startsWith(otherOrigin))) {
+            if (response.ok()
+                    && (response.url().startsWith(site.url) || response.url().startsWith(otherOrigin))) {
                 answered.add(response.url());
             }
         });
@@ -100,12 +99,24 @@ class IsolationIT {
 
         assertThat(seen).isEqualTo("");
         assertThat(answered).isEmpty();
-        assertThat(SecureSite.call(launcher, "GET", "/api/v1/me").path("user").asString("")).isEqualTo(ADA);
-        assertThat(SecureSite.call(launcher, "GET", "/api/v1/tokens").path("items")).isEmpty();
-        assertThat(SecureSite.call(launcher, "GET", "/api/v1/sessions/notes/shares").path("items")).isEmpty();
-        assertThat(SecureSite.call(launcher, "GET", "/api/v1/sessions/notes?name=other").path("phase").asString())
+        assertThat(SecureSite.call(launcher, "GET", "/api/v1/me").path("user").asString(""))
+                .isEqualTo(ADA);
+        assertThat(SecureSite.call(launcher, "GET", "/api/v1/tokens").path("items"))
+                .isEmpty();
+        assertThat(SecureSite.call(launcher, "GET", "/api/v1/sessions/notes/shares")
+                        .path("items"))
+                .isEmpty();
+        assertThat(SecureSite.call(launcher, "GET", "/api/v1/sessions/notes?name=other")
+                        .path("phase")
+                        .asString())
                 .isEqualTo("Running");
-        AuditLog.of(site.broker).await("refusal", "reason", "ForeignOrigin", "host", URI.create(other).getHost());
+        AuditLog.of(site.broker)
+                .await(
+                        "refusal",
+                        "reason",
+                        "ForeignOrigin",
+                        "host",
+                        URI.create(other).getHost());
     }
 
     @Test
@@ -132,7 +143,8 @@ class IsolationIT {
                 .pollInSameThread()
                 .until(() -> launcher.context().cookies(site.url + "/_broker").stream()
                         .anyMatch(cookie -> cookie.name.equals("podbroker-session") && cookie.path.equals("/_broker")));
-        assertThat(SecureSite.call(launcher, "GET", "/api/v1/me").path("user").asString("")).isEqualTo(ADA);
+        assertThat(SecureSite.call(launcher, "GET", "/api/v1/me").path("user").asString(""))
+                .isEqualTo(ADA);
         Page second = launcher.context().newPage();
         second.navigate(other);
         assertThat(second.content()).contains(SECRET);

@@ -138,7 +138,9 @@ class PagesTest {
 
         assertThat(reply.status()).isEqualTo(302);
         assertThat(reply.header("Location")).startsWith("http://" + id + ".localhost:");
-        assertThat(broker.bean(UserRecords.class).account(User.of("ada@example.com")).groups())
+        assertThat(broker.bean(UserRecords.class)
+                        .account(User.of("ada@example.com"))
+                        .groups())
                 .containsExactly("science");
         assertThat(user.get(vouch).status()).isEqualTo(403);
         assertThat(ada.get(HandOff.VOUCH_PATH).status()).isEqualTo(403);

@@ -1,6 +1,7 @@
 package dev.podbroker.web;
 
-import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
@@ -12,12 +13,12 @@ import dev.podbroker.testing.IdentityProvider;
 import dev.podbroker.testing.LocalBroker;
 import dev.podbroker.testing.TestCa;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** A broker as it is run in earnest: under HTTPS, with host routing and a provider. Its apps serve their homes. */
@@ -72,7 +73,8 @@ final class SecureSite implements AutoCloseable {
     }
 
     static JsonNode call(Page page, String method, String path) {
-        Object text = page.evaluate("([method, path]) => fetch(path, {method}).then(reply => reply.text())", List.of(method, path));
+        Object text = page.evaluate(
+                "([method, path]) => fetch(path, {method}).then(reply => reply.text())", List.of(method, path));
         return Json.parse((String) text, JsonNode.class);
     }
 

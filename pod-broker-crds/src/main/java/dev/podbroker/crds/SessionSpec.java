@@ -46,11 +46,13 @@ public class SessionSpec {
     @Min(0)
     public @Nullable Long run;
 
-    @JsonPropertyDescription("Keeps the session from sleeping until this RFC 3339 time, as far as idle.maxExtension and maxAge allow.")
+    @JsonPropertyDescription(
+            "Keeps the session from sleeping until this RFC 3339 time, as far as idle.maxExtension and maxAge allow.")
     @Pattern("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[-+]\\d\\d:\\d\\d)$")
     public @Nullable String keepUntil;
 
-    @JsonPropertyDescription("Deletes the home whose status.home.uid this is, once state is Stopped and the pod has gone.")
+    @JsonPropertyDescription(
+            "Deletes the home whose status.home.uid this is, once state is Stopped and the pod has gone.")
     @Size(max = 63)
     public @Nullable String deleteHome;
 

@@ -35,7 +35,8 @@ public class UserSpec {
     @JsonPropertyDescription("Browsers that signed in before this time are signed out.")
     public @Nullable String signedOutAt;
 
-    @JsonPropertyDescription("What the provider issued, or whom it signed in, before this time is refused. Set by admins.")
+    @JsonPropertyDescription(
+            "What the provider issued, or whom it signed in, before this time is refused. Set by admins.")
     public @Nullable String revokedAt;
 
     @JsonPropertyDescription("Refuses the user everything, and stops their sessions. Their homes are kept.")
