@@ -166,6 +166,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <podbroker.root>${project.basedir}/..</podbroker.root>
             <jdk.httpclient.allowRestrictedHeaders>host</jdk.httpclient.allowRestrictedHeaders>
@@ -176,6 +177,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <podbroker.root>${project.basedir}/..</podbroker.root>
             <podbroker.jar>${project.build.directory}/${project.build.finalName}.jar</podbroker.jar>

@@ -74,6 +74,8 @@ sandbox_init() {
   ip link set cni0 up
   ip route add "$SERVICE_CIDR" dev cni0 # on-link; there is no default route
   echo 1 >/proc/sys/net/ipv4/ip_forward
+  # Else each pod's interface brings a link-local address, and a browser in here drops its connections at every change.
+  [[ ! -d /proc/sys/net/ipv6 ]] || echo 1 >/proc/sys/net/ipv6/conf/default/disable_ipv6
   echo 1 >/proc/sys/net/bridge/bridge-nf-call-iptables
   touch "$STATE/furnished"
   exec catatonit -P

@@ -70,7 +70,7 @@ final class LaunchWriter {
                     key.user(),
                     arrival.client(),
                     arrival.site().host(),
-                    arrival.path()));
+                    Event.startOf(arrival.path())));
             return new Visit.Refused(status, cause, false);
         }
         // Its message may name the API server and our service account, so it goes to the log only.

@@ -79,7 +79,11 @@ final class Waker implements AutoCloseable {
                             "A gateway holds " + MOST_HELD_PER_USER + " requests of one user, and " + MOST_HELD
                                     + " in all. Try again shortly."));
         }
-        hold.begin(launches.start(arrival, owner, key), wait.get());
+        Phase phase = views.of(key).phase();
+        boolean underWay = phase == Phase.STARTING || phase == Phase.QUEUED;
+        hold.begin(
+                underWay ? CompletableFuture.completedFuture(Optional.empty()) : launches.start(arrival, owner, key),
+                wait.get());
         return new Decision.Later(hold.outcome);
     }
 

@@ -8,6 +8,7 @@ import dev.podbroker.crds.AppStatus;
 import dev.podbroker.settings.NodeSettings;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
+import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -15,11 +16,15 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +41,7 @@ final class FastNodes {
     private final Shelf<AppSpec, AppStatus> apps;
     private final Supplies supplies;
     private final Clock clock;
+    private final Map<String, App> lastSound = new TreeMap<>();
 
     FastNodes(Api api, SessionObjects objects, NodeSettings settings, Store store, Supplies supplies, Clock clock) {
         this.api = api;
@@ -79,15 +85,21 @@ final class FastNodes {
         return new HelperSet.Wanted<>(forEach(launchable, app -> placeholders.of(app, pullSecrets, now)), pause);
     }
 
-    /** Access lists are left out of account, as they say who launches and not what runs. */
-    private List<App> launchable() {
-        return apps.list().stream()
+    /**
+     * An app that an edit has broken counts as it last was, or a slip would give up the nodes that wait for a class.
+     * Access lists are left out of account, as they say who launches and not what runs.
+     */
+    private synchronized List<App> launchable() {
+        Collection<Stored<AppSpec, AppStatus>> all = apps.list();
+        lastSound.keySet().retainAll(all.stream().map(Stored::name).collect(Collectors.toSet()));
+        all.stream()
                 .filter(stored -> stored.fault() == null)
                 .map(stored -> new App(stored, null))
-                .filter(app -> !app.disabled()
-                        && AppRules.check(app.name(), app.spec()).isEmpty()
-                        && ClusterRules.check(app.spec()).isEmpty())
-                .toList();
+                .filter(app -> app.disabled()
+                        || (AppRules.check(app.name(), app.spec()).isEmpty()
+                                && ClusterRules.check(app.spec()).isEmpty()))
+                .forEach(app -> lastSound.put(app.name(), app));
+        return lastSound.values().stream().filter(app -> !app.disabled()).toList();
     }
 
     private static <T> List<T> forEach(List<App> apps, Function<App, List<T>> build) {

@@ -51,6 +51,15 @@ class NodeUpkeepIT {
             eventually().until(() -> listed("deployments", "spec.replicas"), "0"::equals);
             now = now.plusSeconds(1);
             eventually().until(() -> listed("deployments", "spec.replicas"), "2"::equals);
+
+            // The other app's objects show that the broken edit before it has been looked at.
+            String kept = listed("deployments", "metadata.uid");
+            installation.apply(ClusterFixture.web("class", "", TIERS + "userParams: [{name: slip, regexp: '('}]"));
+            installation.apply(ClusterFixture.web("other", "", TIERS));
+            eventually().until(() -> listed("deployments", "spec.replicas"), "2 2"::equals);
+            installation.apply(ClusterFixture.web("class", "", TIERS));
+            installation.kubectl("delete", "bac", "other");
+            eventually().until(() -> listed("deployments", "metadata.uid"), kept::equals);
         });
         String placeholders = listed("deployments", "metadata.uid");
 

@@ -8,8 +8,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -184,8 +184,13 @@ class PoolsIT extends ClusterFixture {
         String app = addApp(SHOW_SELF, "warmPool: {size: 1}");
         awaitPool(app, 1);
         Person ada = person();
+        // By a watch, since the pod goes as soon as its image is found missing.
+        CompletableFuture<List<Pod>> seen = admin.pods()
+                .inNamespace(ada.namespace())
+                .withName(ada.sessionId(app))
+                .informOnCondition(pods -> !pods.isEmpty());
         installation.apply(session(ada.sessionId(app), app, ada.address(), "imageTag: elsewhere"));
-        Pod late = eventually().until(() -> pod(ada, app), Objects::nonNull);
+        Pod late = seen.orTimeout(2, TimeUnit.MINUTES).join().get(0);
         ada.client().stop(app);
         Client.Reply warm = ada.client().send("PUT", "/api/v1/sessions/" + app + "?wait=120s", "{\"imageTag\": \"1\"}");
         assertThat(warm.field("phase")).isEqualTo("Running");
@@ -220,7 +225,11 @@ class PoolsIT extends ClusterFixture {
     }
 
     private static Client.Reply put(Person person, String app) {
-        return person.client().send("PUT", "/api/v1/sessions/" + app, null);
+        // Either gateway may not have heard of the app yet.
+        return eventually()
+                .until(
+                        () -> person.client().send("PUT", "/api/v1/sessions/" + app, null),
+                        reply -> reply.status() != 404);
     }
 
     private static String page(Person person, String app, String file) {

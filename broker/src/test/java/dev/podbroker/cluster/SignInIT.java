@@ -22,6 +22,7 @@ import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -165,13 +166,12 @@ class SignInIT extends ClusterFixture {
 
         renamed.send("POST", "/api/v1/sessions/" + app + "/shares", Json.text(Map.of("user", before)));
         eventually()
-                .until(() -> bearer(second, "someone else", before).visit(url).status() == 200);
-        eventually()
-                .until(() -> renamed.get("/api/v1/sessions/" + app + "/shares")
-                                .json()
-                                .path("connected")
-                                .size()
-                        == 1);
+                .until(() -> bearer(second, "someone else", before).visit(url).status() == 200
+                        && renamed.get("/api/v1/sessions/" + app + "/shares")
+                                        .json()
+                                        .path("connected")
+                                        .size()
+                                == 1);
     }
 
     @Test
@@ -235,6 +235,11 @@ class SignInIT extends ClusterFixture {
                         "defaultRepo: " + Cluster.BUSYBOX
                                 + "\ndefaultTag: \"1\"\nhome: {}\ncontainer: {port: 8080, command: "
                                 + Json.text(List.of("sh", "-c", start, SERVER)) + "}\n" + more));
+        for (Broker gateway : List.of(first, second)) {
+            Client anyone = bearer(gateway, "anyone", "anyone@example.com");
+            eventually()
+                    .until(() -> Set.of(200, 403).contains(anyone.session(name).status()));
+        }
         return name;
     }
 }

@@ -150,9 +150,16 @@ class UpkeepOnPodsIT extends ClusterFixture {
                 provisioner: %s
                 allowVolumeExpansion: %s
                 """.formatted(
-                name,
-                admin.storage().v1().storageClasses().list().getItems().get(0).getProvisioner(),
-                grows));
+                        name,
+                        admin.storage().v1().storageClasses().list().getItems().stream()
+                                .filter(each -> "true"
+                                        .equals(each.getMetadata()
+                                                .getAnnotations()
+                                                .get("storageclass.kubernetes.io/is-default-class")))
+                                .findFirst()
+                                .orElseThrow()
+                                .getProvisioner(),
+                        grows));
     }
 
     private String awaitHome(String session, String reason) {

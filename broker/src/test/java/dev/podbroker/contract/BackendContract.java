@@ -285,7 +285,12 @@ public abstract class BackendContract extends StoreContract {
                 .limit(8)
                 .toList();
 
-        backend().workloads().spares().discard(discarded);
+        // A discard is conditional, and does nothing if the kubelet has written in between.
+        eventually().until(() -> {
+            Optional<Instance> left = findSpare(second).filter(Instance::alive);
+            left.ifPresent(backend().workloads().spares()::discard);
+            return left.isEmpty();
+        });
         assertThat(claim(discarded, rivals.get(0))).isFalse();
 
         List<CompletableFuture<Boolean>> claims = rivals.stream()

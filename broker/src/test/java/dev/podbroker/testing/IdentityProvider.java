@@ -31,6 +31,9 @@ public final class IdentityProvider implements AutoCloseable {
 
     public IdentityProvider(int port) {
         server.start(InetAddress.getLoopbackAddress(), port);
+        // Its first answers are slow, and the broker's patience is short.
+        new Client(port()).get("/" + REALM + "/.well-known/openid-configuration");
+        new Client(port()).get("/" + REALM + "/jwks");
     }
 
     public static List<String> settings(int port) {

@@ -33,6 +33,7 @@ class AccountPagesIT {
     void aUserMakesATokenSeesItOnceRevokesItAndSignsOut() {
         Page page = site.signIn("ada@example.com", "science", "<b>ml</b>");
         page.locator("a.user").click();
+        page.waitForURL("**/account");
         Locator main = page.locator("main");
         assertThat(page.locator("#groups").textContent()).contains("<b>ml</b>");
 
@@ -70,6 +71,7 @@ class AccountPagesIT {
         owner.getByLabel("Address or name").fill("bob@example.com");
         button(owner.locator("main"), "Share").click();
         owner.locator("#shares").getByText("bob@example.com").waitFor();
+        owner.locator("form[data-post] [type=submit]:not([aria-busy])").waitFor();
         owner.locator("#kind").selectOption("group");
         owner.getByLabel("Address or name").fill("<i>tutors</i> & co");
         button(owner.locator("main"), "Share").click();
