@@ -32,6 +32,12 @@ final class Ledger {
         return Optional.ofNullable(waiters.get(id));
     }
 
+    List<Line.Waiter> waitersFor(String app) {
+        return waiters.values().stream()
+                .filter(waiter -> waiter.wish().key().app().equals(app))
+                .toList();
+    }
+
     /** Whether the session has a seat that it means to keep, or waits for one. */
     boolean isActive(String id) {
         return waiters.containsKey(id)

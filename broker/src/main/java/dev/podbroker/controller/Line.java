@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** Serves those who wait in the order in which they came. One that must wait holds up nobody who needs other room. */
 final class Line {
-    record Waiter(String id, Ticket ticket, Instant since) {}
+    record Waiter(String id, Ticket.Wish wish, Ticket ticket, Instant since) {}
 
     private static final Comparator<Waiter> FIRST_COME =
             Comparator.comparing(Waiter::since).thenComparing(Waiter::id);

@@ -2,6 +2,7 @@ package dev.podbroker.controller;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.catalog.Refusal;
@@ -82,7 +83,7 @@ final class Planner {
                 facts.owner(),
                 session.choices(),
                 facts.addresses().routing());
-        if (refusal.isEmpty()) {
+        if (refusal.isEmpty() || waitsOutFault()) {
             return makeWay();
         }
         if (instance != null && alive) {
@@ -92,6 +93,16 @@ final class Planner {
         // A launch that was never admitted is not held, so it goes ahead once the objection is gone.
         return new Plan(
                 statuses.of(Phase.FAILED, refusal.get().cause(), session.status().run), stopIfAny(), null, true);
+    }
+
+    /** A mistake in the app costs nobody their place. {@link Seats} lets none of them start while it lasts. */
+    private boolean waitsOutFault() {
+        App app = facts.app();
+        return session.phase() == Phase.QUEUED
+                && instance == null
+                && app != null
+                && app.fault().isPresent()
+                && !app.disabled();
     }
 
     private Plan makeWay() {

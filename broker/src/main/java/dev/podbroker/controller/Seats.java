@@ -3,8 +3,6 @@ package dev.podbroker.controller;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
-import dev.podbroker.catalog.Options;
-import dev.podbroker.catalog.Tier;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
@@ -12,11 +10,14 @@ import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.UserLimit;
 import dev.podbroker.settings.Limits;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,6 +33,9 @@ final class Seats {
     private final Instances instances;
     private final Consumer<String> wake;
     private final Ledger ledger = new Ledger();
+    /** The version of each app that all its waiters' tickets were made from. */
+    private final Map<String, App> versions = new HashMap<>();
+
     private Instant lastArrival = Instant.EPOCH;
 
     /** {@code wake} gets the id of each waiting session whose turn has changed, and must not block. */
@@ -64,7 +68,7 @@ final class Seats {
                 seat(session.id(), session.key().user().address(), instance.get(), session.ended());
             } else if (!session.ended()) {
                 Instant since = Session.parseTime(session.status().queuedAt).orElse(front.minusMillis(1));
-                ledger.enqueue(new Line.Waiter(session.id(), ticket(session, owners.apply(session)), since));
+                enqueue(session.id(), Ticket.Wish.of(session, owners.apply(session)), since);
             }
         }
     }
@@ -72,8 +76,10 @@ final class Seats {
     /** For a session that has no instance, and wants one. On {@link Turn.Go} it has its seat. */
     synchronized Turn ask(Facts facts) {
         String id = facts.session().id();
-        Ticket ticket = ticket(facts.session(), facts.owner());
-        Turn turn = decide(facts, ticket);
+        followEdits();
+        Ticket.Wish wish = Ticket.Wish.of(facts.session(), facts.owner());
+        Ticket ticket = Ticket.wanted(wish, facts.app(), limits);
+        Turn turn = decide(facts, wish, ticket);
         if (turn instanceof Turn.Go) {
             ledger.seat(id, new Ledger.Seat(ticket, false));
         } else if (turn instanceof Turn.Refused) {
@@ -81,6 +87,10 @@ final class Seats {
         }
         wakeOthersThan(id);
         return turn;
+    }
+
+    Duration queueTimeout() {
+        return limits.queueTimeout();
     }
 
     /** Takes in whether the session's stored status says that it has ended, and whether it still has an instance. */
@@ -96,7 +106,7 @@ final class Seats {
         wakeOthersThan(id);
     }
 
-    private Turn decide(Facts facts, Ticket ticket) {
+    private Turn decide(Facts facts, Ticket.Wish wish, Ticket ticket) {
         String id = facts.session().id();
         if (ledger.seatOf(id)
                 .filter(seat -> !seat.leaving() && seat.ticket().isLike(ticket))
@@ -111,8 +121,14 @@ final class Seats {
             return new Turn.Refused(objection.get());
         }
         Instant since = ledger.waiter(id).map(Line.Waiter::since).orElseGet(() -> arrive(facts.now()));
-        ledger.enqueue(new Line.Waiter(id, ticket, since));
+        enqueue(id, wish, since);
         Turn turn = ledger.turnOf(id);
+        if (turn instanceof Turn.Go
+                && facts.app() != null
+                && facts.app().fault().isPresent()) {
+            // The app was mended after these facts were gathered, and that edit brings another look.
+            turn = new Turn.Wait(1, Ticket.Kind.FAULT, since);
+        }
         return turn instanceof Turn.Wait wait ? Queueing.bounded(wait, newcomer, limits, facts.now()) : turn;
     }
 
@@ -130,11 +146,20 @@ final class Seats {
         ledger.seat(id, new Ledger.Seat(Ticket.held(user, instance.stamp()), leaving));
     }
 
-    private Ticket ticket(Session session, Caller owner) {
-        App app = catalog.find(session.key().app()).orElse(null);
-        Tier tier =
-                app == null ? null : Options.of(app, owner, session.choices()).tier();
-        return Ticket.wanted(session.key(), app, tier, limits);
+    /** An edit reaches all waiters at once, or whoever happened to ask first would get the room that it makes. */
+    private void followEdits() {
+        for (App known : List.copyOf(versions.values())) {
+            if (!catalog.find(known.name()).equals(Optional.of(known))) {
+                versions.remove(known.name());
+                ledger.waitersFor(known.name()).forEach(waiter -> enqueue(waiter.id(), waiter.wish(), waiter.since()));
+            }
+        }
+    }
+
+    private void enqueue(String id, Ticket.Wish wish, Instant since) {
+        String app = wish.key().app();
+        catalog.find(app).ifPresent(current -> versions.putIfAbsent(app, current));
+        ledger.enqueue(new Line.Waiter(id, wish, Ticket.wanted(wish, versions.get(app), limits), since));
     }
 
     private void wakeOthersThan(String id) {

@@ -48,7 +48,7 @@ final class Starts {
             attempts.forget(facts.session().id());
             return plan;
         }
-        return Queueing.insteadOf(plan, seats.ask(facts), facts)
+        return Queueing.insteadOf(plan, seats.ask(facts), facts, seats.queueTimeout())
                 // The status that records a claim is that of the running session, which saves the user a write.
                 .or(() -> claims.reserve(facts, requireNonNull(plan.status().run))
                         .map(factsWith.andThen(Planner::plan))

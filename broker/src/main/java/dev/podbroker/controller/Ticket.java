@@ -2,7 +2,11 @@ package dev.podbroker.controller;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.Options;
 import dev.podbroker.catalog.Tier;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Stamp;
 import dev.podbroker.settings.Limits;
@@ -24,7 +28,9 @@ record Ticket(List<Ticket.Scope> scopes, Map<Ticket.Scope, Integer> limits) {
         TIER("TierFull", "This tier is full."),
         NODES("TierFull", "This tier is full."),
         APP("AppFull", "This app is full."),
-        ALL("BrokerFull", "As many sessions are running as there is room for.");
+        ALL("BrokerFull", "As many sessions are running as there is room for."),
+        /** Has no room at all, and holds the waiters of an app that cannot be started. */
+        FAULT("InvalidApp", "This app has a mistake in it, which an admin finds in its status.");
 
         private final String reason;
         private final String message;
@@ -41,12 +47,28 @@ record Ticket(List<Ticket.Scope> scopes, Map<Ticket.Scope, Integer> limits) {
 
     record Scope(Kind kind, String name) {}
 
+    /** What a session asks for. The ticket that this comes to changes with the app. */
+    record Wish(SessionKey key, Caller owner, Choices choices) {
+        static Wish of(Session session, Caller owner) {
+            return new Wish(session.key(), owner, session.choices());
+        }
+    }
+
     /** By the instance's own stamp, since the app may have been edited or deleted since. */
     static Ticket held(String user, Stamp stamp) {
         return new Ticket(scopes(user, stamp.app(), stamp.tier(), stamp.nodeLabel()), Map.of());
     }
 
-    static Ticket wanted(SessionKey key, @Nullable App app, @Nullable Tier tier, Limits settings) {
+    static Ticket wanted(Wish wish, @Nullable App app, Limits settings) {
+        SessionKey key = wish.key();
+        if (app != null && app.fault().isPresent()) {
+            // It is offered no room, which those who wait for other apps can use meanwhile.
+            Scope fault = new Scope(Kind.FAULT, key.app());
+            return new Ticket(List.of(fault), Map.of(fault, 0));
+        }
+        Tier tier = app == null
+                ? null
+                : Options.of(app, wish.owner(), wish.choices()).tier();
         List<Scope> scopes = tier == null
                 ? scopes(key.user().address(), key.app(), null, null)
                 : scopes(key.user().address(), key.app(), tier.name(), tier.nodeLabel());
@@ -58,6 +80,7 @@ record Ticket(List<Ticket.Scope> scopes, Map<Ticket.Scope, Integer> limits) {
                 case NODES -> settings.tiers().get(scope.name());
                 case APP -> app == null ? null : app.spec().maxSessions;
                 case ALL -> settings.total();
+                case FAULT -> 0;
             };
             if (most != null) {
                 limits.put(scope, most);

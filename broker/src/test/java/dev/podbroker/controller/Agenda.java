@@ -55,7 +55,16 @@ final class Agenda implements Work.Source {
         if (ready.isEmpty()) {
             return false;
         }
-        Job job = ready.get(random.nextInt(ready.size()));
+        run(ready.get(random.nextInt(ready.size())));
+        return true;
+    }
+
+    /** Runs this task, whether it is due or not. */
+    void run(String queue, String key) {
+        run(new Job(queue, key));
+    }
+
+    private void run(Job job) {
         due.remove(job);
         running.add(job);
         Optional<Duration> again = Optional.of(BACK_OFF);
@@ -68,6 +77,5 @@ final class Agenda implements Work.Source {
         }
         again.ifPresent(
                 pause -> due.putIfAbsent(job, clock.instant().plus(pause).plusMillis(1)));
-        return true;
     }
 }

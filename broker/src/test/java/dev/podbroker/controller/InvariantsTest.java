@@ -259,7 +259,13 @@ class InvariantsTest {
 
     private void nobodyWaitsWhileThereIsRoom() {
         for (Session session : world.index.all()) {
-            if (session.phase() == Phase.QUEUED) {
+            boolean faulty = world.catalog
+                    .find(session.key().app())
+                    .flatMap(app -> app.fault())
+                    .isPresent();
+            if (session.phase() == Phase.QUEUED && faulty) {
+                assertThat(session.status().reason).isEqualTo("InvalidApp");
+            } else if (session.phase() == Phase.QUEUED) {
                 String user = session.key().user().address();
                 assertThat(count(stamp -> true) >= TOTAL
                                 || count(stamp -> stamp.user().equals(user)) >= PER_USER

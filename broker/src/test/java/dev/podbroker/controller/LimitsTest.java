@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitsTest {
     private static final String TIERS =
@@ -187,6 +189,89 @@ class LimitsTest {
         world.settle();
 
         assertThat(Stream.of(ADA, BOB, CY).map(world::state)).containsExactly("Running", "Running", "Queued AppFull");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"maxSessions: %d", "nodeTiers: [{name: small, maxSessions: %d}]"})
+    void theRoomThatAnEditMakesGoesToTheFirstInLineThoughTheLastIsLookedAtFirst(String limit) {
+        open(Limits.DEFAULTS, limit.replace("%d", "0"));
+        run(ADA, BOB, CY);
+
+        world.putApp("web", "1", limit.replace("%d", "1"));
+        world.lookAt(CY);
+        world.lookAt(BOB);
+        world.settle();
+
+        assertThat(world.state(ADA)).isEqualTo("Running");
+        assertThat(Stream.of(BOB, CY).map(key -> world.views.of(key).queuePosition()))
+                .containsExactly(1, 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"maxAge: soon", "authorizedUsers: ['(']"})
+    void aMistakeInTheAppCostsNobodyTheirPlaceAndHoldsUpNoOtherApp(String mistake) {
+        open(World.limits(null, 1, Map.of()), "");
+        run(ADA, BOB, CY, ADAS_OTHER);
+
+        world.putApp("web", "1", mistake);
+        world.settle();
+        world.restartController();
+        world.stop(ADA);
+        world.settle();
+        assertThat(Stream.of(BOB, CY, ADAS_OTHER).map(world::state))
+                .containsExactly("Queued InvalidApp", "Queued InvalidApp", "Running");
+
+        world.stop(ADAS_OTHER);
+        world.settle();
+        world.putApp("web", "1", "");
+        world.lookAt(CY);
+        world.settle();
+        assertThat(Stream.of(BOB, CY).map(world::state)).containsExactly("Running", "Queued BrokerFull");
+    }
+
+    @Test
+    void aMistakeThatLastsEndsTheWaitAtTheQueuesTimeLimit() {
+        open(Limits.DEFAULTS, "maxSessions: 0");
+        run(ADA);
+        world.putApp("web", "1", "maxAge: soon");
+        world.settle();
+
+        world.pass("1h1s");
+        world.settle();
+
+        assertThat(world.state(ADA)).isEqualTo("Failed QueueTimeout");
+        assertThat(world.views.of(ADA).message()).contains("mistake");
+    }
+
+    @Test
+    void placesFarBackAreRewrittenSeldomAndTheirTimeLimitStillHolds() {
+        open(new Limits(null, 0, Map.of(), 1000, Duration.ofMinutes(1)), "");
+        List<SessionKey> line =
+                IntStream.range(0, 60).mapToObj(i -> key("user" + i, "web")).toList();
+        line.forEach(this::run);
+        SessionKey last = line.get(59);
+
+        world.stop(line.get(0));
+        world.settle();
+        world.pass("16s");
+        world.settle();
+        assertThat(world.views.of(line.get(19)).queuePosition()).isEqualTo(19);
+        assertThat(world.views.of(last).queuePosition()).as("one place further").isEqualTo(60);
+
+        line.subList(1, 6).forEach(world::stop);
+        world.settle();
+        world.pass("6s");
+        world.settle();
+        assertThat(world.views.of(line.get(19)).queuePosition()).isEqualTo(14);
+        assertThat(world.views.of(last).queuePosition()).as("before its review").isEqualTo(60);
+
+        world.pass("33s");
+        world.settle();
+        assertThat(world.views.of(last).queuePosition()).isEqualTo(54);
+
+        world.pass("6s");
+        world.settle();
+        assertThat(world.state(last)).isEqualTo("Failed QueueTimeout");
     }
 
     @Test

@@ -150,6 +150,11 @@ final class World implements Backend {
         return agenda.runOne(random);
     }
 
+    /** Has the controller look at this session ahead of all else that is due. */
+    void lookAt(SessionKey key) {
+        agenda.run("session", key.id());
+    }
+
     /** Lets the controller do all that it can while no pod moves. */
     void think() {
         for (int tasks = 0; step(); tasks++) {
