@@ -21,14 +21,19 @@ final class AppKeepers implements Subscription {
     private final Watchers<String> answers = new Watchers<>();
     private final Backend backend;
     private final Prober prober;
+    private final Checkups checkups;
     private final Claims claims;
 
     AppKeepers(Backend backend) {
         this.backend = backend;
         this.prober = new Prober(backend.keys(), answers::announce);
+        this.checkups = new Checkups(prober::askOnce);
         this.claims = new Claims(
-                backend.workloads().spares(), backend.instances(), spare -> PoolReconciler.isReady(spare, prober));
+                backend.workloads().spares(),
+                backend.instances(),
+                spare -> PoolReconciler.isOnOffer(spare, prober, checkups));
         parts.push(prober::close);
+        parts.push(checkups::close);
     }
 
     Claims claims() {
@@ -38,7 +43,8 @@ final class AppKeepers implements Subscription {
     /** Only once the claims are restored, or a spare that is promised to a session might be discarded. */
     void start(Catalog catalog, Addresses addresses, Clock clock, Work.Source source) {
         Spares spares = backend.workloads().spares();
-        PoolReconciler reconciler = new PoolReconciler(backend, catalog, prober, claims, addresses.routing(), clock);
+        PoolReconciler reconciler =
+                new PoolReconciler(backend, catalog, prober, checkups, claims, addresses.routing(), clock);
         Work pools = source.open("pool", POOL_WORKERS, reconciler::reconcile);
         Work apps = source.open("app", 1, new AppReconciler(backend, catalog, reconciler, addresses, clock)::reconcile);
         Work revisions = source.open("revisions", 1, new RevisionKeeper(backend, catalog, clock)::reconcile);

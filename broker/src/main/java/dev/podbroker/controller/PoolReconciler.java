@@ -32,6 +32,7 @@ final class PoolReconciler {
     private final Backend backend;
     private final Catalog catalog;
     private final Prober prober;
+    private final Checkups checkups;
     private final Claims claims;
     private final Routing routing;
     private final Clock clock;
@@ -42,10 +43,18 @@ final class PoolReconciler {
     /** What has happened since the app began to run what it runs now. */
     private record Memory(String template, Instant since, Setbacks setbacks) {}
 
-    PoolReconciler(Backend backend, Catalog catalog, Prober prober, Claims claims, Routing routing, Clock clock) {
+    PoolReconciler(
+            Backend backend,
+            Catalog catalog,
+            Prober prober,
+            Checkups checkups,
+            Claims claims,
+            Routing routing,
+            Clock clock) {
         this.backend = backend;
         this.catalog = catalog;
         this.prober = prober;
+        this.checkups = checkups;
         this.claims = claims;
         this.routing = routing;
         this.clock = clock;
@@ -58,6 +67,11 @@ final class PoolReconciler {
                 && (spare.answering() || prober.hasAnswered(spare));
     }
 
+    /** Whether a session may be given the spare. */
+    static boolean isOnOffer(Instance spare, Prober prober, Checkups checkups) {
+        return isReady(spare, prober) && !checkups.doubts(spare);
+    }
+
     /** As of the last pass. Empty for an app without a pool. */
     Optional<PoolStatus> statusOf(String app) {
         return Optional.ofNullable(statuses.get(app));
@@ -65,16 +79,19 @@ final class PoolReconciler {
 
     Optional<Duration> reconcile(String name) {
         App app = catalog.find(name).orElse(null);
-        List<Instance> spares = backend.workloads().spares().all().stream()
+        List<Instance> found = backend.workloads().spares().all().stream()
                 .filter(spare -> spare.stamp().app().equals(name))
                 .toList();
-        probe(name, spares);
+        Instant now = clock.instant();
+        probe(name, found);
+        checkups.follow(
+                name, found.stream().filter(spare -> isReady(spare, prober)).toList(), now);
+        List<Instance> spares = found.stream().map(checkups::judged).toList();
         if (spares.isEmpty() && (app == null || app.spec().warmPool == null)) {
             memories.remove(name);
             statuses.remove(name);
             return Optional.empty();
         }
-        Instant now = clock.instant();
         Memory memory = memoryOf(name, app, now);
         Set<String> ready = spares.stream()
                 .filter(spare -> isReady(spare, prober))

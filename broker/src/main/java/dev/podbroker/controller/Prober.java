@@ -51,9 +51,7 @@ final class Prober implements AutoCloseable {
         forget(id);
         AtomicBoolean answered = new AtomicBoolean();
         long began = System.nanoTime();
-        Disposable attempts = ask(instance, instance.address())
-                .timeout(ANSWER_LIMIT)
-                .onErrorReturn(false)
+        Disposable attempts = askOnce(instance)
                 .filter(Boolean::booleanValue)
                 .repeatWhenEmpty(misses -> misses.concatMap(miss -> Mono.delay(Durations.pauseAfter(
                         Duration.ofNanos(System.nanoTime() - began), SHORTEST_PAUSE, LONGEST_PAUSE))))
@@ -62,6 +60,14 @@ final class Prober implements AutoCloseable {
                     onAnswer.accept(id);
                 });
         probes.put(id, new Probe(instance.uid(), attempts, answered));
+    }
+
+    /** Whether the instance answers now. It never fails, and is empty for an instance without an address. */
+    Mono<Boolean> askOnce(Instance instance) {
+        InetSocketAddress address = instance.address();
+        return address == null
+                ? Mono.empty()
+                : ask(instance, address).timeout(ANSWER_LIMIT).onErrorReturn(false);
     }
 
     boolean hasAnswered(Instance instance) {
