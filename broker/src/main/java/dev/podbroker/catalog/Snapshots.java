@@ -37,10 +37,13 @@ public final class Snapshots {
         return Json.convert(tree(spec).retain(FIELDS), AppSpec.class);
     }
 
-    /** The app as it is now, but running what it ran then. Tiers and params that it still has keep today's rules. */
+    /** The app as it is now, but running what it ran then. Homes, tiers and params keep today's size and rules. */
     public static AppSpec restore(AppSpec now, AppSpec snapshot) {
         AppSpec restored = Json.convert(tree(now).remove(FIELDS).setAll(tree(of(snapshot))), AppSpec.class);
         restored.idle = idle(now.idle, restored.idle);
+        if (restored.home != null && now.home != null) {
+            restored.home.size = now.home.size; // A larger one would grow every home, and none can shrink again.
+        }
         for (NodeTier tier : items(restored.nodeTiers)) {
             items(now.nodeTiers).stream()
                     .filter(today -> Objects.equals(today.name, tier.name))

@@ -28,7 +28,9 @@ final class RevisionsCommand extends HistoryCommand {
                     revision.number(),
                     revision.id(),
                     revision.createdAt(),
-                    revision.id().equals(app.revision()) ? "nothing: it is the current one" : differences);
+                    revision.id().equals(app.revision())
+                            ? "nothing: it is the current one"
+                            : fields.isEmpty() ? "nothing that a rollback changes" : differences);
         }
     }
 }

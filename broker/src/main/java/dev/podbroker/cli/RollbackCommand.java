@@ -38,14 +38,18 @@ final class RollbackCommand extends HistoryCommand {
             return;
         }
         AppSpec restored = Snapshots.restore(app.spec(), target.spec());
+        List<String> changes = Snapshots.differences(app.spec(), restored);
+        if (changes.isEmpty()) {
+            out.println("Nothing changed: " + label + " differs only in home.size, which a rollback leaves as it is.");
+            return;
+        }
         List<Problem> problems = AppRules.check(name, restored);
         if (!problems.isEmpty()) {
             throw new SettingsException(label + " does not fit the rest of " + name + " as it is now: "
                     + Problem.summarise("InvalidApp", problems).message());
         }
         String remark = history.change(restored);
-        out.println("Rolled " + name + " back to " + label + ", changing "
-                + String.join(", ", Snapshots.differences(app.spec(), restored)) + ".");
+        out.println("Rolled " + name + " back to " + label + ", changing " + String.join(", ", changes) + ".");
         out.println("Running sessions take it at their next start.");
         out.println(remark);
     }

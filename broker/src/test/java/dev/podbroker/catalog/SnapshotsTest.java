@@ -63,6 +63,15 @@ class SnapshotsTest {
                 idle: {timeout: 5m}""")));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"size: 5Gi, ", ""})
+    void homesKeepTodaysSize(String size) {
+        App old = Samples.app("home: {size: 500Gi, mountPath: /old}");
+
+        assertThat(restored("home: {" + size + "mountPath: /new}", old))
+                .isEqualTo(Json.tree(Samples.yaml("home: {" + size + "mountPath: /old}")));
+    }
+
     private static JsonNode restored(String now, App then) {
         return Json.tree(Snapshots.restore(Samples.app(now).spec(), Snapshots.of(then.spec())));
     }

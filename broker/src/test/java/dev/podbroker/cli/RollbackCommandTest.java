@@ -87,6 +87,18 @@ class RollbackCommandTest {
     }
 
     @Test
+    void aRevisionThatDiffersOnlyInTheSizeOfHomesLeavesTheAppAlone() throws IOException {
+        save(text("1.0", "1", "staff") + "  home: {size: 500Gi}\n");
+        String smaller = text("1.0", "1", "staff") + "  home: {size: 5Gi}\n";
+        save(smaller);
+
+        assertThat(run(0, "revisions")).contains("nothing that a rollback changes");
+        assertThat(run(0, "rollback")).contains("Nothing changed", "home.size");
+
+        assertThat(file).hasContent(smaller);
+    }
+
+    @Test
     void aFaultyEditGoesBackToTheLastSoundOne() throws IOException {
         String sound = save(text("1.0", "1", "staff"));
         Files.writeString(file, text("no tag", "1", "staff"));
