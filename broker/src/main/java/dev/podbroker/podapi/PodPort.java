@@ -38,6 +38,7 @@ public final class PodPort implements AutoCloseable {
     private static final int LARGEST_HEAD = 4096;
 
     private final PodCalls calls;
+    private final Duration longestCall;
     private final LoopResources loop = LoopResources.create("pod-api", 1, true);
     private final Map<InetAddress, Integer> open = new HashMap<>();
     private final DisposableServer server;
@@ -49,7 +50,12 @@ public final class PodPort implements AutoCloseable {
      * @throws SettingsException if the port cannot be had
      */
     public PodPort(InetSocketAddress address, PodCalls calls) {
+        this(address, calls, LONGEST_CALL);
+    }
+
+    PodPort(InetSocketAddress address, PodCalls calls, Duration longestCall) {
         this.calls = calls;
+        this.longestCall = longestCall;
         try {
             this.server = HttpServer.create()
                     .runOn(loop)
@@ -93,7 +99,7 @@ public final class PodPort implements AutoCloseable {
             hangUp.run();
             return;
         }
-        var timer = channel.eventLoop().schedule(hangUp, LONGEST_CALL.toMillis(), TimeUnit.MILLISECONDS);
+        var timer = channel.eventLoop().schedule(hangUp, longestCall.toMillis(), TimeUnit.MILLISECONDS);
         var unused = channel.closeFuture().addListener(closed -> {
             timer.cancel(false);
             release(peer.getAddress());

@@ -1,17 +1,21 @@
 package dev.podbroker.podapi;
 
 import static dev.podbroker.testing.HomeApp.home;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.gateway.Gateway;
+import dev.podbroker.session.Backend;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.SessionViews;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
 import dev.podbroker.testing.LocalBroker;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
@@ -94,25 +98,37 @@ class PodPortTest {
 
     @Test
     void connectionsBeyondTheLimitAreClosedAndTheirPlacesComeFree() throws IOException {
-        Pod pod = run("app");
         List<Socket> silent = new ArrayList<>();
-        try {
+        // No call runs out of time here, so only the limit can close a connection.
+        try (PodPort port = listen(Duration.ofDays(1))) {
             for (int i = 0; i <= PodPort.MOST_PER_ADDRESS; i++) {
-                silent.add(
-                        new Socket(InetAddress.getLoopbackAddress(), pod.api().port()));
+                silent.add(connect(port));
             }
-            Socket last = silent.get(PodPort.MOST_PER_ADDRESS);
-            last.setSoTimeout((int) PATIENCE.toMillis());
-            assertThat(last.getInputStream().read()).isEqualTo(-1);
-            assertThat(pod.owner().session("app").status()).isEqualTo(200);
+            assertThat(silent.get(PodPort.MOST_PER_ADDRESS).getInputStream().read())
+                    .isEqualTo(-1);
+
+            Socket lastWithin = silent.get(PodPort.MOST_PER_ADDRESS - 1);
+            lastWithin.getOutputStream().write("GET /v1/session HTTP/1.1\r\nHost: broker\r\n\r\n".getBytes(UTF_8));
+            assertThat(new String(lastWithin.getInputStream().readAllBytes(), UTF_8))
+                    .startsWith("HTTP/1.1 401");
+
+            Client next = new Client(port.port());
+            await().atMost(PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> next.get("/v1/session").status() == 401);
         } finally {
             for (Socket socket : silent) {
                 socket.close();
             }
         }
-        await().atMost(PATIENCE)
-                .ignoreExceptions()
-                .until(() -> pod.api().get("/v1/session").status() == 200);
+    }
+
+    @Test
+    void aSilentConnectionIsClosedWhenItsTimeIsUp() throws IOException {
+        try (PodPort port = listen(Duration.ofMillis(100));
+                Socket silent = connect(port)) {
+            assertThat(silent.getInputStream().read()).isEqualTo(-1);
+        }
     }
 
     @Test
@@ -139,6 +155,21 @@ class PodPortTest {
             assertThat(stored.apply(probed).inUseAt()).isPresent();
         });
         assertThat(stored.apply(chatters).activeAt()).isEmpty();
+    }
+
+    private PodPort listen(Duration longestCall) {
+        PodCalls calls = new PodCalls(
+                broker.bean(Backend.class),
+                broker.bean(SessionIndex.class),
+                broker.bean(SessionViews.class),
+                instance -> {});
+        return new PodPort(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), calls, longestCall);
+    }
+
+    private static Socket connect(PodPort port) throws IOException {
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), port.port());
+        socket.setSoTimeout((int) PATIENCE.toMillis());
+        return socket;
     }
 
     private Pod run(String app) throws IOException {

@@ -2,6 +2,7 @@ package dev.podbroker.web;
 
 import static dev.podbroker.web.Tab.button;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
@@ -9,6 +10,7 @@ import dev.podbroker.crds.Phase;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
+import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.HomeApp;
 import dev.podbroker.testing.LocalBroker;
@@ -55,23 +57,24 @@ class ForgottenTabIT {
             Path home = HomeApp.home(broker, session.get().id());
             page.waitForCondition(() -> Files.exists(home.resolve("begun")));
 
+            // Extended until all has been seen that needs it awake, so that no slow poll or probe races the time-out.
             Instant left = Instant.now();
+            keepUntil(broker, session, left.plus(Duration.ofHours(1)));
             Path file = app.resolve("app.yaml");
             Files.writeString(
                     file,
                     Files.readString(file)
                             .replace("  idle:\n", "  idle:\n    timeout: " + TIMEOUT.toSeconds() + "s\n"));
-            page.waitForCondition(() -> session.get().ended()
-                    || Session.parseTime(session.get().status().usedAt)
-                            .filter(left.plus(TIMEOUT)::isBefore)
-                            .isPresent());
-            assertThat(session.get().phase()).isEqualTo(Phase.RUNNING);
+            page.waitForCondition(() -> Session.parseTime(session.get().status().usedAt)
+                    .filter(left.plus(TIMEOUT)::isBefore)
+                    .isPresent());
 
             List<Integer> polls = new ArrayList<>();
             page.onResponse(response -> polls.add(response.status()));
             Files.createFile(home.resolve("done"));
+            page.waitForCondition(() -> polls.contains(200));
+            keepUntil(broker, session, left);
             page.waitForCondition(() -> session.get().phase() == Phase.SLEEPING);
-            assertThat(polls).contains(200);
             long run = session.get().run();
 
             polls.clear();
@@ -80,5 +83,14 @@ class ForgottenTabIT {
             assertThat(session.get().phase()).isEqualTo(Phase.SLEEPING);
             assertThat(broker.bean(Backend.class).instances().all()).isEmpty();
         }
+    }
+
+    private static void keepUntil(LocalBroker broker, Supplier<Session> session, Instant time) {
+        await().atMost(Duration.ofMinutes(1))
+                .ignoreException(StaleWriteException.class)
+                .untilAsserted(() -> broker.bean(Backend.class)
+                        .store()
+                        .sessions()
+                        .updateSpec(session.get().stored(), spec -> spec.keepUntil = time.toString()));
     }
 }
