@@ -21,23 +21,58 @@ public record ShutdownHooks(List<Hook> hooks, Duration limit) {
 
     private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(30);
 
+    /** How long a container may show no sign of life is a third of the limit, within these bounds. */
+    private static final long SHORTEST_PATIENCE_SECONDS = 5;
+
+    private static final long LONGEST_PATIENCE_SECONDS = 30;
+
     /**
-     * Takes the limit, a folder and the hooks. An empty hook is another container's, whose end shows as a file in the
-     * folder. Output is dropped, since a runtime waits for whoever holds it open, and a hook may outlast the limit.
+     * Takes the limit, the patience, a folder, its own container, and then a container and a script for each hook. The
+     * end of another container's hook shows as a file in the folder. So does a count that each runner raises every
+     * second: a container whose count stands still has crashed, and its hooks are passed over. Output is dropped, since
+     * a runtime waits for whoever holds it open, and a hook may outlast the limit.
      */
     private static final String RUNNER = """
-            limit=$1 marks=$2
-            shift 2
+            limit=$1 patience=$2 marks=$3 self=$4
+            shift 4
+            pulse=
+            if [ -n "$marks" ]; then
+              (
+                count=0
+                while [ "$count" -le "$limit" ]; do
+                  count=$((count + 1))
+                  echo "$count" >"$marks/alive.$self"
+                  sleep 1
+                done
+              ) >/dev/null 2>&1 &
+              pulse=$!
+            fi
+            ended() {
+              case $gone in *" $1 "*) return 1 ;; esac
+              seen= still=0
+              until [ -e "$marks/$number" ]; do
+                count=
+                read -r count <"$marks/alive.$1"
+                [ "$count" = "$seen" ] || seen=$count still=0
+                if [ "$still" -ge "$patience" ]; then
+                  gone="$gone $1 "
+                  return 1
+                fi
+                still=$((still + 1))
+                sleep 1
+              done
+            }
             (
-              number=0 failed=0
-              for hook do
+              number=0 failed=0 gone=
+              while [ "$#" -gt 0 ]; do
                 number=$((number + 1))
-                if [ -n "$hook" ]; then
-                  sh -c "$hook" || failed=$number
+                if [ "$1" = "$self" ]; then
+                  sh -c "$2" || failed=$number
                   [ -z "$marks" ] || true >"$marks/$number"
                 else
-                  until [ -e "$marks/$number" ]; do sleep 1; done
+                  ended "$1" || failed=$number
                 fi
+                shift 2
               done
               exit "$failed"
             ) >/dev/null 2>&1 &
@@ -46,7 +81,7 @@ public record ShutdownHooks(List<Hook> hooks, Duration limit) {
             timer=$!
             wait "$hooks" 2>/dev/null
             outcome=$?
-            kill -KILL "$timer" 2>/dev/null
+            kill -KILL "$timer" $pulse 2>/dev/null
             case $outcome in
               0) exit 0 ;;
               137) echo "The shutdown hooks did not finish within ${limit}s." ;;
@@ -94,6 +129,11 @@ public record ShutdownHooks(List<Hook> hooks, Duration limit) {
      * @param marks a folder that the containers share; null if there is only one
      */
     public List<String> command(String container, @Nullable String marks) {
+        long patience = Math.max(SHORTEST_PATIENCE_SECONDS, Math.min(limit.toSeconds() / 3, LONGEST_PATIENCE_SECONDS));
+        return command(container, marks, Duration.ofSeconds(patience));
+    }
+
+    List<String> command(String container, @Nullable String marks, Duration patience) {
         return Stream.concat(
                         Stream.of(
                                 "sh",
@@ -101,8 +141,12 @@ public record ShutdownHooks(List<Hook> hooks, Duration limit) {
                                 RUNNER,
                                 "hooks",
                                 Long.toString(limit.toSeconds()),
-                                requireNonNullElse(marks, "")),
-                        hooks.stream().map(hook -> hook.container().equals(container) ? hook.script() : ""))
+                                Long.toString(patience.toSeconds()),
+                                requireNonNullElse(marks, ""),
+                                container),
+                        hooks.stream()
+                                .flatMap(hook -> Stream.of(
+                                        hook.container(), hook.container().equals(container) ? hook.script() : "")))
                 .toList();
     }
 }

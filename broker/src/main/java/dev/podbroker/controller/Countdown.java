@@ -44,8 +44,14 @@ final class Countdown {
         }
         UseSigns signs = instance.stamp().serving().useSigns();
         this.usage = Usage.of(facts, signs, started, timeout);
+        Instant serving = Session.parseTime(running.phaseSince).orElse(started);
         this.idleness = Deadline.ofIdleness(
-                facts, usage.last(), timeout, app.orElseThrow().maxExtension());
+                facts,
+                instance.createdAt(),
+                serving,
+                usage.last(),
+                timeout,
+                app.orElseThrow().maxExtension());
         this.probePause =
                 signs.probe() == null ? null : Collections.min(List.of(LONGEST_PROBE_PAUSE, timeout.dividedBy(4)));
     }

@@ -17,7 +17,7 @@ import java.util.List;
 record Deadline(Instant at, Instant warnAt, Instant latest, Phase phase, Cause cause) {
     static final String IDLE = "Idle";
 
-    /** After an outage or a shortened time-out, gateways need a moment to report the use that they have held back. */
+    /** After an outage, a shortened time-out or a new instance, users and gateways need a moment to show use. */
     private static final Duration GRACE = Duration.ofMinutes(1);
 
     private static final Duration LONGEST_WARNING = Duration.ofMinutes(10);
@@ -33,13 +33,19 @@ record Deadline(Instant at, Instant warnAt, Instant latest, Phase phase, Cause c
                         "MaxAge", "Stopped after " + Durations.format(limit) + ", the longest that this app may run."));
     }
 
-    static Deadline ofIdleness(Facts facts, Instant used, Duration limit, Duration maxExtension) {
+    /** The instance was created at {@code created}, and has been serving since {@code serving}. */
+    static Deadline ofIdleness(
+            Facts facts, Instant created, Instant serving, Instant used, Duration limit, Duration maxExtension) {
         Instant due = used.plus(limit);
         Instant latest = due.plus(maxExtension);
         Instant kept =
                 Collections.min(List.of(latest, facts.session().keepUntil().orElse(due)));
-        Instant graceEnds = facts.watchingSince().plus(Collections.min(List.of(GRACE, limit)));
-        Instant at = Collections.max(List.of(due, kept, graceEnds));
+        Instant end = Collections.max(List.of(due, kept));
+        // Only for as long as one replacement can take, or a pod that is evicted again and again would never sleep.
+        Instant graceBegins = created.isBefore(end.plus(Planner.LONGEST_WAIT))
+                ? Collections.max(List.of(facts.watchingSince(), serving))
+                : facts.watchingSince();
+        Instant at = Collections.max(List.of(end, graceBegins.plus(Collections.min(List.of(GRACE, limit)))));
         return new Deadline(
                 at,
                 warningOf(at, limit),

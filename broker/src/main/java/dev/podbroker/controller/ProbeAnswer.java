@@ -14,6 +14,9 @@ final class ProbeAnswer {
     /** As seconds this is the year 5138, and as milliseconds 1973. */
     private static final double FIRST_MILLISECOND = 1e11;
 
+    /** In 2001. A number that would be an earlier time is a count, as of connections, or a flag of 0 or 1. */
+    private static final Instant FIRST_TIME = Instant.ofEpochSecond(1_000_000_000);
+
     private static final Pattern NUMBER = Pattern.compile("\\d{1,19}(\\.\\d{1,9})?");
 
     /** The answer says nothing about use. The message never quotes it, as a user's program wrote it. */
@@ -26,7 +29,7 @@ final class ProbeAnswer {
     private ProbeAnswer() {}
 
     /**
-     * The last use that the answer tells of, which is never later than now. Empty for a flag that is down.
+     * The last use that the answer tells of, which is never later than now. Empty for a flag that is down, and for 0.
      *
      * @param field a member of the answer, or else a path to one with dots between its steps
      */
@@ -35,11 +38,15 @@ final class ProbeAnswer {
         if (value.isBoolean()) {
             return value.booleanValue() ? Optional.of(now) : Optional.empty();
         }
+        Optional<Double> number = numberOf(value);
+        if (number.isPresent()) {
+            return ofNumber(number.get(), now);
+        }
         Instant time = timeOf(value)
                 .orElseThrow(() -> new UnusableException(
                         value.isMissingNode()
                                 ? "The answer has no field " + field + "."
-                                : "The field " + field + " is neither a time nor true or false."));
+                                : "The field " + field + " is neither a time, a count nor true or false."));
         return Optional.of(time.isAfter(now) ? now : time);
     }
 
@@ -57,14 +64,17 @@ final class ProbeAnswer {
                 : answer.at("/" + field.replace("~", "~0").replace("/", "~1").replace('.', '/'));
     }
 
-    private static Optional<Instant> timeOf(JsonNode value) {
+    private static Optional<Double> numberOf(JsonNode value) {
         if (value.isNumber()) {
-            return ofEpoch(value.numberValue().doubleValue());
+            return Optional.of(value.numberValue().doubleValue()).filter(number -> number >= 0);
         }
+        return value.isString() && NUMBER.matches(value.stringValue())
+                ? Optional.of(Double.parseDouble(value.stringValue()))
+                : Optional.empty();
+    }
+
+    private static Optional<Instant> timeOf(JsonNode value) {
         String text = value.isString() ? value.stringValue() : "";
-        if (NUMBER.matches(text)) {
-            return ofEpoch(Double.parseDouble(text));
-        }
         try {
             return Optional.of(OffsetDateTime.parse(text.replace(' ', 'T')).toInstant());
         } catch (DateTimeParseException e) {
@@ -72,9 +82,11 @@ final class ProbeAnswer {
         }
     }
 
-    private static Optional<Instant> ofEpoch(double count) {
-        return count < 0
-                ? Optional.empty()
-                : Optional.of(Instant.ofEpochMilli(Math.round(count < FIRST_MILLISECOND ? count * 1000 : count)));
+    private static Optional<Instant> ofNumber(double number, Instant now) {
+        if (number == 0) {
+            return Optional.empty();
+        }
+        Instant time = Instant.ofEpochMilli(Math.round(number < FIRST_MILLISECOND ? number * 1000 : number));
+        return Optional.of(time.isBefore(FIRST_TIME) || time.isAfter(now) ? now : time);
     }
 }

@@ -41,6 +41,9 @@ final class Statuses {
 
     SessionStatus running(Instance instance, long run) {
         SessionStatus status = of(Phase.RUNNING, Updates.remark(facts, instance).orElse(null), run);
+        if (before.instance != null && !before.instance.equals(instance.uid())) {
+            status.phaseSince = now(); // A spare can take a lost pod's place with no phase in between.
+        }
         status.instance = instance.uid();
         status.revision = instance.stamp().revision();
         status.newRevision = Updates.newRevision(facts, instance).orElse(null);

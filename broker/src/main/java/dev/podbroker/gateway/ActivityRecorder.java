@@ -2,7 +2,6 @@ package dev.podbroker.gateway;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
-import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.session.Instance;
@@ -105,8 +104,8 @@ final class ActivityRecorder {
     /** Returns whether the use needs no more thought. */
     private boolean record(Use use, Instant used, Instant now, boolean atOnce) {
         String id = use.sessionId();
-        Session session =
-                index.byId(id).filter(each -> each.phase() == Phase.RUNNING).orElse(null);
+        // Also while a lost pod is being replaced, since the idle clock runs on meanwhile.
+        Session session = index.byId(id).filter(each -> !each.ended()).orElse(null);
         if (session == null) {
             return true;
         }

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Samples;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the command that a container is given, in the machine's own shell. */
 @Timeout(120)
@@ -48,7 +52,7 @@ class ShutdownHooksTest {
     @Test
     void containersTakeTurnsAndEachWaitsForTheLastHook() throws Exception {
         String hooks = """
-                shutdownTimeout: 1m
+                shutdownTimeout: 100s
                 shutdownHooks:
                   - {container: db, command: echo dump >> order}
                   - {command: echo upload >> order}
@@ -59,6 +63,37 @@ class ShutdownHooksTest {
 
         assertThat(verdictOf(app)).isEqualTo("0");
         assertThat(folder.resolve("order")).hasContent("dump\nupload\nclose");
+        assertThat(verdictOf(db)).isEqualTo("0");
+    }
+
+    /** A container that crashed before the stop has left no count, and one that crashed during it has left its last. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aContainerThatHasCrashedHoldsUpNoOthersHook(boolean duringItsHook) throws Exception {
+        if (duringItsHook) {
+            Files.writeString(folder.resolve("alive.db"), "3\n");
+        }
+        ShutdownHooks hooks = hooksOf("""
+                shutdownTimeout: 100s
+                shutdownHooks:
+                  - {container: db, command: echo dump >> order}
+                  - {container: db, command: echo close >> order}
+                  - {command: echo upload >> order}
+                """);
+
+        Process app = start(hooks.command("app", folder.toString(), Duration.ofSeconds(1)));
+
+        assertThat(verdictOf(app)).isEqualTo("1 Shutdown hook 2 failed.");
+        assertThat(folder.resolve("order")).hasContent("upload");
+    }
+
+    @Test
+    void aContainerKeepsShowingThatItLivesWhileItsHookRuns() throws Exception {
+        Process db = run("""
+                shutdownTimeout: 100s
+                shutdownHooks: [{container: db, command: 'until grep -q "[2-9]" alive.db; do sleep 1; done'}]
+                """, "db", folder.toString());
+
         assertThat(verdictOf(db)).isEqualTo("0");
     }
 
@@ -79,8 +114,15 @@ class ShutdownHooksTest {
     }
 
     private Process run(String yaml, String container, String marks) throws IOException {
-        ShutdownHooks hooks = ShutdownHooks.of(Samples.app(Samples.WEB + yaml).spec());
-        return new ProcessBuilder(hooks.command(container, marks))
+        return start(hooksOf(yaml).command(container, marks));
+    }
+
+    private static ShutdownHooks hooksOf(String yaml) {
+        return ShutdownHooks.of(Samples.app(Samples.WEB + yaml).spec());
+    }
+
+    private Process start(List<String> command) throws IOException {
+        return new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .start();

@@ -26,6 +26,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The time rules of a running session. Each test moves the clock, and plans as the controller would. */
 class CountdownTest {
@@ -131,6 +132,30 @@ class CountdownTest {
         assertStops("1h40m", "Idle");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aReplacementThatAnswersAfterTheTimeOutGetsAMinuteToBeUsed(boolean cold) {
+        start("");
+
+        replacePod("58m", cold ? "1h20m" : null);
+        planAt("1h20m");
+
+        assertStops("1h21m", "Idle");
+        runWhile(() -> null);
+        assertEnded("Idle", "1h21m");
+    }
+
+    @Test
+    void aPodThatIsEvictedAgainAndAgainStillSleeps() {
+        start("");
+
+        for (int minute = 59; status.phase == Phase.RUNNING && minute < 600; minute++) {
+            replacePod(minute + "m", minute + "m30s");
+        }
+
+        assertEnded("Idle", "2h30s");
+    }
+
     @Test
     void theProbeIsThatOfTheRevisionThatThePodRuns() {
         start("");
@@ -216,6 +241,28 @@ class CountdownTest {
         instance = new Instance(launch.name(), "uid", stamp, Instance.State.STARTED, null, null, now, now, true);
         planAt("0");
         assertThat(status.phase).isEqualTo(Phase.RUNNING);
+    }
+
+    /** With no time for its answer, the new pod is there at once, as a spare is. */
+    private void replacePod(String lost, String answers) {
+        Stamp stamp = instance.stamp();
+        instance = new Instance(
+                instance.sessionId(),
+                "uid-" + lost,
+                stamp,
+                Instance.State.STARTED,
+                null,
+                null,
+                at(lost),
+                at(lost),
+                true);
+        if (answers != null) {
+            Instance replacement = instance;
+            instance = null;
+            planAt(lost);
+            instance = replacement;
+            planAt(answers);
+        }
     }
 
     /** Goes from one review to the next until the run ends, with a probe that answers at once whenever it is asked. */

@@ -20,7 +20,12 @@ class ProbeAnswerTest {
             {"a": 1893492000.25}                  ; a     ; 2030-01-01T10:00:00.250Z
             {"a": 1893492000250}                  ; a     ; 2030-01-01T10:00:00.250Z
             {"a": "1893492000"}                   ; a     ; 2030-01-01T10:00:00Z
-            {"a": 0}                              ; a     ; 1970-01-01T00:00:00Z
+            {"a": 0}                              ; a     ;
+            {"a": 1}                              ; a     ; 2030-01-01T12:00:00Z
+            {"a": "3"}                            ; a     ; 2030-01-01T12:00:00Z
+            {"a": 0.0001}                         ; a     ; 2030-01-01T12:00:00Z
+            {"a": 999999999}                      ; a     ; 2030-01-01T12:00:00Z
+            {"a": 1000000000}                     ; a     ; 2001-09-09T01:46:40Z
             {"a": "2031-01-01T00:00:00Z"}         ; a     ; 2030-01-01T12:00:00Z
             {"a": 1e999}                          ; a     ; 2030-01-01T12:00:00Z
             {"a": true}                           ; a     ; 2030-01-01T12:00:00Z
@@ -28,7 +33,7 @@ class ProbeAnswerTest {
             {"a": [{"b": true}]}                  ; a.0.b ; 2030-01-01T12:00:00Z
             {"a.b": true, "a": {"b": false}}      ; a.b   ; 2030-01-01T12:00:00Z
             """)
-    void readsATimeOrAFlagAndNeverBelievesTheFuture(String body, String field, Instant used) {
+    void readsATimeACountOrAFlagAndNeverBelievesTheFuture(String body, String field, Instant used) {
         assertThat(ProbeAnswer.lastUse(body, field, NOW)).isEqualTo(Optional.ofNullable(used));
     }
 

@@ -131,6 +131,31 @@ class ActivityTest {
     }
 
     @Test
+    void useThatIsHeldBackOutlivesThePod() throws IOException {
+        String sleepless = "idle: {timeout: '0'}\n";
+        rig.broker().putApp("evicted", Rig.APP + sleepless);
+        Scripted session = rig.run("evicted", rig.newUser());
+        Target target = target(session);
+        ActivityRecorder recorder = recorder();
+        Instant first = now;
+        target.markUsed();
+        recorder.sweep();
+        now = first.plusSeconds(60);
+        target.markUsed();
+        recorder.sweep();
+
+        rig.broker().putApp("evicted", Rig.APP + "  readinessPath: never\n" + sleepless);
+        rig.bean(Backend.class).workloads().stop(session.instance());
+        await().atMost(Wire.LONGEST_WAIT).until(() -> session.stored().phase() == Phase.STARTING);
+        now = first.plus(QUARTER);
+
+        await().atMost(Wire.LONGEST_WAIT).untilAsserted(() -> {
+            recorder.sweep();
+            assertThat(session.stored().activeAt()).contains(first.plusSeconds(60));
+        });
+    }
+
+    @Test
     void aPodsWordSharesTheOneWriteAQuarterWithTraffic() throws IOException {
         Scripted session = rig.run();
         Target target = target(session);
