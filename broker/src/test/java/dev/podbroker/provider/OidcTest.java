@@ -38,41 +38,7 @@ import org.springframework.web.util.UriComponentsBuilder;
 import tools.jackson.databind.JsonNode;
 
 /** Sign-in at a provider, and its bearer tokens, over real sockets. */
-class OidcTest {
-    private static IdentityProvider provider;
-    private static LocalBroker broker;
-    private static Client nobody;
-    private static int users;
-
-    private final String ada = "ada" + ++users + "@example.com";
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        int port = Prerequisites.freePort();
-        List<String> settings = new ArrayList<>(IdentityProvider.settings(port));
-        settings.addAll(List.of(
-                "--broker.auth=oidc", "--broker.admin-group=platform", "--broker.sign-in.allowed-domains=Example.com"));
-        broker = new LocalBroker(folder, settings.toArray(String[]::new));
-        nobody = broker.client();
-
-        // The broker has started with its provider down, and finds it once it is up.
-        assertThat(nobody.get(SignIn.PATH).refusal()).isEqualTo("503 ProviderUnavailable");
-        provider = new IdentityProvider(port);
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> nobody.get(SignIn.PATH).status() == 302);
-    }
-
-    @AfterAll
-    static void stop() {
-        broker.close();
-        provider.close();
-    }
-
-    @AfterEach
-    void restoreUserInfo() {
-        provider.answerUserInfo(200, null);
-    }
-
+class OidcTest extends OidcFixture {
     @Test
     void aNavigationGoesToTheProviderWithPkceAndComesBackToWhereItBegan() throws IOException {
         Reply asked = nobody.with("Accept", "text/html").get("/_broker/account?a=b%20c&d");
@@ -249,143 +215,10 @@ class OidcTest {
     }
 
     @Test
-    void theNewerWordOnGroupsCountsAndATokenWithoutThemTakesTheRecords() {
-        long earlier = Instant.now().minusSeconds(60).getEpochSecond();
-        String older = provider.token(ada, claims(ada, "groups", List.of("platform"), "iat", earlier));
-        assertThat(bearing(older).get("/api/v1/me").field("admin")).isEqualTo("true");
-
-        signIn(ada, claims(ada, "groups", List.of("ml")));
-
-        assertThat(groupsOf(bearing(older))).containsExactly("ml");
-        assertThat(groupsOf(bearing(provider.token(ada, claims(ada))))).containsExactly("ml");
-    }
-
-    @Test
-    void aReissuedAddressInheritsNothingUntilAnAdminRelinksIt() {
-        Client before = withCookie(signIn("first holder", claims(ada)));
-        Client token = bearing(
-                before.send("POST", "/api/v1/tokens", "{\"name\": \"ci\"}").field("token"));
-        Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
-
-        assertThat(signIn("second holder", claims(ada, "groups", "ml")).refusal())
-                .isEqualTo("403 AccountMismatch");
-        assertThat(bearing(provider.token("second holder", claims(ada)))
-                        .get("/api/v1/me")
-                        .refusal())
-                .isEqualTo("403 AccountMismatch");
-        assertThat(groupsOf(token)).isEmpty();
-
-        admin.send("POST", "/api/v1/admin/users/" + ada + "/relink", null);
-
-        assertThat(withCookie(signIn("second holder", claims(ada)))
-                        .get("/api/v1/me")
-                        .field("id"))
-                .isEqualTo(User.of(ada).id());
-        assertThat(before.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
-        assertThat(token.get("/api/v1/me").refusal()).isEqualTo("401 InvalidToken");
-        assertThat(signIn("first holder", claims(ada)).refusal()).isEqualTo("403 AccountMismatch");
-    }
-
-    @Test
-    void afterAnAdminsSignOutTheProvidersOldWordNeitherSignsInNorBinds() {
-        long earlier = Instant.now().minusSeconds(60).getEpochSecond();
-        Client jwt = bearing(provider.token(ada, claims(ada, "iat", earlier)));
-        Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
-        assertThat(jwt.get("/api/v1/me").status()).isEqualTo(200);
-
-        admin.send("POST", "/api/v1/admin/users/" + ada + "/relink", null);
-
-        assertThat(jwt.get("/api/v1/me").refusal()).isEqualTo("401 Revoked");
-        Reply again = signIn(ada, claims(ada, "auth_time", earlier));
-        assertThat(again.header("Location")).contains("prompt=login");
-        assertThat(withCookie(again)
-                        .visit(provider.submit(again.header("Location"), ada, claims(ada, "auth_time", earlier)))
-                        .refusal())
-                .isEqualTo("401 Revoked");
-        assertThat(broker.bean(UserRecords.class).account(User.of(ada)).subject())
-                .isNull();
-        assertThat(signIn(ada, claims(ada, "auth_time", Instant.now().getEpochSecond()))
-                        .header("Location"))
-                .isEqualTo("/");
-    }
-
-    @Test
-    void aRenameGivesNoFilesToAnotherAccount() {
-        signIn(ada, claims(ada));
-        signIn("a colleague", claims("other." + ada));
-        Client admin = withCookie(signIn("admin", claims("admin@example.com", "groups", "platform")));
-
-        assertThat(admin.send("POST", "/api/v1/admin/users/" + ada + "/rename", Json.text(Map.of("to", "other." + ada)))
-                        .refusal())
-                .isEqualTo("409 AddressInUse");
-        AuditLog.of(broker).await("admin", "target", ada, "outcome", "failed");
-    }
-
-    @Test
     void groupsThatAreTooManyToSendAreNotTakenForNone() {
         signIn(ada, claims(ada, "groups", "ml"));
 
         assertThat(groupsAfter(signIn(ada, claims(ada, "_claim_names", Map.of("groups", "src1")))))
                 .containsExactly("ml");
-    }
-
-    @Test
-    void aSuspendedAccountStaysSoUnderANewAddress() {
-        signIn(ada, claims(ada));
-        broker.bean(UserRecords.class).edit(User.of(ada), (account, spec) -> spec.suspended = true);
-
-        assertThat(signIn(ada, claims("new." + ada)).refusal()).isEqualTo("403 Suspended");
-    }
-
-    @Test
-    void signingOutEndsEveryCookieAndLeadsOnToTheProvider() {
-        Client laptop = withCookie(signIn(ada, claims(ada)));
-        Client phone = withCookie(signIn(ada, claims(ada)));
-        assertThat(laptop.with("Origin", "http://other.example")
-                        .send("POST", SignIn.SIGN_OUT_PATH, null)
-                        .refusal())
-                .isEqualTo("403 ForeignOrigin");
-        assertThat(laptop.get(SignIn.SIGN_OUT_PATH).status()).isEqualTo(405);
-
-        Reply out = laptop.send("POST", SignIn.SIGN_OUT_PATH, null);
-
-        assertThat(out.header("Set-Cookie")).contains("podbroker-user=;", "Max-Age=0");
-        assertThat(out.header("Refresh")).contains("/endsession?client_id=" + IdentityProvider.CLIENT);
-        assertThat(laptop.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
-        assertThat(phone.get("/api/v1/me").refusal()).isEqualTo("401 SignedOut");
-        assertThat(withCookie(signIn(ada, claims(ada))).get("/api/v1/me").status())
-                .isEqualTo(200);
-    }
-
-    @Test
-    void validCookiesOfTwoUsersAreNeithers() {
-        String own = signIn(ada, claims(ada)).cookie();
-        String planted = signIn("eve", claims("eve@example.com")).cookie();
-
-        assertThat(nobody.with("Cookie", planted + "; " + own).get("/api/v1/me").refusal())
-                .isEqualTo("403 ConflictingCookies");
-    }
-
-    private static Reply signIn(String subject, Map<String, Object> claims) {
-        Reply begun = nobody.get(SignIn.PATH);
-        return withCookie(begun).visit(provider.submit(begun.header("Location"), subject, claims));
-    }
-
-    private static Client withCookie(Reply reply) {
-        return nobody.with("Cookie", reply.cookie());
-    }
-
-    private static Client bearing(String token) {
-        return nobody.with("Authorization", "Bearer " + token);
-    }
-
-    private static List<String> groupsAfter(Reply signedIn) {
-        return groupsOf(withCookie(signedIn));
-    }
-
-    private static List<String> groupsOf(Client client) {
-        Reply me = client.get("/api/v1/me");
-        assertThat(me.status()).as("%s", me).isEqualTo(200);
-        return me.json().path("groups").valueStream().map(JsonNode::asString).toList();
     }
 }
