@@ -15,6 +15,8 @@
   <properties>
     <!-- Where the cluster tests run: auto, sandbox, k3s or none. -->
     <cluster>auto</cluster>
+    <!-- No test runs long enough to repay the optimising compiler, which would take one of two cores. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

@@ -205,7 +205,7 @@ class SignInIT extends ClusterFixture {
 
     /** Returns the cookie. */
     private String signIn() {
-        Client nobody = first.client();
+        Client nobody = first.client().at(balancer.url());
         Client.Reply begun = nobody.get(SignIn.PATH);
         return nobody.with("Cookie", begun.cookie())
                 .visit(provider.submit(begun.header("Location"), "rotated", claims("rotated@example.com")))

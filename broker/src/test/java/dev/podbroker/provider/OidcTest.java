@@ -3,39 +3,26 @@ package dev.podbroker.provider;
 import static dev.podbroker.testing.IdentityProvider.claims;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
-import dev.podbroker.store.Json;
 import dev.podbroker.testing.AuditLog;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Client.Reply;
 import dev.podbroker.testing.IdentityProvider;
-import dev.podbroker.testing.LocalBroker;
-import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.util.UriComponentsBuilder;
-import tools.jackson.databind.JsonNode;
 
 /** Sign-in at a provider, and its bearer tokens, over real sockets. */
 class OidcTest extends OidcFixture {
