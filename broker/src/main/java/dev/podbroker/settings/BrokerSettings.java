@@ -36,6 +36,7 @@ public record BrokerSettings(
         @DefaultValue TlsSettings tls,
         @DefaultValue Limits limits,
         @DefaultValue NodeSettings nodes,
+        @DefaultValue RouteSettings routes,
         @DefaultValue TurnSettings turn,
         @DefaultValue Pods pods) {
 

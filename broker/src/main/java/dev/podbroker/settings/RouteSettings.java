@@ -1,0 +1,70 @@
+package dev.podbroker.settings;
+
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import static dev.podbroker.settings.SettingsException.require;
+
+/**
+ * The HTTPRoutes and Certificates that the controller keeps for apps' domains. Each is off until it has a name.
+ *
+ * @param service in the broker's namespace, which leads to the gateways
+ */
+public record RouteSettings(
+        @DefaultValue Gateway gateway,
+        @DefaultValue("pod-broker") String service,
+        @DefaultValue("80") int servicePort,
+        @DefaultValue Issuer issuer) {
+
+    /**
+     * The Gateway API's Gateway that routes attach to. Empty text means that nothing is set.
+     *
+     * @param namespace empty for the broker's own
+     * @param section a listener's name; empty for every listener
+     */
+    public record Gateway(
+            @DefaultValue("") String name,
+            @DefaultValue("") String namespace,
+            @DefaultValue("") String section) {
+        public Gateway {
+            requireNameOrNone("gateway.name", name);
+            requireNameOrNone("gateway.namespace", namespace);
+            requireNameOrNone("gateway.section", section);
+            require(
+                    !name.isEmpty() || (namespace.isEmpty() && section.isEmpty()),
+                    "broker.routes.gateway.namespace and .section need broker.routes.gateway.name");
+        }
+    }
+
+    /** Who signs the Certificates, in cert-manager. */
+    public record Issuer(
+            @DefaultValue("") String name,
+            @DefaultValue("ClusterIssuer") String kind) {
+        public Issuer {
+            requireNameOrNone("issuer.name", name);
+            require(
+                    kind.equals("Issuer") || kind.equals("ClusterIssuer"),
+                    "broker.routes.issuer.kind must be Issuer or ClusterIssuer, not '" + kind + "'");
+        }
+    }
+
+    public RouteSettings {
+        require(!service.isEmpty(), "broker.routes.service must name a Service");
+        requireNameOrNone("service", service);
+        require(
+                servicePort >= 1 && servicePort <= 65535,
+                "broker.routes.service-port must be between 1 and 65535, not " + servicePort);
+    }
+
+    public boolean keepsRoutes() {
+        return !gateway.name().isEmpty();
+    }
+
+    public boolean keepsCertificates() {
+        return !issuer.name().isEmpty();
+    }
+
+    private static void requireNameOrNone(String setting, String value) {
+        require(
+                value.matches("([a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?)?"),
+                "broker.routes." + setting + " must be a Kubernetes name, not '" + value + "'");
+    }
+}
