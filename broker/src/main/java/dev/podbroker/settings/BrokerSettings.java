@@ -34,6 +34,8 @@ public record BrokerSettings(
         @DefaultValue Header header,
         @DefaultValue NetworkSettings network,
         @DefaultValue TlsSettings tls,
+        @DefaultValue ServiceCaSettings serviceCa,
+        @DefaultValue WebhookSettings webhook,
         @DefaultValue Limits limits,
         @DefaultValue NodeSettings nodes,
         @DefaultValue RouteSettings routes,

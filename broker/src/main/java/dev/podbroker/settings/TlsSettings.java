@@ -9,7 +9,9 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param secrets Secrets in the broker's namespace, each with {@code tls.crt} and {@code tls.key}
  */
 public record TlsSettings(
-        @DefaultValue List<String> secrets, @DefaultValue List<PemFiles> files) {
+        @DefaultValue List<String> secrets,
+        @DefaultValue List<PemFiles> files,
+        @DefaultValue TlsProfileSettings profile) {
 
     /** The paths of a certificate chain and of its key, which may be one file. */
     public record PemFiles(String certificate, String key) {

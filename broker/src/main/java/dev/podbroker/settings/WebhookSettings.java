@@ -1,0 +1,26 @@
+package dev.podbroker.settings;
+
+import org.jspecify.annotations.Nullable;
+import static dev.podbroker.settings.SettingsException.require;
+
+/**
+ * The admission webhook, which every controller serves.
+ *
+ * @param port with none, there is no webhook
+ * @param secret a Secret with its certificate, which need not exist yet
+ * @param certDir a folder with {@code tls.crt} and {@code tls.key}, in place of the Secret
+ */
+public record WebhookSettings(
+        @Nullable Integer port,
+        @Nullable String secret,
+        @Nullable String certDir) {
+
+    public WebhookSettings {
+        require(
+                port == null || (port >= 1 && port <= 65535),
+                "broker.webhook.port must be between 1 and 65535, not " + port);
+        require(
+                port == null || (secret == null) != (certDir == null),
+                "broker.webhook.port needs one of broker.webhook.secret and broker.webhook.cert-dir");
+    }
+}
