@@ -50,6 +50,12 @@ abstract class ServerCommand implements Callable<Integer> {
     @Option(names = "--admin-group", paramLabel = "GROUP", description = "A group of admins. May be repeated.")
     List<String> adminGroup = new ArrayList<>();
 
+    @Option(
+            names = "--terminate-on-files",
+            paramLabel = "PATH",
+            description = "Drains and exits when this file's content changes. May be repeated.")
+    List<String> terminateOnFiles = new ArrayList<>();
+
     /** Any Spring property, as {@code --name=value}. */
     @Unmatched
     List<String> properties = new ArrayList<>();

@@ -40,6 +40,10 @@ public record BrokerSettings(
         @DefaultValue NodeSettings nodes,
         @DefaultValue RouteSettings routes,
         @DefaultValue TurnSettings turn,
+        @DefaultValue MetricsSettings metrics,
+        @DefaultValue ShutdownSettings shutdown,
+        @DefaultValue("text") LogFormat logFormat,
+        @DefaultValue List<String> terminateOnFiles,
         @DefaultValue Pods pods) {
 
     public static final String DEFAULT_NAMESPACE = "pod-broker-system";
