@@ -2,18 +2,11 @@ package dev.podbroker.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podbroker.appfile.AppDocument;
-import dev.podbroker.appfile.Finding;
-import dev.podbroker.appfile.Finding.Severity;
-import dev.podbroker.catalog.Problem;
-import dev.podbroker.crds.AppSpec;
-import dev.podbroker.kubernetes.ClusterRules;
+import dev.podbroker.kubernetes.ClusterFindings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -31,40 +24,11 @@ public final class ValidateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        AppCheck.Result result = AppCheck.run(paths, ValidateCommand::clusterFindings);
+        AppCheck.Result result = AppCheck.run(paths, ClusterFindings::of);
         result.printFindings(requireNonNull(spec).commandLine().getErr());
         PrintWriter out = spec.commandLine().getOut();
         result.sound().forEach(app -> out.println(app.file() + ": " + app.name() + ": OK"));
         out.flush();
         return result.passed() ? 0 : 1;
-    }
-
-    private static List<Finding> clusterFindings(AppDocument app) {
-        return Stream.concat(
-                        app.check(ValidateCommand::errors, Severity.ERROR).stream(),
-                        app.check(ValidateCommand::warnings, Severity.WARNING).stream())
-                .toList();
-    }
-
-    private static List<Problem> errors(AppSpec app) {
-        return app.container == null || isLocalOnly(app) ? List.of() : ClusterRules.check(app);
-    }
-
-    private static List<Problem> warnings(AppSpec app) {
-        List<Problem> problems = new ArrayList<>();
-        if (isLocalOnly(app)) {
-            problems.add(new Problem("spec.defaultRepo", "is not set, so this app runs in local mode only"));
-        }
-        if (app.container == null && app.bundle != null) {
-            problems.addAll(ClusterRules.check(app));
-        }
-        return problems;
-    }
-
-    private static boolean isLocalOnly(AppSpec app) {
-        return app.defaultRepo == null
-                && app.container != null
-                && app.container.command != null
-                && !app.container.command.isEmpty();
     }
 }
