@@ -34,6 +34,10 @@ public final class Prerequisites {
                 .findFirst();
     }
 
+    public static Path program(String name) {
+        return onPath(name).orElseThrow(() -> missing(name + " is not on PATH; .ci/run shows where to get it."));
+    }
+
     public static int freePort() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
