@@ -132,6 +132,16 @@ public final class App {
                 && (!Boolean.TRUE.equals(spec.enableUserConfigAuth) || (writable != null && writable.contains(wanted)));
     }
 
+    /** The ConfigMaps that hold its bundles, if it has any. */
+    public List<String> bundleNames() {
+        return Stream.concat(
+                        Stream.ofNullable(spec.bundle),
+                        Stream.ofNullable(spec.bundle == null ? null : spec.userBundles)
+                                .flatMap(List::stream))
+                .map(source -> source.configMapRef == null ? "" : requireNonNullElse(source.configMapRef.name, ""))
+                .toList();
+    }
+
     public List<String> providedSecrets() {
         return spec.provides == null ? List.of() : requireNonNullElse(spec.provides.secrets, List.of());
     }
@@ -140,9 +150,9 @@ public final class App {
         return spec.provides == null ? List.of() : requireNonNullElse(spec.provides.configMaps, List.of());
     }
 
-    /** Empty for no limit. An app that cannot be read has none, so that a mistake stops nobody's pod. */
+    /** Empty for no limit. A bundle has none unless it asks, nor has an app that cannot be read: no mistake stops a pod. */
     public Optional<Duration> idleTimeout() {
-        if (stored.fault() != null) {
+        if (stored.fault() != null || (spec.bundle != null && spec.idle == null)) {
             return Optional.empty();
         }
         return spec.idle == null || spec.idle.timeout == null
@@ -180,6 +190,12 @@ public final class App {
     }
 
     private String digest() {
+        return spec.bundle == null
+                ? commonDigest()
+                : Json.digest(commonDigest(), spec.type, bundleNames(), spec.serviceName, spec.images, spec.appParams);
+    }
+
+    private String commonDigest() {
         String program = Json.digest(
                 spec.defaultRepo,
                 spec.defaultTag,

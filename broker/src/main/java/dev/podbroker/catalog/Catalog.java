@@ -30,8 +30,9 @@ public final class Catalog {
             watchers.announce(name);
         });
         store.watchConfigMaps(name -> store.apps().list().stream()
-                .filter(app ->
-                        app.spec() != null && AccessRule.listName(app.spec()).equals(name))
+                .filter(app -> app.spec() != null
+                        && (AccessRule.listName(app.spec()).equals(name)
+                                || compile(app).bundleNames().contains(name)))
                 .forEach(app -> watchers.announce(app.name())));
     }
 
@@ -62,6 +63,8 @@ public final class Catalog {
     public List<App> offeredTo(Caller caller) {
         return all().stream()
                 .filter(app -> !app.disabled() && app.fault().isEmpty())
+                .filter(app -> app.bundleNames().stream()
+                        .allMatch(name -> store.configMap(name).isPresent()))
                 .filter(app -> app.access().judge(caller) == AccessRule.Verdict.ALLOWED)
                 .toList();
     }

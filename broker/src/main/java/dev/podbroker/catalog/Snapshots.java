@@ -29,7 +29,13 @@ public final class Snapshots {
             "userParams",
             "idle",
             "shutdownHooks",
-            "shutdownTimeout");
+            "shutdownTimeout",
+            "type",
+            "bundle",
+            "userBundles",
+            "serviceName",
+            "images",
+            "appParams");
 
     private Snapshots() {}
 

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The connection to the API server, and the mirrors that hang on it. */
-final class Api implements AutoCloseable {
+public final class Api implements AutoCloseable {
     private final KubernetesClient client;
     private final ExecutorService executor = Executors.newCachedThreadPool(new DefaultThreadFactory("informer", true));
     private final List<Mirror<?, ?>> mirrors = new ArrayList<>();
@@ -26,7 +26,7 @@ final class Api implements AutoCloseable {
         this.client = client;
     }
 
-    KubernetesClient client() {
+    public KubernetesClient client() {
         return client;
     }
 
@@ -34,7 +34,7 @@ final class Api implements AutoCloseable {
         return executor;
     }
 
-    <T extends HasMetadata, V> Mirror<T, V> mirror(
+    public <T extends HasMetadata, V> Mirror<T, V> mirror(
             Class<T> type, Informable<T> objects, Function<T, @Nullable V> convert) {
         Mirror<T, V> mirror = new Mirror<>(type, objects, executor, convert);
         mirrors.add(mirror);
@@ -48,12 +48,12 @@ final class Api implements AutoCloseable {
     }
 
     /** Deletes this very object and never a successor of the same name, which fabric8's own delete cannot promise. */
-    void delete(Class<? extends HasMetadata> coreType, String namespace, String name, String uid) {
+    public void delete(Class<? extends HasMetadata> coreType, String namespace, String name, String uid) {
         delete(coreType, namespace, name, new Preconditions(null, uid));
     }
 
     /** Does nothing unless the preconditions hold. */
-    void delete(Class<? extends HasMetadata> coreType, String namespace, String name, Preconditions preconditions) {
+    public void delete(Class<? extends HasMetadata> coreType, String namespace, String name, Preconditions preconditions) {
         DeleteOptions options = new DeleteOptions();
         options.setPreconditions(preconditions);
         try {

@@ -32,7 +32,7 @@ public final class ApiErrors {
     }
 
     /** Whether the object has changed or gone. A namespace that is missing is a fault to report, and no race. */
-    static boolean isStale(KubernetesClientException failure) {
+    public static boolean isStale(KubernetesClientException failure) {
         boolean noNamespace = Optional.ofNullable(failure.getStatus())
                 .map(Status::getDetails)
                 .filter(details -> "namespaces".equals(details.getKind()))
@@ -42,7 +42,7 @@ public final class ApiErrors {
     }
 
     /** Runs a call, and gives its failure as the ports describe it. */
-    static <T> T call(String name, Supplier<T> call) {
+    public static <T> T call(String name, Supplier<T> call) {
         try {
             return call.get();
         } catch (KubernetesClientException e) {
@@ -52,7 +52,7 @@ public final class ApiErrors {
         }
     }
 
-    static void run(String name, Runnable call) {
+    public static void run(String name, Runnable call) {
         var unused = call(name, () -> {
             call.run();
             return true;
@@ -60,7 +60,7 @@ public final class ApiErrors {
     }
 
     /** Tells a refusal that waiting may cure from one that needs an admin. */
-    static StartException ofStart(KubernetesClientException failure) {
+    public static StartException ofStart(KubernetesClientException failure) {
         String message = describe(failure);
         if (message.contains("exceeded quota") || message.contains("status unknown for quota")) {
             return StartException.forNow(new Cause("QuotaExceeded", "Waiting for room in the quota: " + message));

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The NetworkPolicy that says where one app's pods may connect to. */
-final class EgressPolicy {
+public final class EgressPolicy {
     /** Private, shared, link-local and reserved space, and the one public address at which Azure serves its nodes. */
     private static final List<String> NOT_PUBLIC = List.of(
             "0.0.0.0/8",
@@ -107,7 +107,7 @@ final class EgressPolicy {
     }
 
     /** The broker's pods, and the address in the URL, which may be that of a gateway outside the cluster. */
-    private static List<NetworkPolicyEgressRule> podApi(SessionObjects objects) {
+    public static List<NetworkPolicyEgressRule> podApi(SessionObjects objects) {
         PodApiSettings api = objects.defaults().api();
         List<NetworkPolicyEgressRule> rules = new ArrayList<>(List.of(tcp(api.podPort(), objects.brokerPods())));
         URI url = URI.create(api.urlIn(objects.broker()));

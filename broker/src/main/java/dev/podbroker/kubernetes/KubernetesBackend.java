@@ -14,7 +14,9 @@ import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +26,11 @@ public final class KubernetesBackend implements Backend {
     private final String namespace;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final KubernetesStore store;
-    private final PodInstances instances;
     private final KeysSecret keys;
-    private final @Nullable PodWorkloads workloads;
+    private final Extension.Toolkit toolkit;
+    private Instances instances;
+    private @Nullable Workloads workloads;
+    private @Nullable Extension extension;
     private Subscription keyKeeper = () -> {};
 
     /** Takes over the client, and closes it. */
@@ -35,9 +39,12 @@ public final class KubernetesBackend implements Backend {
         this.api = new Api(client);
         this.namespace = objects.broker();
         this.store = new KubernetesStore(api, namespace, ready);
-        this.instances = new PodInstances(api, namespace);
+        PodInstances pods = new PodInstances(api, namespace);
+        this.instances = pods;
         this.keys = new KeysSecret(api, namespace);
-        this.workloads = controller ? new PodWorkloads(api, objects, store, instances, keys, nodes, clock) : null;
+        PodWorkloads own = controller ? new PodWorkloads(api, objects, store, pods, keys, nodes, clock) : null;
+        this.workloads = own;
+        this.toolkit = new Extension.Toolkit(api, objects, store, keys, own == null ? null : own.supplies());
     }
 
     public static KubernetesBackend connect(BrokerSettings settings, Clock clock) {
@@ -47,6 +54,19 @@ public final class KubernetesBackend implements Backend {
                 settings.nodes(),
                 settings.runs(BrokerSettings.Role.CONTROLLER),
                 clock);
+    }
+
+    /** Adds another way of running apps. Call this once, before the back end is handed to anyone. */
+    public KubernetesBackend with(Function<Extension.Toolkit, Extension> make) {
+        Extension added = make.apply(toolkit);
+        extension = added;
+        instances = added.beside(instances);
+        workloads = workloads == null ? null : added.beside(workloads);
+        return this;
+    }
+
+    public Optional<Extension> extension() {
+        return Optional.ofNullable(extension);
     }
 
     @Override

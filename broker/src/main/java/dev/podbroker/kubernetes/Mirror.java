@@ -30,11 +30,11 @@ import org.slf4j.LoggerFactory;
  * An informer's objects, each converted once, together with our own writes that the watch has yet to show. Without
  * those, a reconciler would act twice on what it has already dealt with.
  */
-final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
+public final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Mirror.class);
 
-    record Key(String namespace, String name) implements Comparable<Key> {
-        static Key of(HasMetadata object) {
+    public record Key(String namespace, String name) implements Comparable<Key> {
+        public static Key of(HasMetadata object) {
             return new Key(
                     object.getMetadata().getNamespace(), object.getMetadata().getName());
         }
@@ -77,19 +77,19 @@ final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         informer.start();
     }
 
-    CompletableFuture<Void> synced() {
+    public CompletableFuture<Void> synced() {
         return synced;
     }
 
-    Optional<V> get(String namespace, String name) {
+    public Optional<V> get(String namespace, String name) {
         return Optional.ofNullable(items.get(new Key(namespace, name))).map(Item::value);
     }
 
-    List<V> all() {
+    public List<V> all() {
         return valuesOf(items);
     }
 
-    List<V> in(String namespace) {
+    public List<V> in(String namespace) {
         return valuesOf(items.subMap(new Key(namespace, ""), new Key(namespace + "\0", "")));
     }
 
@@ -97,18 +97,18 @@ final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         return items.keySet().stream().map(Key::namespace).collect(Collectors.toSet());
     }
 
-    Subscription watch(Consumer<Key> changed) {
+    public Subscription watch(Consumer<Key> changed) {
         return watchers.add(changed);
     }
 
     /** Takes in a write of ours. The watch may have brought it first and not yet told of it, so it is always announced. */
-    void observe(T object) {
+    public void observe(T object) {
         put(object, false);
         watchers.announce(Key.of(object));
     }
 
     /** Takes in a deletion of ours. The item stays, empty, so that an event still on its way brings nothing back. */
-    void observeDeletion(Key key, String uid) {
+    public void observeDeletion(Key key, String uid) {
         synchronized (this) {
             items.computeIfPresent(
                     key,
@@ -120,8 +120,7 @@ final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
     }
 
     /** Takes in a live read, which returns null for an object that does not exist. */
-    @Nullable
-    T refresh(String namespace, String name, Supplier<@Nullable T> read) {
+    public @Nullable T refresh(String namespace, String name, Supplier<@Nullable T> read) {
         Key key = new Key(namespace, name);
         Item<V> before = items.get(key);
         T live = read.get();

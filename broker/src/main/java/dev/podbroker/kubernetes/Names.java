@@ -15,10 +15,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Every name, label and annotation of the objects that the broker makes. Most are frozen: homes are found by them. */
-final class Names {
-    static final String BROKER_LABEL = "app.broker/broker";
-    static final String APP_LABEL = "app.kubernetes.io/name";
-    static final String SESSION_LABEL = "app.kubernetes.io/instance";
+public final class Names {
+    public static final String BROKER_LABEL = "app.broker/broker";
+    public static final String APP_LABEL = "app.kubernetes.io/name";
+    public static final String SESSION_LABEL = "app.kubernetes.io/instance";
     static final String NAMESPACE_LABEL = "kubernetes.io/metadata.name";
     static final String TIER_LABEL = "app.broker/tier";
     /** On the Secrets and ConfigMaps that stay only as long as a pod needs them. */
@@ -29,7 +29,7 @@ final class Names {
     /** On a warm pod, until it is claimed. */
     static final String SPARE_LABEL = "app.broker/spare";
 
-    static final String USER_ANNOTATION = "app.broker/user";
+    public static final String USER_ANNOTATION = "app.broker/user";
     static final String STAMP_ANNOTATION = "app.broker/launch";
 
     static final String APP_CONTAINER = "app";
@@ -37,7 +37,7 @@ final class Names {
     static final String KEYS_SECRET = AppRules.PRIVATE_SECRET_PREFIX + "keys";
     static final String LEASE = "pod-broker-controller";
     /** The broker's own pods carry this as {@link #APP_LABEL}, and only they may reach users' pods. */
-    static final String BROKER_NAME = "pod-broker";
+    public static final String BROKER_NAME = "pod-broker";
 
     private static final String POOL_PREFIX = "pool-";
     private static final int USER_ID_LENGTH = 10;
@@ -45,7 +45,7 @@ final class Names {
 
     private Names() {}
 
-    static String namespace(User user) {
+    public static String namespace(User user) {
         return "user-" + user.id();
     }
 
@@ -73,7 +73,7 @@ final class Names {
     }
 
     /** The inverse of {@link SessionKey#id}, as far as the user's id. */
-    static String namespaceOfSession(String sessionId) {
+    public static String namespaceOfSession(String sessionId) {
         int hyphen = sessionId.lastIndexOf('-');
         int end = sessionId.length() - hyphen - 1 == NAME_HASH_LENGTH ? hyphen : sessionId.length();
         return "user-" + sessionId.substring(Math.max(0, end - USER_ID_LENGTH), Math.max(0, end));
@@ -83,7 +83,7 @@ final class Names {
         return NETWORK_POLICY + "-egress-" + app;
     }
 
-    static String home(String sessionId) {
+    public static String home(String sessionId) {
         return "home-" + sessionId;
     }
 
@@ -96,7 +96,7 @@ final class Names {
         return new TreeMap<>(Map.of("app.kubernetes.io/managed-by", BROKER_NAME, BROKER_LABEL, broker));
     }
 
-    static ObjectMeta metadata(String broker, @Nullable String namespace, String name) {
+    public static ObjectMeta metadata(String broker, @Nullable String namespace, String name) {
         ObjectMeta metadata = new ObjectMeta();
         metadata.setNamespace(namespace);
         metadata.setName(name);
@@ -124,12 +124,12 @@ final class Names {
         return metadata;
     }
 
-    static @Nullable String label(HasMetadata object, String key) {
+    public static @Nullable String label(HasMetadata object, String key) {
         return requireNonNullElse(object.getMetadata().getLabels(), Map.<String, String>of())
                 .get(key);
     }
 
-    static @Nullable String annotation(HasMetadata object, String key) {
+    public static @Nullable String annotation(HasMetadata object, String key) {
         return requireNonNullElse(object.getMetadata().getAnnotations(), Map.<String, String>of())
                 .get(key);
     }

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds what only events tell about a pod: a pull under way, a volume that cannot be had, or a quiet eviction. */
-final class PodEvents {
+public final class PodEvents {
     /** The latest event tells most, except for the notes that a provisioner repeats between its failures. */
     private static final Comparator<Event> LEAST_TELLING_FIRST = Comparator.<Event, Boolean>comparing(event ->
                     !Set.of("Provisioning", "ExternalProvisioning").contains(requireNonNullElse(event.getReason(), "")))
@@ -21,7 +21,7 @@ final class PodEvents {
 
     private final KubernetesClient client;
 
-    PodEvents(KubernetesClient client) {
+    public PodEvents(KubernetesClient client) {
         this.client = client;
     }
 
@@ -58,7 +58,8 @@ final class PodEvents {
         }
     }
 
-    private Optional<Cause> latest(String namespace, String field, String value) {
+    /** What the most telling event about an object says, if it names a cause. Blocks. */
+    public Optional<Cause> latest(String namespace, String field, String value) {
         return list(namespace, field, value).stream()
                 .filter(event ->
                         !"Scheduled".equals(event.getReason()) && !"WaitForFirstConsumer".equals(event.getReason()))
@@ -86,6 +87,7 @@ final class PodEvents {
                             "Provisioning",
                             "ExternalProvisioning" ->
                         new Cause(PodReader.WAITING_FOR_VOLUME, "Waiting for a volume: " + event.getMessage());
+                    case "FailedCreate" -> new Cause("PodRefused", "The pod cannot be created: " + event.getMessage());
                     case "FailedCreatePodSandBox" ->
                         new Cause("WaitingForNode", "The node cannot set the pod up: " + event.getMessage());
                     default -> null;

@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /** Reads a pod as an instance, and names the cause when something is wrong with it. */
-final class PodReader {
-    static final String WAITING_FOR_VOLUME = "WaitingForVolume";
-    static final String SCHEDULING = "Scheduling";
-    static final String PREPARING = "PreparingContainer";
+public final class PodReader {
+    public static final String WAITING_FOR_VOLUME = "WaitingForVolume";
+    public static final String SCHEDULING = "Scheduling";
+    public static final String PREPARING = "PreparingContainer";
 
     private static final int LOG_LINES = 20;
     private static final Set<String> PULL_FAILURES =
@@ -51,7 +51,8 @@ final class PodReader {
     /** How the kubelet reports a container that went with its node. */
     private static final Set<String> VANISHED = Set.of("Unknown", "ContainerStatusUnknown");
 
-    private record Reading(State state, @Nullable Cause cause) {}
+    /** A state, and what explains it. */
+    public record Reading(State state, @Nullable Cause cause) {}
 
     private final Pod pod;
     private final PodStatus status;
@@ -72,6 +73,18 @@ final class PodReader {
         } catch (JacksonException | IllegalArgumentException e) {
             return null;
         }
+    }
+
+    /** What holds back a pod whose containers restart by themselves. It is pending, without a cause if all of them run. */
+    public static Reading hindrance(Pod pod, Stamp stamp) {
+        PodReader reader = new PodReader(pod, stamp);
+        boolean allRun = !reader.status.getContainerStatuses().isEmpty()
+                && reader.status.getContainerStatuses().stream()
+                        .allMatch(each -> each.getState() != null && each.getState().getRunning() != null);
+        return reader.containers()
+                .flatMap(container -> reader.stuck(container).stream())
+                .findFirst()
+                .orElseGet(() -> new Reading(State.PENDING, allRun ? reader.nodeTrouble() : reader.pending()));
     }
 
     static Cause evicted(String why) {

@@ -114,6 +114,10 @@ final class PodWorkloads implements Workloads {
         return () -> parts.forEach(Subscription::close);
     }
 
+    Supplies supplies() {
+        return supplies;
+    }
+
     /** A name keeps a cold pod from having a twin, but not from standing beside a warm one. */
     private Subscription keepToOnePod() {
         WorkQueue queue = new WorkQueue("surplus", 1, id -> {

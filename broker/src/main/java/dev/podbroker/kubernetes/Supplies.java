@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The Secrets and ConfigMaps of the broker's namespace that may be copied beside a pod. */
-final class Supplies {
+public final class Supplies {
     private static final String PULL_SECRET = "kubernetes.io/dockerconfigjson";
     private static final String ACCOUNT_TOKEN = "kubernetes.io/service-account-token";
 
@@ -48,7 +48,7 @@ final class Supplies {
                         && !revealsTurnSecret(decoded(map.getBinaryData())));
     }
 
-    List<Secret> pullSecrets() {
+    public List<Secret> pullSecrets() {
         return secrets.all().stream()
                 .filter(secret -> PULL_SECRET.equals(secret.getType()))
                 .flatMap(secret -> secret(secret.getMetadata().getName()).stream())

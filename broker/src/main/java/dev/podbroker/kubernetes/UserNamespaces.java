@@ -9,11 +9,11 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /** Users' namespaces. None is ever deleted, and a stranger's is never taken over. */
-final class UserNamespaces {
+public final class UserNamespaces {
     private final KubernetesClient client;
     private final SessionObjects objects;
 
-    UserNamespaces(KubernetesClient client, SessionObjects objects) {
+    public UserNamespaces(KubernetesClient client, SessionObjects objects) {
         this.client = client;
         this.objects = objects;
     }
@@ -23,7 +23,7 @@ final class UserNamespaces {
      *
      * @throws StartException if it is not, or is being deleted
      */
-    void ensure(User user) {
+    public void ensure(User user) {
         Namespace live = client.namespaces().withName(Names.namespace(user)).get();
         if (live == null) {
             client.resource(objects.namespace(user)).create();
@@ -33,7 +33,7 @@ final class UserNamespaces {
     }
 
     /** As {@link #ensure}, for a namespace that already holds a pod. */
-    void verify(User user) {
+    public void verify(User user) {
         check(client.namespaces().withName(Names.namespace(user)).require(), user);
     }
 

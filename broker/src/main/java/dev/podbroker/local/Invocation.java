@@ -47,7 +47,7 @@ final class Invocation {
 
         List<String> command = Program.commandOf(launch.app());
         if (command.isEmpty()) {
-            throw StartException.forGood(Program.noCommand());
+            throw StartException.forGood(Program.noCommand(launch.app()));
         }
         command.replaceAll(word -> Variables.expand(word, values));
         String name = command.get(0);

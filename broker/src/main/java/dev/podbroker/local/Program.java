@@ -37,7 +37,7 @@ final class Program {
     static Optional<Cause> whyUnfit(App app, Path appDir, Map<String, String> inherited) {
         List<String> command = commandOf(app);
         if (command.isEmpty()) {
-            return Optional.of(noCommand());
+            return Optional.of(noCommand(app));
         }
         Map<String, String> values = new HashMap<>(Map.of(Variables.APP_DIR, appDir.toString()));
         for (AppEnv variable : requireNonNullElse(app.spec().appEnv, List.<AppEnv>of())) {
@@ -63,7 +63,13 @@ final class Program {
                 .findFirst();
     }
 
-    static Cause noCommand() {
+    static Cause noCommand(App app) {
+        if (app.spec().bundle != null) {
+            return new Cause(
+                    "NeedsCluster",
+                    "This app runs only on a cluster. Its bundle is a set of Kubernetes objects, which local mode"
+                            + " cannot run.");
+        }
         return new Cause(
                 "NoCommand",
                 "This app runs only on a cluster. Local mode uses no images, so it needs spec.container.command to"

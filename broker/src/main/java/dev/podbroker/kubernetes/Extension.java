@@ -1,0 +1,24 @@
+package dev.podbroker.kubernetes;
+
+import dev.podbroker.identity.KeySource;
+import dev.podbroker.session.Instances;
+import dev.podbroker.session.Workloads;
+import dev.podbroker.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/** Another way of running apps on the cluster. It stands behind the same ports, beside the back end's own pods. */
+public interface Extension {
+
+    /**
+     * What the back end shares. Mirrors that are added to {@code api} are filled before the back end is ready.
+     *
+     * @param supplies null in a process that runs no controller
+     */
+    record Toolkit(Api api, SessionObjects objects, Store store, KeySource keys, @Nullable Supplies supplies) {}
+
+    /** The back end's instances, and the extension's. */
+    Instances beside(Instances own);
+
+    /** The back end's workloads, and the extension's. Called only in a process that runs the controller. */
+    Workloads beside(Workloads own);
+}
