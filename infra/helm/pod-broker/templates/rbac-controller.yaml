@@ -1,0 +1,63 @@
+{{ include "broker.account" (list $ "controller") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "broker.metadata" (list $ "pod-broker-controller") | nindent 2 }}
+rules:
+  - apiGroups: [gcp.solutions]
+    resources: [brokerappconfigs, brokerappuserconfigs, brokerusers]
+    verbs: [get, list, watch]
+  - apiGroups: [gcp.solutions]
+    resources: [brokerappconfigs/status, brokerappuserconfigs/status]
+    verbs: [update]
+  - apiGroups: [apps]
+    resources: [controllerrevisions]
+    verbs: [get, list, create, update, delete]
+  # Pre-pulling and placeholder pods.
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments]
+    verbs: [list, watch, create, update, delete]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update, patch]
+  {{- if eq .Values.serviceCa.provider "builtin" }}
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [list, watch, patch]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{- include "broker.clusterMetadata" (list $ "controller") | nindent 2 }}
+rules:
+  # It cannot delete a namespace. It patches a home to grow it, and deletes one only when its session names it.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [secrets, configmaps]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, update]
+  {{- if and .Values.webhook.enabled (eq .Values.serviceCa.provider "builtin") }}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [{{ .Release.Namespace }}-pod-broker]
+    verbs: [list, watch, update]
+  {{- end }}
+  {{- if .Values.tls.profile.openshift }}
+  - apiGroups: [config.openshift.io]
+    resources: [apiservers]
+    resourceNames: [cluster]
+    verbs: [list, watch]
+  {{- end }}
