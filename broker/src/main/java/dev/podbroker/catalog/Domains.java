@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Domains {
     private final Catalog catalog;
     private final Addresses addresses;
+    private final Function<String, @Nullable String> routed;
     private final AtomicLong changes = new AtomicLong();
     private volatile Table table = new Table(-1, Map.of());
 
@@ -28,7 +30,9 @@ public final class Domains {
     /** The names that an app gets, and why it does not get the others. */
     public record Outcome(List<String> served, Optional<Cause> refusal) {}
 
-    public Domains(Catalog catalog, Addresses addresses) {
+    /** Asks {@code routed}, which must not block, for the app of a name that no app lists. */
+    public Domains(Catalog catalog, Addresses addresses, Function<String, @Nullable String> routed) {
+        this.routed = routed;
         this.catalog = catalog;
         this.addresses = addresses;
         catalog.watch(app -> changes.incrementAndGet());
@@ -41,7 +45,13 @@ public final class Domains {
             known = new Table(current, assign(catalog.all(), addresses));
             table = known;
         }
-        return known.owners().get(hostName);
+        String listed = known.owners().get(hostName);
+        return listed != null || addresses.isReserved(hostName) ? listed : routed.apply(hostName);
+    }
+
+    /** Whether a running session of the app has a route that names this host. */
+    public boolean isRouted(String hostName, String app) {
+        return app.equals(routed.apply(hostName));
     }
 
     public static Outcome of(App app, Catalog catalog, Addresses addresses) {

@@ -6,6 +6,7 @@ import com.google.re2j.Pattern;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instance.State;
+import dev.podbroker.session.PodFacts;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.Stamp;
 import dev.podbroker.store.Json;
@@ -121,7 +122,9 @@ public final class PodReader {
                         .flatMap(running -> Session.parseTime(running.getStartedAt()))
                         .orElse(null),
                 SessionPod.kubeletCanProbe(stamp.serving())
-                        && condition("Ready", "True").isPresent());
+                        && condition("Ready", "True").isPresent(),
+                null,
+                PodFacts.of(pod));
     }
 
     private Reading reading() {

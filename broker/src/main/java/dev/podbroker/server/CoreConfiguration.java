@@ -13,6 +13,7 @@ import dev.podbroker.identity.UserRecords;
 import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.local.LocalBackend;
 import dev.podbroker.session.Backend;
+import dev.podbroker.session.RouteHosts;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
@@ -32,10 +33,12 @@ import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Import;
 
 /** What every role needs. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
+@Import(SelkiesApiConfiguration.class)
 class CoreConfiguration {
 
     record ListenAddress(InetAddress host, int port) {}
@@ -91,8 +94,8 @@ class CoreConfiguration {
     }
 
     @Bean
-    Domains domains(Catalog catalog, Addresses addresses) {
-        return new Domains(catalog, addresses);
+    Domains domains(Catalog catalog, Addresses addresses, Backend backend) {
+        return new Domains(catalog, addresses, new RouteHosts(backend.instances())::appOf);
     }
 
     /** Local mode keeps its terminal for its user. Its back end comes first, since that makes the data folder. */

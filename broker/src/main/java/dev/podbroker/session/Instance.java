@@ -14,6 +14,7 @@ import dev.podbroker.store.Json;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param address where it listens, once it has started
  * @param startedAt when the app's program began to run
  * @param answering whether the back end has itself seen the app pass its readiness check
+ * @param routes in the order in which they are tried; null if every request goes to {@code address}
+ * @param pod null unless the instance is one pod
  */
 public record Instance(
         String sessionId,
@@ -36,7 +39,9 @@ public record Instance(
         @Nullable InetSocketAddress address,
         Instant createdAt,
         @Nullable Instant startedAt,
-        boolean answering) {
+        boolean answering,
+        @Nullable List<Route> routes,
+        @Nullable PodFacts pod) {
 
     public enum State {
         /** Waiting for a node, a volume or an image. */
@@ -50,6 +55,20 @@ public record Instance(
         /** It was taken away from outside, as by an eviction, and should be replaced. */
         LOST,
         TERMINATING
+    }
+
+    /** One that takes every request at its address. */
+    public Instance(
+            String sessionId,
+            String uid,
+            Stamp stamp,
+            State state,
+            @Nullable Cause cause,
+            @Nullable InetSocketAddress address,
+            Instant createdAt,
+            @Nullable Instant startedAt,
+            boolean answering) {
+        this(sessionId, uid, stamp, state, cause, address, createdAt, startedAt, answering, null, null);
     }
 
     /** The name of the pod. That of a warm one is not its session's id. */
@@ -81,7 +100,7 @@ public record Instance(
                 stamp.serving(),
                 stamp.warmName(),
                 stamp.nodeLabel());
-        return new Instance(key.id(), uid, claimed, state, cause, address, createdAt, startedAt, true);
+        return new Instance(key.id(), uid, claimed, state, cause, address, createdAt, startedAt, true, routes, pod);
     }
 
     public boolean belongsTo(User user) {
@@ -89,7 +108,8 @@ public record Instance(
     }
 
     public Instance with(State newState, Cause newCause) {
-        return new Instance(sessionId, uid, stamp, newState, newCause, address, createdAt, startedAt, answering);
+        return new Instance(
+                sessionId, uid, stamp, newState, newCause, address, createdAt, startedAt, answering, routes, pod);
     }
 
     public boolean alive() {

@@ -114,7 +114,11 @@ public record Launch(
     }
 
     static String launchPathOf(App app) {
-        return relative(requireNonNullElse(app.container().launchPath, ""));
+        String link = requireNonNullElse(app.spec().launchURL, "");
+        String prefix = "/" + app.name() + "/";
+        return SessionUrls.keepsPrefix(app) && link.startsWith(prefix)
+                ? link.substring(prefix.length())
+                : relative(requireNonNullElse(app.container().launchPath, ""));
     }
 
     /** No session's id ends in eight hex digits. */
@@ -123,7 +127,8 @@ public record Launch(
     }
 
     private String basePath() {
-        return routing == Routing.PATH && Boolean.FALSE.equals(app.container().stripPrefix)
+        return SessionUrls.keepsPrefix(app)
+                        || (routing == Routing.PATH && Boolean.FALSE.equals(app.container().stripPrefix))
                 ? "/" + app.name() + "/"
                 : "/";
     }
