@@ -17,6 +17,11 @@
     <cluster>auto</cluster>
     <!-- No test runs long enough to repay the optimising compiler, which would take one of two cores. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- Where -Pimage pushes, and what it builds on. -->
+    <image>localhost/pod-broker:${project.version}</image>
+    <image.base>eclipse-temurin:25-jre</image.base>
+    <!-- The sandbox cannot pull, so `kube-sandbox image-jre` makes its base. -->
+    <image.sandbox-base>/var/tmp/kube-sandbox/images/jre.tar</image.sandbox-base>
   </properties>
 
   <dependencies>
@@ -159,6 +164,43 @@
 
   <build>
     <finalName>pod-broker</finalName>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <version>3.5.2</version>
+          <configuration>
+            <from>
+              <image>${image.base}</image>
+            </from>
+            <to>
+              <image>${image}</image>
+            </to>
+            <containerizingMode>packaged</containerizingMode>
+            <container>
+              <mainClass>dev.podbroker.cli.PodBroker</mainClass>
+              <!-- A number, so that the kubelet can tell that it is not root. -->
+              <user>65532:65532</user>
+              <jvmFlags>
+                <!-- The rest is for the relay's buffers and the JVM itself. -->
+                <flag>-XX:MaxRAMPercentage=50</flag>
+                <flag>-XX:+ExitOnOutOfMemoryError</flag>
+                <flag>--enable-native-access=ALL-UNNAMED</flag>
+              </jvmFlags>
+              <ports>
+                <port>8080</port>
+              </ports>
+              <labels>
+                <org.opencontainers.image.title>Pod Broker</org.opencontainers.image.title>
+                <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+                <org.opencontainers.image.licenses>Apache-2.0</org.opencontainers.image.licenses>
+              </labels>
+            </container>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <groupId>org.springframework.boot</groupId>
@@ -208,6 +250,68 @@
   </build>
 
   <profiles>
+    <!-- Pushes the image, with no Docker. -Dimage.goal=buildTar or dockerBuild keeps it on this machine. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <image.goal>build</image.goal>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>image</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>${image.goal}</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Writes target/sandbox-image.tar, for the tests and the demo. -->
+    <profile>
+      <id>sandbox-image</id>
+      <activation>
+        <file>
+          <exists>${image.sandbox-base}</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sandbox-image</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+                <configuration>
+                  <from>
+                    <image>tar://${image.sandbox-base}</image>
+                  </from>
+                  <to>
+                    <image>localhost/pod-broker:test</image>
+                  </to>
+                  <outputPaths>
+                    <tar>${project.build.directory}/sandbox-image.tar</tar>
+                    <digest>${project.build.directory}/sandbox-image.digest</digest>
+                  </outputPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Only the tests' JVM enters the sandbox, so Maven keeps its own network. -->
     <profile>
       <id>sandbox</id>

@@ -39,6 +39,8 @@ public final class EgressPolicy {
 
     private static final String PUBLIC_IPV6 = "2000::/3";
     private static final int DNS_PORT = 53;
+    private static final int TURN_PORT = 3478;
+    private static final String TURN_POD = "pod-broker-turn";
 
     private EgressPolicy() {}
 
@@ -67,6 +69,7 @@ public final class EgressPolicy {
             }
             if (objects.turn().offeredTo(stated)) {
                 rules.addAll(turn(objects.turn().settings()));
+                rules.add(ownTurnServer(objects.broker()));
             }
         }
         rules.addAll(podApi(objects));
@@ -84,9 +87,7 @@ public final class EgressPolicy {
         NetworkPolicyPeer clusterDns = new NetworkPolicyPeer();
         clusterDns.setNamespaceSelector(SessionObjects.selector(Map.of(Names.NAMESPACE_LABEL, "kube-system")));
         return new NetworkPolicyEgressRule(
-                Stream.of("UDP", "TCP")
-                        .map(protocol -> new NetworkPolicyPort(null, new IntOrString(DNS_PORT), protocol))
-                        .toList(),
+                udpAndTcp(DNS_PORT),
                 Stream.concat(Stream.of(clusterDns), ranges(otherServers).stream())
                         .toList());
     }
@@ -103,6 +104,20 @@ public final class EgressPolicy {
                                         .toList()))
                                 .orElse(named)))
                 .distinct()
+                .toList();
+    }
+
+    /** The chart's coturn. Many networks swap its public address for its pod's before they look at a policy. */
+    private static NetworkPolicyEgressRule ownTurnServer(String broker) {
+        NetworkPolicyPeer server = new NetworkPolicyPeer();
+        server.setNamespaceSelector(SessionObjects.selector(Map.of(Names.NAMESPACE_LABEL, broker)));
+        server.setPodSelector(SessionObjects.selector(Map.of(Names.APP_LABEL, TURN_POD)));
+        return new NetworkPolicyEgressRule(udpAndTcp(TURN_PORT), List.of(server));
+    }
+
+    private static List<NetworkPolicyPort> udpAndTcp(int port) {
+        return Stream.of("UDP", "TCP")
+                .map(protocol -> new NetworkPolicyPort(null, new IntOrString(port), protocol))
                 .toList();
     }
 

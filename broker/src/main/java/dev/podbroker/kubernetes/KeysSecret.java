@@ -25,22 +25,30 @@ final class KeysSecret implements KeySource {
 
     private final KubernetesClient client;
     private final String namespace;
+    private final String name;
+    private final boolean given;
     private final Mirror<Secret, Secret> mirror;
     private final CompletableFuture<Void> known = new CompletableFuture<>();
     private volatile @Nullable Map<String, String> entries;
     private volatile @Nullable Keys keys;
 
-    KeysSecret(Api api, String namespace) {
+    /** With no name given, the Secret is the broker's own. */
+    KeysSecret(Api api, String namespace, @Nullable String givenName) {
+        this.name = Objects.requireNonNullElse(givenName, Names.KEYS_SECRET);
+        this.given = givenName != null;
         this.client = api.client();
         this.namespace = namespace;
         this.mirror = api.mirror(
                 Secret.class,
-                client.secrets().inNamespace(namespace).withField("metadata.name", Names.KEYS_SECRET),
+                client.secrets().inNamespace(namespace).withField("metadata.name", name),
                 secret -> secret);
-        mirror.watch(key -> mirror.get(namespace, Names.KEYS_SECRET).ifPresent(this::load));
+        mirror.watch(key -> mirror.get(namespace, name).ifPresent(this::load));
         var unused = mirror.synced().thenRun(() -> {
             if (!known.isDone()) {
-                log.info("Waiting for the Secret {}, which the controller creates", Names.KEYS_SECRET);
+                log.info(
+                        "Waiting for the Secret {}, which {}",
+                        name,
+                        given ? "broker.keys-secret names" : "the controller creates");
             }
         });
     }
@@ -54,16 +62,22 @@ final class KeysSecret implements KeySource {
         return known;
     }
 
-    /** Creates the Secret whenever it is missing. One deleted by mistake comes back as it was, so running pods keep working. */
+    /**
+     * Creates our own Secret whenever it is missing. One deleted by mistake comes back as it was, so running pods keep
+     * working. A given one is left to whatever manages it.
+     */
     Subscription keep() {
-        WorkQueue queue = new WorkQueue("keys", 1, name -> {
+        if (given) {
+            return () -> {};
+        }
+        WorkQueue queue = new WorkQueue("keys", 1, key -> {
             if (mirror.synced().isDone() && mirror.get(namespace, name).isEmpty()) {
                 create();
             }
             return Optional.empty();
         });
-        Subscription watch = mirror.watch(key -> queue.add(Names.KEYS_SECRET));
-        var unused = mirror.synced().thenRun(() -> queue.add(Names.KEYS_SECRET));
+        Subscription watch = mirror.watch(key -> queue.add(name));
+        var unused = mirror.synced().thenRun(() -> queue.add(name));
         return () -> {
             watch.close();
             queue.close();
@@ -72,15 +86,15 @@ final class KeysSecret implements KeySource {
 
     private void create() {
         Secret secret = new Secret();
-        secret.setMetadata(Names.metadata(namespace, namespace, Names.KEYS_SECRET));
+        secret.setMetadata(Names.metadata(namespace, namespace, name));
         secret.setStringData(Objects.requireNonNullElseGet(entries, Keys::generate));
         mirror.observe(
-                ApiErrors.call(Names.KEYS_SECRET, () -> client.resource(secret).create()));
+                ApiErrors.call(name, () -> client.resource(secret).create()));
     }
 
     private void load(Secret secret) {
         Map<String, String> decoded = new HashMap<>(secret.getData());
-        decoded.replaceAll((name, value) -> new String(Base64.getDecoder().decode(value), UTF_8));
+        decoded.replaceAll((key, value) -> new String(Base64.getDecoder().decode(value), UTF_8));
         try {
             keys = Keys.parse(decoded);
             entries = decoded;
@@ -88,7 +102,7 @@ final class KeysSecret implements KeySource {
         } catch (IllegalArgumentException e) {
             log.error(
                     "The Secret {} cannot be used, so the keys stay as they were: {}",
-                    Names.KEYS_SECRET,
+                    name,
                     e.getMessage());
         }
     }

@@ -36,12 +36,22 @@ public final class KubernetesBackend implements Backend {
     /** Takes over the client, and closes it. */
     public KubernetesBackend(
             KubernetesClient client, SessionObjects objects, NodeSettings nodes, boolean controller, Clock clock) {
+        this(client, objects, nodes, controller, null, clock);
+    }
+
+    private KubernetesBackend(
+            KubernetesClient client,
+            SessionObjects objects,
+            NodeSettings nodes,
+            boolean controller,
+            @Nullable String keysSecret,
+            Clock clock) {
         this.api = new Api(client);
         this.namespace = objects.broker();
         this.store = new KubernetesStore(api, namespace, ready);
         PodInstances pods = new PodInstances(api, namespace);
         this.instances = pods;
-        this.keys = new KeysSecret(api, namespace);
+        this.keys = new KeysSecret(api, namespace, keysSecret);
         PodWorkloads own = controller ? new PodWorkloads(api, objects, store, pods, keys, nodes, clock) : null;
         this.workloads = own;
         this.toolkit = new Extension.Toolkit(api, objects, store, keys, own == null ? null : own.supplies());
@@ -53,6 +63,7 @@ public final class KubernetesBackend implements Backend {
                 new SessionObjects(settings.namespace(), settings.pods(), new TurnCredentials(settings.turn())),
                 settings.nodes(),
                 settings.runs(BrokerSettings.Role.CONTROLLER),
+                settings.keysSecret(),
                 clock);
     }
 

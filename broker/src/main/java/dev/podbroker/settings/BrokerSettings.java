@@ -28,6 +28,7 @@ public record BrokerSettings(
         @DefaultValue("apps") String apps,
         @Nullable String data,
         @Nullable String auditFile,
+        @Nullable String keysSecret,
         @DefaultValue SignInSettings signIn,
         @DefaultValue OidcSettings oidc,
         @DefaultValue IapSettings iap,
@@ -128,6 +129,10 @@ public record BrokerSettings(
         require(
                 namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"),
                 "--namespace must be a DNS label, not " + namespace);
+        require(
+                keysSecret == null || keysSecret.matches("pod-broker-[-a-z0-9.]+"),
+                "broker.keys-secret must name a Secret that begins with pod-broker-, which no app can provide, not "
+                        + keysSecret);
         if (mode == Mode.LOCAL) {
             require(bind.isLoopbackAddress(), "local mode isolates nothing, so it binds loopback only");
             require(roles.size() == Role.values().length, "local mode always runs both roles");

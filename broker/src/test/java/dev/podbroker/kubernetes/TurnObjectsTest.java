@@ -45,6 +45,23 @@ class TurnObjectsTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            container: {}                                     ; true
+            {container: {turn: true}, egress: {mode: listed}} ; true
+            {container: {}, egress: {mode: listed}}           ; false
+            {container: {turn: false}}                        ; false
+            """)
+    void theChartsServerIsOpenToThoseWhoGetCredentials(String spec, boolean open) {
+        String policy = Json.text(EgressPolicy.of(
+                objects("turn:t.example.com", null),
+                "user",
+                "web",
+                Samples.app(spec).spec()));
+
+        assertThat(policy.contains("pod-broker-turn")).isEqualTo(open);
+    }
+
     @Test
     void everyContainerGetsTheFileAloneOfThePodsSecret() {
         String spec = Samples.WEB + "podTemplate: {spec: {initContainers: [{name: first, image: first}]}}";
