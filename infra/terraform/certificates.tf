@@ -3,7 +3,7 @@ locals {
   host           = coalesce(var.domain, local.free_host)
   session_domain = var.domain == "" ? "" : coalesce(var.session_domain, var.domain)
 
-  hosts = toset(concat([local.host], var.domain == "" ? [] : ["*.${local.session_domain}"], var.extra_domains))
+  hosts = toset(concat([local.host], var.domain == "" ? [] : ["*.${local.session_domain}"], var.aliases, var.extra_domains))
   # No record can be added under cloud.goog, so that name is proved by the load balancer that serves it.
   own_hosts = setsubtract(local.hosts, [local.free_host])
   # One authorization covers a name and its wildcard.

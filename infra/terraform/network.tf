@@ -59,6 +59,6 @@ resource "google_compute_firewall" "webhooks" {
 
   allow {
     protocol = "tcp"
-    ports    = ["8443", "9443"]
+    ports    = ["9443"]
   }
 }

@@ -78,6 +78,22 @@ exposure:
       name: ""
       kind: ClusterIssuer
 
+# Policies for Google's load balancer, with exposure.type gateway. infra/terraform sets these; see docs/gke.md.
+gke:
+  enabled: false
+  # The longest that a reply, or silence on a WebSocket, may last. Google's own default is 30.
+  timeoutSeconds: 86400
+  # Names of an SSL policy and of a Cloud Armor policy.
+  sslPolicy: ""
+  securityPolicy: ""
+  # IAP's OAuth client, under auth.mode iap.
+  iap:
+    clientId: ""
+    # With the key key.
+    existingSecret: ""
+  # The address of a Google service account that may register apps.
+  appBuildAccount: ""
+
 # The Service pod-broker, in front of the gateways.
 service:
   annotations: {}
@@ -185,6 +201,9 @@ turn:
       annotations: {}
       loadBalancerClass: ""
       loadBalancerIP: ""
+      # Adds the Service pod-broker-turn-tcp at the same loadBalancerIP, for a load balancer that takes one protocol.
+      onePerProtocol: false
+    podAnnotations: {}
     resources:
       requests: {cpu: 100m, memory: 64Mi}
       limits: {memory: 512Mi}

@@ -37,7 +37,8 @@ run "custom_domain" {
   variables {
     domain         = "apps.example.com"
     session_domain = "sessions.example.com"
-    extra_domains  = ["notebooks.example.com", "lab.notexample.com"]
+    extra_domains  = ["notebooks.example.com"]
+    aliases        = ["lab.notexample.com"]
     dns_zone       = "example"
     auth           = "oidc"
     users          = ["domain:example.com"]
@@ -49,7 +50,7 @@ run "custom_domain" {
     condition = { for host, entry in google_certificate_manager_certificate_map_entry.this : entry.hostname => one(google_certificate_manager_certificate.this[host].managed[0].domains) } == {
       for host in ["apps.example.com", "*.sessions.example.com", "notebooks.example.com", "lab.notexample.com"] : host => host
     }
-    error_message = "The launcher, the sessions and each extra domain need a certificate in the map."
+    error_message = "The launcher, the sessions and each further name need a certificate in the map."
   }
 
   assert {

@@ -15,6 +15,9 @@ spec:
   template:
     metadata:
       labels: {{- merge (dict) $selector (include "broker.releaseLabels" $ | fromYaml) | toYaml | nindent 8 }}
+      {{- with .podAnnotations }}
+      annotations: {{ toJson . }}
+      {{- end }}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -72,28 +75,36 @@ spec:
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 16Mi}
+{{- $service := .service }}
+{{- $protocols := dict "pod-broker-turn" (list "UDP" "TCP") }}
+{{- if $service.onePerProtocol }}
+{{- $protocols = dict "pod-broker-turn" (list "UDP") "pod-broker-turn-tcp" (list "TCP") }}
+{{- end }}
+{{- range $name, $served := $protocols }}
 ---
 apiVersion: v1
 kind: Service
 metadata:
-  {{- include "broker.metadata" (list $ "pod-broker-turn") | nindent 2 }}
-  {{- with .service.annotations }}
+  {{- include "broker.metadata" (list $ $name) | nindent 2 }}
+  {{- with $service.annotations }}
   annotations: {{ toJson . }}
   {{- end }}
 spec:
-  type: {{ .service.type }}
-  {{- if ne .service.type "ClusterIP" }}
+  type: {{ $service.type }}
+  {{- if ne $service.type "ClusterIP" }}
   externalTrafficPolicy: Local
   {{- end }}
-  {{- range $key, $value := pick .service "loadBalancerClass" "loadBalancerIP" }}
+  {{- range $key, $value := pick $service "loadBalancerClass" "loadBalancerIP" }}
   {{- if $value }}
   {{ $key }}: {{ quote $value }}
   {{- end }}
   {{- end }}
   selector: {{ toJson $selector }}
   ports:
-    - {name: turn-udp, port: 3478, targetPort: turn-udp, protocol: UDP}
-    - {name: turn-tcp, port: 3478, targetPort: turn-tcp, protocol: TCP}
+    {{- range $served }}
+    - {name: turn-{{ lower . }}, port: 3478, targetPort: turn-{{ lower . }}, protocol: {{ . }}}
+    {{- end }}
+{{- end }}
 {{- if $.Values.networkPolicy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1
