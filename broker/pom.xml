@@ -17,8 +17,7 @@
     <cluster>auto</cluster>
     <!-- No test runs long enough to repay the optimising compiler, which would take one of two cores. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- Where -Pimage pushes, and what it builds on. -->
-    <image>localhost/pod-broker:${project.version}</image>
+    <!-- What -Pimage builds on. -Dimage=NAME says where it pushes. -->
     <image.base>eclipse-temurin:25-jre</image.base>
     <!-- The sandbox cannot pull, so `kube-sandbox image-jre` makes its base. -->
     <image.sandbox-base>/var/tmp/kube-sandbox/images/jre.tar</image.sandbox-base>
@@ -175,7 +174,7 @@
               <image>${image.base}</image>
             </from>
             <to>
-              <image>${image}</image>
+              <image>localhost/pod-broker:${project.version}</image>
             </to>
             <containerizingMode>packaged</containerizingMode>
             <container>
