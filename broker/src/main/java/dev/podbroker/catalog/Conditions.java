@@ -45,7 +45,7 @@ public final class Conditions {
                         requireNonNullElse(condition.reason, "NotReady"), requireNonNullElse(condition.message, "")));
     }
 
-    private static Optional<Condition> find(String type, @Nullable List<Condition> conditions) {
+    public static Optional<Condition> find(String type, @Nullable List<Condition> conditions) {
         return Stream.ofNullable(conditions)
                 .flatMap(List::stream)
                 .filter(condition -> type.equals(condition.type))

@@ -12,7 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** The controller's work for each app: its status, its pool and its revisions. */
+/** The controller's work for each app: its status, its pool, its revisions and its routes. */
 final class AppKeepers implements Subscription {
     /** A pool's starts are API calls in a row, so one that is slow should not hold up every other. */
     private static final int POOL_WORKERS = 4;
@@ -51,6 +51,7 @@ final class AppKeepers implements Subscription {
         List<Work> all = List.of(revisions, pools, apps);
 
         all.forEach(work -> parts.push(work::close));
+        parts.push(backend.exposure().keep());
         parts.push(spares.watch(pools::add));
         parts.push(answers.add(name -> spares.all().stream()
                 .filter(spare -> spare.name().equals(name))

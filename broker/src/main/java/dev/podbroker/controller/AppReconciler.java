@@ -8,12 +8,14 @@ import dev.podbroker.catalog.Domains;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.Condition;
 import dev.podbroker.session.Backend;
+import dev.podbroker.session.Exposure;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.store.Json;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -43,6 +45,9 @@ final class AppReconciler {
         }
         AppStatus status = status(app, app.fault().or(() -> backend.workloads().whyUnfit(app)), clock.instant());
         addDomains(status, app, Domains.of(app, catalog, addresses), clock.instant());
+        if (status.domains != null) {
+            addExposure(status, app, backend.exposure().of(name), clock.instant());
+        }
         // Only by the clock, since every gateway hears of each write and a class claims many spares at once.
         status.warmPool = pools.statusOf(name).orElse(null);
         if (!Json.same(status, app.stored().status())) {
@@ -85,5 +90,18 @@ final class AppReconciler {
         status.conditions = Stream.concat(
                         Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(accepted))
                 .toList();
+    }
+
+    /** What a new leader has yet to look at keeps its last condition. */
+    private static void addExposure(AppStatus status, App app, Map<String, Optional<Exposure.State>> states, Instant now) {
+        AppStatus stored = app.stored().status();
+        List<Condition> before = stored == null ? null : stored.conditions;
+        Stream<Condition> added = states.entrySet().stream()
+                .flatMap(entry -> entry.getValue()
+                        .map(state -> Conditions.of(
+                                entry.getKey(), state.holds(), state.cause(), app.stored().generation(), before, now))
+                        .or(() -> Conditions.find(entry.getKey(), before))
+                        .stream());
+        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), added).toList();
     }
 }

@@ -7,6 +7,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Gets the text of cert-manager's manifest. */
@@ -18,8 +19,10 @@ final class ManifestSource {
 
     private ManifestSource() {}
 
+    /** A name that ends in .gz is unpacked, since the plain file hardly fits into a ConfigMap. */
     static String read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream stored = Files.newInputStream(file);
+                InputStream in = file.toString().endsWith(".gz") ? new GZIPInputStream(stored) : stored) {
             return text(in, file);
         } catch (IOException e) {
             throw new InstallException("cannot read " + file + ": " + e, e);

@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.session.Backend;
+import dev.podbroker.session.Exposure;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.NodeSettings;
+import dev.podbroker.settings.RouteSettings;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +34,7 @@ public final class KubernetesBackend implements Backend {
     private Instances instances;
     private @Nullable Workloads workloads;
     private @Nullable Extension extension;
+    private Exposure exposure = Exposure.NONE;
     private Subscription keyKeeper = () -> {};
 
     /** Takes over the client, and closes it. */
@@ -64,7 +68,12 @@ public final class KubernetesBackend implements Backend {
                 settings.nodes(),
                 settings.runs(BrokerSettings.Role.CONTROLLER),
                 settings.keysSecret(),
-                clock);
+                clock).exposing(settings.routes(), ClusterExposure.REVIEW);
+    }
+
+    KubernetesBackend exposing(RouteSettings routes, Duration review) {
+        exposure = new ClusterExposure(api.client(), namespace, store.apps(), routes, review);
+        return this;
     }
 
     /** Adds another way of running apps. Call this once, before the back end is handed to anyone. */
@@ -93,6 +102,11 @@ public final class KubernetesBackend implements Backend {
     @Override
     public Workloads workloads() {
         return requireNonNull(workloads, "only the controller starts and stops pods");
+    }
+
+    @Override
+    public Exposure exposure() {
+        return exposure;
     }
 
     @Override

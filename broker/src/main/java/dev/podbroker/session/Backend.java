@@ -17,6 +17,11 @@ public interface Backend extends AutoCloseable {
     /** For a process that runs the controller. */
     Workloads workloads();
 
+    /** For a process that runs the controller. */
+    default Exposure exposure() {
+        return Exposure.NONE;
+    }
+
     KeySource keys();
 
     /**

@@ -7,11 +7,13 @@ import static dev.podbroker.settings.SettingsException.require;
  * The HTTPRoutes and Certificates that the controller keeps for apps' domains. Each is off until it has a name.
  *
  * @param service in the broker's namespace, which leads to the gateways
+ * @param requestTimeout as the Gateway API writes it, where 0s is no limit; empty to leave it to the Gateway
  */
 public record RouteSettings(
         @DefaultValue Gateway gateway,
         @DefaultValue("pod-broker") String service,
         @DefaultValue("80") int servicePort,
+        @DefaultValue("") String requestTimeout,
         @DefaultValue Issuer issuer) {
 
     /**
@@ -52,6 +54,9 @@ public record RouteSettings(
         require(
                 servicePort >= 1 && servicePort <= 65535,
                 "broker.routes.service-port must be between 1 and 65535, not " + servicePort);
+        require(
+                requestTimeout.matches("([0-9]{1,5}(h|m|s|ms)){0,4}"),
+                "broker.routes.request-timeout must be like 0s or 1h, not '" + requestTimeout + "'");
     }
 
     public boolean keepsRoutes() {

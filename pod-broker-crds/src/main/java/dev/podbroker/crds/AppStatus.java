@@ -23,6 +23,7 @@ public class AppStatus {
     public @Nullable List<String> domains;
 
     @JsonPropertyDescription(
-            "Ready says whether the app can be launched, and DomainsAccepted whether it has all its domains.")
+            "Ready says whether the app can be launched, and DomainsAccepted whether it has all its domains."
+                    + " DomainsRouted and CertificateReady tell of their HTTPRoute and Certificate.")
     public @Nullable List<Condition> conditions;
 }
