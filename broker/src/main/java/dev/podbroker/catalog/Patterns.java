@@ -10,7 +10,7 @@ import java.util.Deque;
  * Compiles the patterns that apps state. Matching takes linear time, but RE2/J parses recursively and writes counted
  * repeats out in full, so a short pattern could exhaust the stack or the heap.
  */
-final class Patterns {
+public final class Patterns {
     private static final int MOST_GROUPS = 500;
     private static final long LARGEST_SIZE = 100_000;
     /** An escape, a class, a counted repeat with its highest count, or any one character. */
@@ -19,7 +19,7 @@ final class Patterns {
 
     private Patterns() {}
 
-    static Pattern compile(String text, int flags) {
+    public static Pattern compile(String text, int flags) {
         if (text.chars().filter(c -> c == '(').count() > MOST_GROUPS || sizeWrittenOut(text) > LARGEST_SIZE) {
             throw new PatternSyntaxException("too many groups or repeats");
         }
