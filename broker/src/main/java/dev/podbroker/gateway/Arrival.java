@@ -10,8 +10,18 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** A request whose host and origin have been checked, and the answers that can be given to it. */
-record Arrival(HttpRequest request, Authority authority, Site site, String path, InetAddress client) {
+/**
+ * A request whose host and origin have been checked, and the answers that can be given to it.
+ *
+ * @param sibling where its page is, if on another origin that only a route can let in; see {@link Siblings}
+ */
+record Arrival(
+        HttpRequest request,
+        Authority authority,
+        Site site,
+        String path,
+        InetAddress client,
+        @Nullable Site sibling) {
 
     boolean isRead() {
         return request.method().equals(HttpMethod.GET) || request.method().equals(HttpMethod.HEAD);

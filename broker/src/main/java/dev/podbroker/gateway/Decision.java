@@ -2,6 +2,7 @@ package dev.podbroker.gateway;
 
 import dev.podbroker.identity.User;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ sealed interface Decision {
      * @param strippedPrefix what was cut from the front of the path, such as {@code /desktop}; empty if nothing was
      * @param sharedOrigin whether the app shares its origin with the launcher
      * @param guest who sent it, if not the session's owner
+     * @param edits null unless the instance has routes
      */
     record Relay(
             Target target,
@@ -24,7 +26,8 @@ sealed interface Decision {
             Authority authority,
             boolean page,
             Permit permit,
-            @Nullable User guest)
+            @Nullable User guest,
+            @Nullable RouteHeaders edits)
             implements Decision {}
 
     /** Hand it to the web layer. */
@@ -35,7 +38,11 @@ sealed interface Decision {
     }
 
     /** Answer with a line of text, for probes and for whatever comes too early or too broken for the web layer. */
-    record Answer(HttpResponseStatus status, String text) implements Decision {}
+    record Answer(HttpResponseStatus status, String text, Map<String, String> headers) implements Decision {
+        Answer(HttpResponseStatus status, String text) {
+            this(status, text, Map.of());
+        }
+    }
 
     /**
      * Hold it, body and all, until the decision comes. A stage that fails is answered with 503.

@@ -34,11 +34,11 @@ final class ProtectedCookies {
 
     /** A Cookie header with only the app's own cookies, or null if it has none. */
     @Nullable
-    String withoutProtected(String header) {
+    String withoutProtected(String header, String appCookie) {
         StringJoiner kept = new StringJoiner("; ");
         for (String pair : header.split(";", -1)) {
             String cookie = pair.trim();
-            if (!cookie.isEmpty() && !isProtected(cookie)) {
+            if (!cookie.isEmpty() && !isProtected(cookie, appCookie)) {
                 kept.add(cookie);
             }
         }
@@ -46,11 +46,11 @@ final class ProtectedCookies {
     }
 
     /** A Set-Cookie header that holds for the one host only, or nothing if it bears a protected name. */
-    Optional<String> confine(String header) {
+    Optional<String> confine(String header, String appCookie) {
         String[] parts = header.split(";", -1);
         String cookie = parts[0].trim();
         // A browser sends a cookie that has no name as its bare value, which may then pose as a name.
-        if (isProtected(cookie.startsWith("=") ? cookie.substring(1).trim() : cookie)) {
+        if (isProtected(cookie.startsWith("=") ? cookie.substring(1).trim() : cookie, appCookie)) {
             return Optional.empty();
         }
         return Optional.of(Stream.concat(
@@ -61,8 +61,8 @@ final class ProtectedCookies {
                 .collect(Collectors.joining(";")));
     }
 
-    private boolean isProtected(String cookie) {
-        if (BrokerCookie.isOurs(cookie)) {
+    private boolean isProtected(String cookie, String appCookie) {
+        if (BrokerCookie.isOurs(cookie) || (cookie.startsWith(appCookie) && cookie.startsWith("=", appCookie.length()))) {
             return true;
         }
         for (String prefix : prefixes) {

@@ -70,10 +70,13 @@ final class RequestHeaders {
                 DefaultHttpHeadersFactory.headersFactory().withValidation(false).newHeaders();
         for (Iterator<Map.Entry<CharSequence, CharSequence>> all = sent.iteratorCharSequence(); all.hasNext(); ) {
             Map.Entry<CharSequence, CharSequence> header = all.next();
-            CharSequence value = passing(header.getKey(), header.getValue());
+            CharSequence value = passing(header.getKey(), header.getValue(), relay.target());
             if (value != null) {
                 headers.add(header.getKey(), value);
             }
+        }
+        if (relay.edits() != null) {
+            relay.edits().editRequest(headers);
         }
         if (webSocket) {
             HopByHop.upgradeToWebSocket(headers);
@@ -93,11 +96,11 @@ final class RequestHeaders {
         return headers;
     }
 
-    private @Nullable CharSequence passing(CharSequence sentName, CharSequence value) {
+    private @Nullable CharSequence passing(CharSequence sentName, CharSequence value, Target target) {
         // CGI and WSGI read an underscore as a hyphen.
         String name = sentName.toString().toLowerCase(Locale.ROOT).replace('_', '-');
         if (name.equals("cookie")) {
-            return cookies.withoutProtected(value.toString());
+            return cookies.withoutProtected(value.toString(), target.appCookie());
         }
         if (name.equals("authorization")) {
             String scheme = value.toString().split("[ \t]", 2)[0].toLowerCase(Locale.ROOT);

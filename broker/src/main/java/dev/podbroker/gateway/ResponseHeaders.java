@@ -20,12 +20,15 @@ final class ResponseHeaders {
 
     void forClient(HttpHeaders headers, Decision.Relay relay) {
         HopByHop.strip(headers);
+        if (relay.edits() != null) {
+            relay.edits().editResponse(headers);
+        }
         headers.remove(ACCEL_REDIRECT);
         if (headers.contains(HttpHeaderNames.SET_COOKIE)) {
             List<String> lines = headers.getAll(HttpHeaderNames.SET_COOKIE);
             headers.remove(HttpHeaderNames.SET_COOKIE);
             lines.forEach(
-                    line -> cookies.confine(line).ifPresent(kept -> headers.add(HttpHeaderNames.SET_COOKIE, kept)));
+                    line -> cookies.confine(line, relay.target().appCookie()).ifPresent(kept -> headers.add(HttpHeaderNames.SET_COOKIE, kept)));
         }
         if (relay.sharedOrigin()) {
             headers.remove(SERVICE_WORKER_ALLOWED);

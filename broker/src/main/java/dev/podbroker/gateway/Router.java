@@ -4,6 +4,7 @@ import dev.podbroker.audit.Audit;
 import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Domains;
+import dev.podbroker.facade.Facade;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Gate;
 import dev.podbroker.identity.Proof;
@@ -57,8 +58,10 @@ final class Router implements Doorman {
             audit.refusal(Event.refusal(421, cause.reason(), null, client, authority.name(), Event.startOf(path)));
             return new Decision.Pass(new Visit.Refused(421, cause, false)); // A page's styles would be refused too.
         }
-        Arrival arrival = new Arrival(request, authority, site, path, client);
-        Decision early = beforeSignIn(arrival);
+        boolean foreign = Fetches.isForeign(request, authority, () -> site.origin(addresses));
+        Site sibling = foreign ? Siblings.of(request, site, addresses, domains) : null;
+        Arrival arrival = new Arrival(request, authority, site, path, client, sibling);
+        Decision early = foreign ? fromAnotherOrigin(arrival) : beforeSignIn(arrival);
         if (early != null) {
             return audited(arrival, null, early);
         }
@@ -69,13 +72,14 @@ final class Router implements Doorman {
         return decision.isDone() ? decision.join() : new Decision.Later(decision);
     }
 
+    private static @Nullable Decision fromAnotherOrigin(Arrival arrival) {
+        return arrival.sibling() == null ? Siblings.refusal(arrival) : Siblings.preflight(arrival.request());
+    }
+
     /** What is the same for everyone. It must also work for someone whose credentials are refused. */
     private @Nullable Decision beforeSignIn(Arrival arrival) {
         Site site = arrival.site();
         HttpRequest request = arrival.request();
-        if (Fetches.isForeign(request, arrival.authority(), () -> site.origin(addresses))) {
-            return arrival.refuse(403, "ForeignOrigin", "Requests from the pages of other origins are refused.");
-        }
         if (!arrival.path().startsWith(OURS)) {
             return null;
         }
@@ -150,6 +154,9 @@ final class Router implements Doorman {
             link.addParam("next", request.uri());
             return arrival.redirect(link.toString());
         }
+        if (site.isLauncher() && Facade.covers(arrival.path())) {
+            return arrival.toWeb(null, null, Permit.ALWAYS); // It has answers of its own for that.
+        }
         return arrival.refuse(
                 401,
                 SignInException.SIGNED_OUT,
@@ -163,7 +170,7 @@ final class Router implements Doorman {
         if (path.equals(Visits.PATH)) {
             return arrival.notFound();
         }
-        if (path.equals("/") || path.startsWith("/api/") || path.startsWith(OURS)) {
+        if (path.equals("/") || path.startsWith("/api/") || path.startsWith(OURS) || Facade.covers(path)) {
             return arrival.toWeb(caller, null, () -> gate.again(caller).isPresent());
         }
         return sessions.onLauncher(arrival, caller);

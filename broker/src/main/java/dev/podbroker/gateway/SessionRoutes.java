@@ -4,8 +4,10 @@ import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Refusal;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.SignInException;
+import dev.podbroker.identity.User;
 import dev.podbroker.session.Admission;
 import dev.podbroker.session.SessionKey;
+import dev.podbroker.session.SessionUrls;
 import dev.podbroker.session.Stamp;
 import dev.podbroker.settings.Routing;
 import io.netty.handler.codec.http.HttpRequest;
@@ -38,15 +40,16 @@ final class SessionRoutes {
         String path = arrival.path();
         int slash = path.indexOf('/', 1);
         String appName = slash < 0 ? path.substring(1) : path.substring(1, slash);
-        if (parts.catalog().find(appName).isEmpty()) {
+        App app = parts.catalog().find(appName).orElse(null);
+        if (app == null) {
             return arrival.notFound();
         }
         Entrances.Entrance entrance = Entrances.usual(caller, appName);
         String prefix = "/" + appName;
         String rest = (slash < 0 ? "/" : "") + arrival.request().uri().substring(prefix.length());
         if (parts.addresses().routing() == Routing.HOST) {
-            return arrival.redirect(
-                    parts.addresses().sessionOrigin(entrance.key().id()) + rest);
+            String origin = parts.addresses().sessionOrigin(entrance.key().id());
+            return arrival.redirect(origin + (SessionUrls.keepsPrefix(app) ? prefix : "") + rest);
         }
         return slash < 0 ? arrival.redirect(prefix + rest) : toSession(arrival, caller, entrance, prefix);
     }
@@ -76,6 +79,10 @@ final class SessionRoutes {
             return arrival.refuse(404, Refusal.noSuchApp(key.app()).cause());
         }
         Target target = targets.find(key);
+        RouteTable table = target == null ? null : target.table();
+        if (arrival.sibling() != null && (table == null || !Siblings.isOwn(arrival.sibling(), entrance))) {
+            return Siblings.refusal(arrival);
+        }
         Caller owner = ownerOf(entrance, caller);
         Optional<Refusal> refusal = target == null ? Admission.ofAccess(app, owner) : target.access(app, owner);
         if (refusal.isPresent()) {
@@ -101,14 +108,17 @@ final class SessionRoutes {
 
     private Decision relay(Arrival arrival, Caller caller, Entrances.Entrance entrance, String prefix, Target target) {
         HttpRequest request = arrival.request();
+        Permit stay = new Stay(caller, entrance, arrival.site(), arrival.client(), target);
+        User guest = entrance.guest() ? caller.user() : null;
+        RouteTable table = target.table();
+        if (table != null) {
+            return RoutedRequests.decide(arrival, target, table, stay, guest);
+        }
         String landing = arrival.site().kind() == Site.Kind.APP ? landing(arrival, target.serving()) : null;
         if (landing != null) {
             return arrival.redirect(arrival.site().origin(parts.addresses()) + landing);
         }
-        boolean page = Fetches.wantsPage(request);
-        if (!arrival.isRead() || (page && Fetches.isVisit(request))) {
-            target.markUsed();
-        }
+        target.noteRequest(arrival);
         String stripped = target.seesItselfAtRoot() ? prefix : "";
         return new Decision.Relay(
                 target,
@@ -116,9 +126,10 @@ final class SessionRoutes {
                 stripped,
                 !prefix.isEmpty(),
                 arrival.authority(),
-                page,
-                new Stay(caller, entrance, arrival.site(), arrival.client(), target),
-                entrance.guest() ? caller.user() : null);
+                Fetches.wantsPage(request),
+                stay,
+                guest,
+                null);
     }
 
     /** On its own domain an app opens as from the launcher, and under path routing it may expect its prefix even there. */

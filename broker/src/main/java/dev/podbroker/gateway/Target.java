@@ -1,11 +1,15 @@
 package dev.podbroker.gateway;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Refusal;
+import dev.podbroker.identity.BrokerCookie;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.session.Admission;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Route;
 import dev.podbroker.session.Stamp;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
@@ -18,6 +22,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One instance as the relay sees it. Connections belong to it and not to its address, so none outlives it to reach a pod
- * that is given the same address.
+ * that is given the same address. An instance with routes has a further target for each endpoint, within its own
+ * limits and lifetime.
  */
 final class Target {
     /** Beyond this a request is answered with 503, so that one session cannot use up the gateway's descriptors. */
@@ -44,17 +50,56 @@ final class Target {
 
     private final Instance instance;
     private final InetSocketAddress address;
+    private final @Nullable Target whole;
+    private final String appCookie;
     private final Map<AsciiString, AsciiString> headers = new LinkedHashMap<>();
     private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
     private final Map<EventLoop, Deque<Upstream>> idle = new ConcurrentHashMap<>();
     private volatile @Nullable Access lastAccess;
+    private volatile @Nullable RouteTable table;
     private volatile boolean used;
     private volatile boolean ended;
 
     Target(Instance instance, InetSocketAddress address, Keys keys) {
         this.instance = instance;
         this.address = address;
+        this.whole = null;
+        this.appCookie = BrokerCookie.nameForApp(instance.stamp().app());
+        this.table = instance.routes() == null ? null : RouteTable.EMPTY;
         instance.headers(keys).forEach((name, value) -> headers.put(AsciiString.of(name), AsciiString.of(value)));
+    }
+
+    private Target(Target whole, Route.Endpoint endpoint) {
+        this.instance = whole.instance;
+        this.address = endpoint.address();
+        this.whole = whole;
+        this.appCookie = whole.appCookie;
+        headers.putAll(whole.headers);
+    }
+
+    /** Null if every request goes to this target itself. */
+    @Nullable
+    RouteTable table() {
+        return table;
+    }
+
+    boolean hasRoutesOf(Instance current) {
+        RouteTable known = table;
+        return known == null || known.routes().equals(current.routes());
+    }
+
+    /** Takes up the instance's routes, and returns the targets that none leads to any more. One call at a time. */
+    List<Target> follow(Instance current) {
+        RouteTable known = table;
+        if (known == null) {
+            return List.of();
+        }
+        RouteTable next =
+                known.next(requireNonNullElse(current.routes(), List.of()), endpoint -> new Target(this, endpoint));
+        table = next;
+        return known.targets().values().stream()
+                .filter(target -> !next.targets().containsValue(target))
+                .toList();
     }
 
     /** A pod keeps its UID when it is given a new address, and the old one may go to a stranger. */
@@ -72,6 +117,10 @@ final class Target {
 
     Map<AsciiString, AsciiString> headers() {
         return headers;
+    }
+
+    String appCookie() {
+        return appCookie;
     }
 
     Stamp.Serving serving() {
@@ -93,8 +142,17 @@ final class Target {
         return access.refusal();
     }
 
+    /** A page that polls in the background is not in use. */
+    void noteRequest(Arrival arrival) {
+        if (!arrival.isRead() || Fetches.isVisit(arrival.request())) {
+            markUsed();
+        }
+    }
+
     void markUsed() {
-        if (!used) {
+        if (whole != null) {
+            whole.markUsed();
+        } else if (!used) {
             used = true;
         }
     }
@@ -114,15 +172,18 @@ final class Target {
     }
 
     boolean full() {
-        return connections.size() >= MOST_CONNECTIONS;
+        return whole == null ? connections.size() >= MOST_CONNECTIONS : whole.full();
     }
 
     void adopt(Channel connection) {
         connections.add(connection);
+        if (whole != null) {
+            whole.adopt(connection);
+        }
     }
 
     boolean ended() {
-        return ended;
+        return ended || (whole != null && whole.ended);
     }
 
     /** Returns a future for the closing of all connections. */

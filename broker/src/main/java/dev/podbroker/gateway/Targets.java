@@ -8,6 +8,7 @@ import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionViews;
 import java.net.InetSocketAddress;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -45,6 +46,8 @@ final class Targets {
             dropIfOver(instance.sessionId());
             target = bySession.computeIfAbsent(instance.sessionId(), id -> new Target(instance, address, keys.keys()));
             dropIfOver(instance.sessionId()); // The watch may have fired in between.
+        } else if (!target.hasRoutesOf(instance)) {
+            dropIfOver(instance.sessionId());
         }
         return target.is(instance) && !target.ended() ? target : null;
     }
@@ -73,6 +76,21 @@ final class Targets {
                 .isPresent();
         if (!runs && bySession.remove(sessionId, target)) {
             var unused = target.end(GOING_AWAY);
+        } else if (runs && target.table() != null) {
+            followRoutes(target).forEach(gone -> {
+                var unused = gone.end(GOING_AWAY);
+            });
+        }
+    }
+
+    /** Reads the instance under the lock, so that older routes never replace newer ones. */
+    private List<Target> followRoutes(Target target) {
+        synchronized (target) {
+            return instances
+                    .find(target.sessionId())
+                    .filter(current -> target.is(current) && !target.hasRoutesOf(current))
+                    .map(target::follow)
+                    .orElse(List.of());
         }
     }
 }

@@ -31,6 +31,11 @@ public final class BrokerCookie {
         return cookie.regionMatches(true, start, STEM, 0, STEM.length());
     }
 
+    /** The name of the cookie that goes with one app. It signs nobody in, but is withheld from the app like the others. */
+    public static String nameForApp(String app) {
+        return "broker_" + app;
+    }
+
     public Duration lifetime() {
         return lifetime;
     }

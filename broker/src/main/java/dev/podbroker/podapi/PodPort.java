@@ -1,7 +1,9 @@
 package dev.podbroker.podapi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.podbroker.facade.Facade;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
 import io.netty.channel.Channel;
@@ -38,6 +40,7 @@ public final class PodPort implements AutoCloseable {
     private static final int LARGEST_HEAD = 4096;
 
     private final PodCalls calls;
+    private final Facade facade;
     private final Duration longestCall;
     private final LoopResources loop = LoopResources.create("pod-api", 1, true);
     private final Map<InetAddress, Integer> open = new HashMap<>();
@@ -49,11 +52,12 @@ public final class PodPort implements AutoCloseable {
      *
      * @throws SettingsException if the port cannot be had
      */
-    public PodPort(InetSocketAddress address, PodCalls calls) {
-        this(address, calls, LONGEST_CALL);
+    public PodPort(InetSocketAddress address, PodCalls calls, Facade facade) {
+        this(address, calls, facade, LONGEST_CALL);
     }
 
-    PodPort(InetSocketAddress address, PodCalls calls, Duration longestCall) {
+    PodPort(InetSocketAddress address, PodCalls calls, Facade facade, Duration longestCall) {
+        this.facade = facade;
         this.calls = calls;
         this.longestCall = longestCall;
         try {
@@ -83,12 +87,34 @@ public final class PodPort implements AutoCloseable {
     }
 
     private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
+        String path = new QueryStringDecoder(request.uri()).rawPath();
+        if (Facade.covers(path)) {
+            return Mono.fromFuture(facade.answerPod(callOf(request)), true).flatMap(reply -> {
+                reply.headers().forEach(response::header);
+                return response.status(reply.status())
+                        .keepAlive(false)
+                        .sendString(Mono.just(reply.body()), UTF_8)
+                        .then();
+            });
+        }
         PodCalls.Answer answer = calls.answer(
                 request.method(),
-                new QueryStringDecoder(request.uri()).rawPath(),
+                path,
                 request.requestHeaders().get(HttpHeaderNames.AUTHORIZATION));
         answer.headers().forEach(response::header);
         return response.status(answer.status()).keepAlive(false).sendString(Mono.just(Json.text(answer.body())), UTF_8);
+    }
+
+    /** No forwarding header is believed here, since any pod can write one. */
+    private static Facade.Call callOf(HttpServerRequest request) {
+        return new Facade.Call(
+                request.method().name(),
+                request.requestHeaders().get(HttpHeaderNames.HOST, ""),
+                request.uri(),
+                request.requestHeaders().getAll(HttpHeaderNames.COOKIE),
+                null,
+                "",
+                ((InetSocketAddress) requireNonNull(request.connectionRemoteAddress())).getAddress());
     }
 
     private void limit(Channel channel) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.podbroker.audit.Audit;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
+import dev.podbroker.facade.Facade;
 import dev.podbroker.gateway.Entrances;
 import dev.podbroker.gateway.Gateway;
 import dev.podbroker.gateway.HandOff;
@@ -21,6 +22,9 @@ import dev.podbroker.identity.UserRecords;
 import dev.podbroker.podapi.PodCalls;
 import dev.podbroker.provider.IapSignIn;
 import dev.podbroker.provider.OidcSignIn;
+import dev.podbroker.selkies.BundleSessions;
+import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.selkies.api.SelkiesApi;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Moves;
 import dev.podbroker.session.SessionIndex;
@@ -37,6 +41,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
@@ -133,10 +138,43 @@ class GatewayConfiguration {
 
     @Bean
     PodPortLifecycle podPort(
-            BrokerSettings settings, Backend backend, SessionIndex index, SessionViews views, Gateway gateway) {
+            BrokerSettings settings,
+            Backend backend,
+            SessionIndex index,
+            SessionViews views,
+            Gateway gateway,
+            Facade facade) {
         return new PodPortLifecycle(
                 new InetSocketAddress(settings.bind(), settings.pods().api().port()),
-                new PodCalls(backend, index, views, gateway::markInUse));
+                new PodCalls(backend, index, views, gateway::markInUse),
+                facade);
+    }
+
+    @Bean
+    Facade selkiesApi(
+            SelkiesSettings settings,
+            Backend backend,
+            ObjectProvider<BundleSessions> bundles,
+            Addresses addresses,
+            Gate gate,
+            Catalog catalog,
+            Domains domains,
+            SessionIndex index,
+            SessionViews views,
+            Wishes wishes,
+            Audit audit) {
+        return new SelkiesApi(new SelkiesApi.Parts(
+                settings,
+                backend,
+                bundles.getIfAvailable(BundleSessions::none),
+                addresses,
+                gate,
+                catalog,
+                domains,
+                index,
+                views,
+                wishes,
+                audit));
     }
 
     /** {@link Roles} closes it, while the server's event loops still run. */

@@ -2,6 +2,7 @@ package dev.podbroker.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podbroker.facade.Facade;
 import dev.podbroker.podapi.PodCalls;
 import dev.podbroker.podapi.PodPort;
 import io.netty.util.NetUtil;
@@ -13,11 +14,13 @@ import org.springframework.context.SmartLifecycle;
 final class PodPortLifecycle implements SmartLifecycle {
     private final InetSocketAddress address;
     private final PodCalls calls;
+    private final Facade facade;
     private volatile @Nullable PodPort port;
 
-    PodPortLifecycle(InetSocketAddress address, PodCalls calls) {
+    PodPortLifecycle(InetSocketAddress address, PodCalls calls, Facade facade) {
         this.address = address;
         this.calls = calls;
+        this.facade = facade;
     }
 
     /** How a process of this machine reaches the port, once it is open. */
@@ -35,7 +38,7 @@ final class PodPortLifecycle implements SmartLifecycle {
 
     @Override
     public void start() {
-        port = new PodPort(address, calls);
+        port = new PodPort(address, calls, facade);
     }
 
     @Override

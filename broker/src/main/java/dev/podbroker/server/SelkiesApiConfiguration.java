@@ -11,7 +11,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.PropertySource;
 
-/** Selkies' settings and its HTTP API. */
+/** The settings of Selkies, which its API and its bundles both need. */
 @Configuration(proxyBeanMethods = false)
 class SelkiesApiConfiguration {
 

@@ -19,6 +19,7 @@ import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Stored;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Records what users ask for. The controller does the rest. Every method blocks. */
 public final class Wishes {
@@ -68,14 +69,44 @@ public final class Wishes {
                 () -> index.refresh(key));
     }
 
+    /** Stops the session, unless a later run than this one has been asked for. */
+    public Optional<Session> stopRun(SessionKey key, long run) {
+        return StaleWriteException.retry(
+                () -> index.find(key)
+                        .filter(session -> session.run() <= run)
+                        .map(session -> update(session, spec -> spec.state = SessionSpec.State.STOPPED)),
+                () -> index.refresh(key));
+    }
+
+    /**
+     * Saves choices for the session's next start, and starts nothing.
+     *
+     * @throws RefusedException if a launch with them would not be allowed
+     */
+    public Session choose(Caller caller, SessionKey key, Choices asked) {
+        return StaleWriteException.retry(() -> chooseOnce(caller, key, asked), () -> index.refresh(key));
+    }
+
+    private Session chooseOnce(Caller caller, SessionKey key, Choices asked) {
+        App app = catalog.find(key.app()).orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
+        Session session = index.find(key).orElse(null);
+        Choices choices = admit(app, caller, key, session, asked);
+        return session == null ? create(key, choices, SessionSpec.State.STOPPED) : update(session, choices::writeTo);
+    }
+
+    private Choices admit(App app, Caller caller, SessionKey key, @Nullable Session session, Choices asked) {
+        Choices choices =
+                asked.over(session == null ? Choices.NONE : session.choices().stillAllowed(app, caller));
+        refuseIf(Admission.ofLaunch(app, key, caller, choices, routing));
+        return choices;
+    }
+
     private Session launchOnce(Caller caller, SessionKey key, Choices asked) {
         App app = catalog.find(key.app()).orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
         users.save(caller); // Even if the launch is refused, so that a lost group ends what it allowed.
         refuseIf(Admission.ofApp(app, caller));
         Session session = index.find(key).orElse(null);
-        Choices choices =
-                asked.over(session == null ? Choices.NONE : session.choices().stillAllowed(app, caller));
-        refuseIf(Admission.ofLaunch(app, key, caller, choices, routing));
+        Choices choices = admit(app, caller, key, session, asked);
         boolean newRun = session == null || !session.wanted() || (session.ended() && !session.launchPending());
         if (newRun) {
             refuseIf(app.reportedFault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
@@ -84,7 +115,7 @@ public final class Wishes {
             refuseIf(limit.objection(key, Session::active).map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
         }
         if (session == null) {
-            return create(key, choices);
+            return create(key, choices, SessionSpec.State.RUNNING);
         }
         if (session.spec().deleteHome != null
                 && HomeView.of(session).filter(HomeView::deleting).isPresent()) {
@@ -101,7 +132,7 @@ public final class Wishes {
         });
     }
 
-    private Session create(SessionKey key, Choices choices) {
+    private Session create(SessionKey key, Choices choices, SessionSpec.State state) {
         Optional<String> fault = shelf.get(key.id()).map(Stored::fault);
         if (fault.isPresent()) {
             throw conflict("InvalidSession", "The stored session " + key.id() + " cannot be read: " + fault.get());
@@ -125,8 +156,8 @@ public final class Wishes {
         spec.appName = key.app();
         spec.user = key.user().address();
         spec.sessionName = key.name();
-        spec.state = SessionSpec.State.RUNNING;
-        spec.run = 1L;
+        spec.state = state;
+        spec.run = state == SessionSpec.State.RUNNING ? 1L : 0L;
         choices.writeTo(spec);
         return index.read(shelf.create(key.id(), spec)).orElseThrow();
     }

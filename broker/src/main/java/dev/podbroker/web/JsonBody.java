@@ -42,11 +42,16 @@ final class JsonBody {
 
     /** Empty if there is no body. The reader gets the parser just inside the object, and reads it to its end. */
     static <T> Mono<T> read(ServerHttpRequest request, Function<JsonParser, T> reader) {
+        return bytes(request)
+                .flatMap(body ->
+                        Mono.justOrEmpty(parse(body, request.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE), reader)));
+    }
+
+    /** The body as it was sent, within the same limits. Empty if there is none. */
+    static Mono<byte[]> bytes(ServerHttpRequest request) {
         return DataBufferUtils.join(request.getBody(), LARGEST_BYTES)
                 .map(JsonBody::drain)
                 .filter(body -> body.length > 0)
-                .flatMap(body ->
-                        Mono.justOrEmpty(parse(body, request.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE), reader)))
                 .onErrorMap(
                         DataBufferLimitException.class,
                         large -> new Failure(

@@ -1,5 +1,6 @@
 package dev.podbroker.web;
 
+import dev.podbroker.facade.Facade;
 import dev.podbroker.gateway.Visit;
 import dev.podbroker.gateway.Visits;
 import dev.podbroker.identity.Caller;
@@ -89,7 +90,7 @@ final class VisitFilter implements WebFilter {
             return;
         }
         Caller caller = visit.caller();
-        if (caller == null && onLauncher && path.equals(SignIn.SIGN_OUT_PATH)) {
+        if (caller == null && onLauncher && (path.equals(SignIn.SIGN_OUT_PATH) || Facade.covers(path))) {
             return;
         }
         if (caller == null) {

@@ -72,7 +72,8 @@ final class Porch {
                 new Authority("localhost", "localhost", "http"),
                 false,
                 permit,
-                guest);
+                guest,
+                null);
     }
 
     static String request(String method, String path, String... headers) {

@@ -163,7 +163,7 @@ class RelayPropertiesTest {
                 .response()
                 .forClient(
                         reply,
-                        new Decision.Relay(null, "/", "/app", true, authority(HOST), false, Permit.ALWAYS, null));
+                        new Decision.Relay(null, "/", "/app", true, authority(HOST), false, Permit.ALWAYS, null, null));
         return reply.get("Location");
     }
 

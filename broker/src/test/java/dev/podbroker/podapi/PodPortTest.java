@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.podbroker.facade.Facade;
 import dev.podbroker.gateway.Gateway;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Session;
@@ -163,7 +164,7 @@ class PodPortTest {
                 broker.bean(SessionIndex.class),
                 broker.bean(SessionViews.class),
                 instance -> {});
-        return new PodPort(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), calls, longestCall);
+        return new PodPort(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), calls, broker.bean(Facade.class), longestCall);
     }
 
     private static Socket connect(PodPort port) throws IOException {

@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.routing;
 
+import dev.podbroker.identity.BrokerCookie;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.Routing;
@@ -56,7 +57,7 @@ final class Matches {
                 || header.equalsIgnoreCase(SelkiesSettings.USUAL_AUTH_HEADER);
         boolean cookie = header.equalsIgnoreCase("cookie")
                 && Values.textsByName(condition).values().stream()
-                        .anyMatch(text -> text.contains("broker_" + scope.app())
+                        .anyMatch(text -> text.contains(BrokerCookie.nameForApp(scope.app()))
                                 || (!scope.cookieValue().isEmpty() && text.contains(scope.cookieValue())));
         if (!identity && !cookie) {
             throw new UnservedException(

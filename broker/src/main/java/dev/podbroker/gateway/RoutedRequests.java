@@ -1,0 +1,54 @@
+package dev.podbroker.gateway;
+
+import dev.podbroker.identity.User;
+import dev.podbroker.session.Route;
+import dev.podbroker.session.Stamp;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import org.jspecify.annotations.Nullable;
+
+/** Decides on a request for an instance that has routes of its own. Its sender has been let into the session. */
+final class RoutedRequests {
+    private RoutedRequests() {}
+
+    static Decision decide(
+            Arrival arrival, Target session, RouteTable table, Permit permit, @Nullable User guest) {
+        HttpRequest request = arrival.request();
+        Route route = Route.find(table.routes(), arrival.site().host(), arrival.path());
+        boolean crossOrigin = arrival.sibling() != null;
+        if (crossOrigin
+                && (route == null || !Siblings.areLetIn(request, route.headers().cors()))) {
+            return Siblings.refusal(arrival);
+        }
+        if (route == null) {
+            return unmatched(arrival, table, session.serving());
+        }
+        Target target = table.targetOf(route);
+        if (target == null) {
+            return arrival.refuse(503, "RouteNotReady", "The part of the session that serves this address is not running.");
+        }
+        session.noteRequest(arrival);
+        return new Decision.Relay(
+                target,
+                route.rewritten(request.uri()),
+                "",
+                arrival.site().isLauncher(),
+                arrival.authority(),
+                Fetches.wantsPage(request),
+                permit,
+                guest,
+                new RouteHeaders(route.headers(), crossOrigin ? request.headers().get(HttpHeaderNames.ORIGIN) : null));
+    }
+
+    /** A host's root leads to where the app sees itself. */
+    private static Decision unmatched(Arrival arrival, RouteTable table, Stamp.Serving serving) {
+        String path = arrival.path();
+        boolean root = !path.equals(serving.basePath())
+                && (path.equals("/") || serving.basePath().equals(path + "/"));
+        if (root && !Route.anyNames(table.routes(), arrival.site().host())) {
+            String query = arrival.request().uri().substring(path.length());
+            return arrival.redirect(serving.basePath() + (query.isEmpty() ? serving.launchPath() : query));
+        }
+        return arrival.refuse(404, "NoRoute", "None of the session's routes serves this address.");
+    }
+}
