@@ -1,0 +1,8 @@
+# The chart's values under OLM. They outrank any that are given with --values.
+
+# OLM applies the CRDs, and runs no hooks.
+installJob: {enabled: false}
+# OLM issues the webhook's certificate.
+serviceCa: {provider: none}
+# These name the broker's namespace, which a bundle cannot know.
+networkPolicy: {enabled: false}
