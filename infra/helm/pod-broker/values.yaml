@@ -132,6 +132,17 @@ installJob:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 512Mi}
 
+# See docs/upgrading.md.
+certManager:
+  # Has that Job install or upgrade cert-manager, unless it is someone else's. The Job can then give itself any right.
+  install: false
+  # In place of a download: a ConfigMap of yours, with the key cert-manager.yaml.gz.
+  manifestConfigMap: ""
+  # In place of quay.io/jetstack.
+  registry: ""
+  # For its pods, and again for a first certificate. Give helm a --timeout of more than twice this.
+  timeoutSeconds: 300
+
 gateway:
   replicas: 2
   autoscaling:

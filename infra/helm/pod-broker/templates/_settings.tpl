@@ -55,6 +55,7 @@ routes:
     {{- with $parent.sectionName }}
     section: {{ quote . }}
     {{- end }}
+  request-timeout: {{ .Values.exposure.gateway.requestTimeout | quote }}
   {{- if .Values.exposure.gateway.issuer.name }}
   issuer: {{ toJson .Values.exposure.gateway.issuer }}
   {{- end }}

@@ -18,6 +18,9 @@
 {{- if and (or $v.turn.urls $v.turn.existingSecret $v.turn.coturn.enabled) (not (and $v.turn.urls $v.turn.existingSecret)) }}
 {{- fail "TURN needs both turn.urls and turn.existingSecret" }}
 {{- end }}
+{{- if and $v.certManager.install (not $v.installJob.enabled) }}
+{{- fail "certManager.install needs installJob.enabled, as that Job installs it" }}
+{{- end }}
 {{- if ne (eq $v.tls.profile.type "Custom") (not (empty $v.tls.profile.custom)) }}
 {{- fail "tls.profile.custom goes with tls.profile.type Custom, and each needs the other" }}
 {{- end }}

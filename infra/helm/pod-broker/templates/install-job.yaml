@@ -1,4 +1,5 @@
 {{- if .Values.installJob.enabled }}
+{{- $manifest := and .Values.certManager.install .Values.certManager.manifestConfigMap }}
 # Helm never upgrades CRDs, so the new image does it before anything else changes. A rollback leaves them as they are.
 apiVersion: batch/v1
 kind: Job
@@ -27,6 +28,16 @@ spec:
           args:
             - install
             - --namespace={{ .Release.Namespace }}
+            {{- if .Values.certManager.install }}
+            - --cert-manager
+            - --cert-manager-timeout={{ int .Values.certManager.timeoutSeconds }}
+            {{- with .Values.certManager.registry }}
+            - {{ print "--cert-manager-registry=" . | quote }}
+            {{- end }}
+            {{- end }}
+            {{- if $manifest }}
+            - --cert-manager-manifest=/etc/pod-broker/cert-manager/cert-manager.yaml.gz
+            {{- end }}
           env:
             - {name: JDK_JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1"}
           terminationMessagePolicy: FallbackToLogsOnError
@@ -34,7 +45,15 @@ spec:
           securityContext: {{- include "broker.containerSecurity" $ | nindent 12 }}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            {{- if $manifest }}
+            - {name: cert-manager, mountPath: /etc/pod-broker/cert-manager, readOnly: true}
+            {{- end }}
       volumes:
         - name: tmp
           emptyDir: {sizeLimit: 64Mi}
+        {{- with $manifest }}
+        # Optional, so that a missing one fails the Job with a message, and does not leave it waiting.
+        - name: cert-manager
+          configMap: {name: {{ quote . }}, optional: true}
+        {{- end }}
 {{- end }}
