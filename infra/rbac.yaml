@@ -46,6 +46,11 @@ rules:
     resources: [secrets]
     resourceNames: ["pod-broker-keys","pod-broker-tls"]
     verbs: [list, watch]
+  # Replicas take turns by this one Lease when a file of --terminate-on-files changes.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [pod-broker-restart-gateway]
+    verbs: [get, create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -119,6 +124,9 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, patch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
   - apiGroups: [""]
     resources: [services]
     verbs: [list, watch, patch]

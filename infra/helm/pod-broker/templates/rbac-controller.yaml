@@ -20,6 +20,9 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, patch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
   {{- if eq .Values.serviceCa.provider "builtin" }}
   - apiGroups: [""]
     resources: [services]

@@ -21,6 +21,11 @@ rules:
     resources: [secrets]
     resourceNames: {{ prepend (.Values.tls.secrets | default (list "pod-broker-tls")) (.Values.keys.existingSecret | default "pod-broker-keys") | toJson }}
     verbs: [list, watch]
+  # Replicas take turns by this one Lease when a file of --terminate-on-files changes.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [pod-broker-restart-gateway]
+    verbs: [get, create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,6 +1,7 @@
 package dev.podbroker.cli;
 
 import dev.podbroker.server.BrokerServer;
+import dev.podbroker.server.Restarter;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.Routing;
 import java.util.ArrayList;
@@ -79,6 +80,8 @@ abstract class ServerCommand implements Callable<Integer> {
         ConfigurableApplicationContext broker = BrokerServer.start(mode(), arguments);
         CountDownLatch closed = new CountDownLatch(1);
         broker.addApplicationListener((ApplicationListener<ContextClosedEvent>) event -> closed.countDown());
+        // The exit then takes the same way as after a signal.
+        var unused = broker.getBean(Restarter.class).due().thenRun(closed::countDown);
         closed.await();
         return 0;
     }

@@ -146,7 +146,7 @@ final class Exchange {
     }
 
     void onResponsePart(HttpObject part) {
-        door.noteProgress();
+        door.noteReply(part);
         if (part.decoderResult().isFailure()) {
             ReferenceCountUtil.release(part);
             if (part.decoderResult().cause() instanceof PrematureChannelClosureException) {
@@ -204,6 +204,7 @@ final class Exchange {
 
     /** Answers for the app or, if its reply has begun, cuts it off so that it cannot pass for a whole one. */
     void fail(int status, String reason, String message) {
+        door.traffic().failed(reason);
         Stage reached = stage;
         abandon();
         if (reached == Stage.REPLYING) {
@@ -304,7 +305,7 @@ final class Exchange {
                 || HttpUtil.isContentLengthSet(head)
                 || HttpUtil.isTransferEncodingChunked(head);
         keepUpstream &= delimited;
-        keepClient &= requestComplete;
+        keepClient &= requestComplete && !door.draining();
         responseHeaders.forClient(head.headers(), relay);
         if (oldClient) {
             head.headers().remove(HttpHeaderNames.TRANSFER_ENCODING);

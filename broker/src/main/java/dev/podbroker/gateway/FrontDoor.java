@@ -2,6 +2,7 @@ package dev.podbroker.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
@@ -42,6 +43,8 @@ final class FrontDoor extends ChannelDuplexHandler {
     private final TrustedProxies proxies;
     private final HeaderRules rules;
     private final Patience patience;
+    private final Traffic traffic;
+    private final Drain drain;
     private final Watchdog watchdog;
     private final Deque<HttpObject> waiting = new ArrayDeque<>(2);
 
@@ -58,11 +61,19 @@ final class FrontDoor extends ChannelDuplexHandler {
     /** The last reply has been sent, and the client has yet to close its side. */
     private boolean lingering;
 
-    FrontDoor(Doorman doorman, TrustedProxies proxies, HeaderRules rules, Patience patience) {
+    FrontDoor(
+            Doorman doorman,
+            TrustedProxies proxies,
+            HeaderRules rules,
+            Patience patience,
+            Traffic traffic,
+            Drain drain) {
         this.doorman = doorman;
         this.proxies = proxies;
         this.rules = rules;
         this.patience = patience;
+        this.traffic = traffic;
+        this.drain = drain;
         this.watchdog = new Watchdog(patience.tick(), this::checkPermit, this::currentLimit, this::onSilence);
     }
 
@@ -163,6 +174,33 @@ final class FrontDoor extends ChannelDuplexHandler {
         watchdog.reset();
     }
 
+    /** Takes a part of an app's reply as progress, and counts it. */
+    void noteReply(HttpObject part) {
+        noteProgress();
+        if (part instanceof HttpContent body) {
+            traffic.toClient(body.content().readableBytes());
+        } else if (part instanceof HttpResponse head && head.decoderResult().isSuccess()) {
+            traffic.replied(head.status().code());
+        }
+    }
+
+    Traffic traffic() {
+        return traffic;
+    }
+
+    /** Whether a reply that begins now must say that it is the connection's last. */
+    boolean draining() {
+        return drain.begun();
+    }
+
+    /** Ends the connection if it is between requests. Returns whether it holds something that is worth waiting for. */
+    boolean windDown() {
+        if (!closing && turn != null && turn.over() && !headDue && waiting.isEmpty()) {
+            afterReply(context.writeAndFlush(Unpooled.EMPTY_BUFFER), false);
+        }
+        return closing ? !lingering : turn != null && !turn.endless();
+    }
+
     /** Reads on, unless requests are waiting for their turn already. */
     void resumeReading() {
         if (waiting.isEmpty()) {
@@ -185,7 +223,7 @@ final class FrontDoor extends ChannelDuplexHandler {
 
     void becomeTunnel(HttpResponse upgrade, Upstream upstream, Decision.Relay relay) {
         if (waiting.isEmpty()) {
-            Tunnel.open(context, upgrade, upstream, relay, patience);
+            Tunnel.open(context, upgrade, upstream, relay, patience, traffic);
         } else {
             upstream.close(); // The client did not wait for the 101.
             relay.permit().closed();

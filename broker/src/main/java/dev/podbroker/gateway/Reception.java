@@ -25,6 +25,8 @@ public final class Reception implements AutoCloseable {
     private final @Nullable Certificates certificates;
     private final Semaphore places;
     private final Semaphore overflow = new Semaphore(OVERFLOW);
+    private final Traffic traffic = new Traffic();
+    private final Drain drain = new Drain();
 
     /** With no certificates, it speaks plain HTTP only. It closes those that it is given. */
     public Reception(Addresses addresses, NetworkSettings network, @Nullable Certificates certificates) {
@@ -33,6 +35,14 @@ public final class Reception implements AutoCloseable {
         this.mostConnections = network.maxConnections();
         this.certificates = certificates;
         this.places = new Semaphore(mostConnections);
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public Drain drain() {
+        return drain;
     }
 
     HttpServer installIn(HttpServer server, Doorman doorman, HeaderRules rules, Patience patience) {
@@ -54,8 +64,10 @@ public final class Reception implements AutoCloseable {
                                 rules,
                                 patience);
                     } else if (takePlace(overflow, channel)) {
+                        traffic.failed("GatewayFull");
                         open(channel, probesOnly, rules, brief);
                     } else {
+                        traffic.failed("GatewayFull");
                         Hangups.reset(channel);
                     }
                 });
@@ -69,7 +81,8 @@ public final class Reception implements AutoCloseable {
     }
 
     private void open(Channel channel, Doorman doorman, HeaderRules rules, Patience patience) {
-        FrontDoor door = new FrontDoor(doorman, proxies, rules, patience);
+        FrontDoor door = new FrontDoor(drain.before(doorman, addresses), proxies, rules, patience, traffic, drain);
+        drain.adopt(channel);
         channel.pipeline()
                 .addBefore(NettyPipeline.HttpCodec, FrontDoor.LOOKOUT, door.lookout())
                 .addAfter(NettyPipeline.HttpCodec, FrontDoor.NAME, door);

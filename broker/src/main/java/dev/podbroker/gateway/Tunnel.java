@@ -33,6 +33,7 @@ final class Tunnel {
     private final Channel app;
     private final Target target;
     private final Permit permit;
+    private final Traffic traffic;
     private final FrameReader fromClient = new FrameReader();
     private final FrameReader fromApp = new FrameReader();
     private boolean quiet;
@@ -40,11 +41,14 @@ final class Tunnel {
     private boolean revoked;
     private boolean closed;
 
-    private Tunnel(Channel client, Channel app, Decision.Relay relay, Patience patience) {
+    private Tunnel(Channel client, Channel app, Decision.Relay relay, Patience patience, Traffic traffic) {
         this.client = client;
         this.app = app;
         this.target = relay.target();
         this.permit = relay.permit();
+        this.traffic = traffic;
+        traffic.webSocketOpened();
+        client.closeFuture().addListener(done -> traffic.webSocketClosed());
         every(patience.keepAlive(), this::pingIfQuiet);
         every(patience.tick(), this::checkPermit);
         client.config().setAutoRead(true);
@@ -56,14 +60,15 @@ final class Tunnel {
             HttpResponse upgrade,
             Upstream upstream,
             Decision.Relay relay,
-            Patience patience) {
+            Patience patience,
+            Traffic traffic) {
         door.writeAndFlush(new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1,
                 upgrade.status(),
                 Unpooled.EMPTY_BUFFER,
                 upgrade.headers(),
                 EmptyHttpHeaders.INSTANCE));
-        Tunnel tunnel = new Tunnel(door.channel(), upstream.channel(), relay, patience);
+        Tunnel tunnel = new Tunnel(door.channel(), upstream.channel(), relay, patience, traffic);
         ChannelPipeline pipeline = door.pipeline();
         pipeline.replace(FrontDoor.NAME, "tunnel", tunnel.clientEnd());
         pipeline.remove(NettyPipeline.HttpTrafficHandler); // It drops whatever is written outside a response.
@@ -86,6 +91,7 @@ final class Tunnel {
                         target.markUsed();
                     }
                 }
+                traffic.toApp(bytes.readableBytes());
                 pass(bytes);
             }
         };
@@ -100,6 +106,7 @@ final class Tunnel {
                 while (at < bytes.writerIndex() && !dueToClose()) {
                     at = fromApp.advance(bytes, at);
                 }
+                traffic.toClient(at - bytes.readerIndex());
                 pass(bytes.writerIndex(at));
                 if (dueToClose()) {
                     sayGoodbye();

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
@@ -38,6 +39,7 @@ final class Turn {
     private boolean expectsContinue;
     private boolean replying = true;
     private boolean bodyComplete;
+    private boolean endless;
     private int bytesSinceProgress;
 
     /** Takes the client's address as an app is to see it. */
@@ -57,6 +59,11 @@ final class Turn {
 
     boolean over() {
         return !replying && bodyComplete;
+    }
+
+    /** Whether the reply is one of our own event streams, which a browser takes up again by itself. */
+    boolean endless() {
+        return endless && replying;
     }
 
     /** Whether nothing but the client holds the request up. */
@@ -106,6 +113,7 @@ final class Turn {
             door.noteProgress();
         }
         if (exchange != null) {
+            door.traffic().toApp(part.content().readableBytes());
             exchange.onRequestPart(part);
         } else if (toWeb) {
             context.fireChannelRead(part);
@@ -130,7 +138,8 @@ final class Turn {
                 return;
             }
             // A client that waits for a 100 may or may not send its body now, so the connection cannot go on.
-            keepAlive &= HttpUtil.isKeepAlive(reply) && !(expectsContinue && !bodyComplete);
+            keepAlive &= HttpUtil.isKeepAlive(reply) && !(expectsContinue && !bodyComplete) && !door.draining();
+            endless = reply.headers().contains(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.TEXT_EVENT_STREAM, true);
             if (!keepAlive) {
                 HttpUtil.setKeepAlive(reply, false);
             }

@@ -6,6 +6,8 @@ import dev.podbroker.identity.KeySource;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Exposure;
 import dev.podbroker.session.Instances;
+import dev.podbroker.session.Notices;
+import dev.podbroker.session.RestartTurns;
 import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.BrokerSettings;
@@ -117,6 +119,16 @@ public final class KubernetesBackend implements Backend {
     @Override
     public Supplier<Map<String, String>> secret(String name) {
         return new GivenSecret(api, namespace, name);
+    }
+
+    @Override
+    public Notices notices(Clock clock) {
+        return new ClusterEvents(api.client(), namespace, clock);
+    }
+
+    @Override
+    public RestartTurns restartTurns(RestartTurns.Replica replica, Clock clock) {
+        return new RestartLease(api.client(), namespace, replica, clock);
     }
 
     @Override

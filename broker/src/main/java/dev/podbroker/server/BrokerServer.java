@@ -46,6 +46,7 @@ public final class BrokerServer {
         SpringApplication application = new SpringApplication(CoreConfiguration.class);
         application.setBannerMode(Banner.Mode.OFF);
         application.setLogStartupInfo(false);
+        application.addListeners(new JsonLogs());
         application.setWebApplicationType(WebApplicationType.REACTIVE);
         application.setDefaultProperties(mode == BrokerSettings.Mode.LOCAL ? localDefaults() : clusterDefaults());
         application.addInitializers((ApplicationContextInitializer<GenericApplicationContext>) context -> {

@@ -8,7 +8,6 @@ import dev.podbroker.controller.PhaseAudit;
 import dev.podbroker.gateway.Gateway;
 import dev.podbroker.gateway.Reception;
 import dev.podbroker.identity.SignIn;
-import dev.podbroker.identity.TokenSignIn;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.local.LocalBackend;
@@ -19,13 +18,11 @@ import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.LocalFolders;
 import dev.podbroker.settings.SettingsException;
-import dev.podbroker.work.WorkQueue;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Clock;
-import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
@@ -38,7 +35,7 @@ import org.springframework.context.annotation.Import;
 /** What every role needs. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import(SelkiesApiConfiguration.class)
+@Import({SelkiesApiConfiguration.class, OperationsConfiguration.class})
 class CoreConfiguration {
 
     record ListenAddress(InetAddress host, int port) {}
@@ -147,11 +144,14 @@ class CoreConfiguration {
             Clock clock,
             Audit audit,
             ObjectProvider<Gateway> gateway,
+            Reception reception,
+            Oversight oversight,
             ObjectProvider<SignIn> signIn) {
         return new Roles(
                 backend,
                 settings.runs(BrokerSettings.Role.CONTROLLER)
                         ? () -> new PhaseAudit(index, audit)
+                                .and(oversight.lead().get())
                                 .and(new Controller(
                                         backend,
                                         catalog,
@@ -160,22 +160,15 @@ class CoreConfiguration {
                                         addresses,
                                         settings.limits(),
                                         clock,
-                                        WorkQueue::new))
+                                        oversight.work()))
                         : null,
                 gateway.getIfAvailable(),
-                () -> greeting(addresses, signIn.getIfAvailable()));
+                reception.drain(),
+                settings.shutdown(),
+                new Greeting(settings.logFormat(), addresses, signIn.getIfAvailable()));
     }
 
     private static Path dataOf(BrokerSettings settings) {
         return settings.data() == null ? LocalFolders.data() : Path.of(settings.data());
-    }
-
-    private static String greeting(Addresses addresses, @Nullable SignIn signIn) {
-        if (signIn instanceof TokenSignIn token) {
-            return "Pod Broker is ready. Open this link to sign in:\n\n  " + token.link() + "\n";
-        }
-        return signIn == null
-                ? "Pod Broker's controller is ready."
-                : "Pod Broker is ready at " + addresses.launcherOrigin() + "/";
     }
 }

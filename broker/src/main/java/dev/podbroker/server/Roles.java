@@ -1,7 +1,9 @@
 package dev.podbroker.server;
 
+import dev.podbroker.gateway.Drain;
 import dev.podbroker.gateway.Gateway;
 import dev.podbroker.session.Backend;
+import dev.podbroker.settings.ShutdownSettings;
 import dev.podbroker.store.Subscription;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +14,9 @@ final class Roles implements SmartLifecycle {
     private final Backend backend;
     private final @Nullable Supplier<Subscription> controller;
     private final @Nullable Gateway gateway;
-    private final Supplier<String> greeting;
+    private final Drain drain;
+    private final ShutdownSettings shutdown;
+    private final Greeting greeting;
     private @Nullable Subscription campaign;
     private volatile boolean running;
 
@@ -20,10 +24,14 @@ final class Roles implements SmartLifecycle {
             Backend backend,
             @Nullable Supplier<Subscription> controller,
             @Nullable Gateway gateway,
-            Supplier<String> greeting) {
+            Drain drain,
+            ShutdownSettings shutdown,
+            Greeting greeting) {
         this.backend = backend;
         this.controller = controller;
         this.gateway = gateway;
+        this.drain = drain;
+        this.shutdown = shutdown;
         this.greeting = greeting;
     }
 
@@ -34,17 +42,21 @@ final class Roles implements SmartLifecycle {
             campaign = backend.campaign(controller);
         }
         backend.start();
-        // Not through the log, since the greeting may hold the sign-in link.
-        var unused = backend.ready().thenRun(() -> System.out.println("\n" + greeting.get()));
+        var unused = backend.ready().thenRun(greeting::say);
     }
 
+    /** The Lease is freed before the drain, so that another controller leads meanwhile. */
     @Override
     public void stop() {
         running = false;
+        drain.begin();
         if (campaign != null) {
             campaign.close();
         }
         if (gateway != null) {
+            if (backend.ready().isDone()) {
+                drain.await(shutdown);
+            }
             gateway.close();
         }
     }

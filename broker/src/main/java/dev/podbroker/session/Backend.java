@@ -4,6 +4,7 @@ import dev.podbroker.identity.KeySource;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
+import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -31,6 +32,15 @@ public interface Backend extends AutoCloseable {
      */
     default Supplier<Map<String, String>> secret(String name) {
         throw new SettingsException("only a cluster has Secrets, so name files in place of " + name);
+    }
+
+    /** Where the controller tells admins what happens. */
+    default Notices notices(Clock clock) {
+        return Notices.NONE;
+    }
+
+    default RestartTurns restartTurns(RestartTurns.Replica replica, Clock clock) {
+        return RestartTurns.ALONE;
     }
 
     /** Begins to fill the caches, and returns at once. */

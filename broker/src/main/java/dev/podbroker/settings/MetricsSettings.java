@@ -3,17 +3,23 @@ package dev.podbroker.settings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The port on which Prometheus reads the broker's metrics.
+ * The port on which Prometheus reads the broker's metrics. With no certificate, it speaks plain HTTP.
  *
  * @param port null for none
- * @param tls the certificate to serve; null for plain HTTP
+ * @param secret a Secret with its certificate, which need not exist yet
+ * @param certDir a folder with {@code tls.crt} and {@code tls.key}, in place of the Secret
  */
-public record MetricsSettings(@Nullable Integer port, TlsSettings.@Nullable PemFiles tls) {
+public record MetricsSettings(@Nullable Integer port, @Nullable String secret, @Nullable String certDir) {
 
     public MetricsSettings {
         SettingsException.require(
                 port == null || (port >= 1 && port <= 65535),
                 "broker.metrics.port must be between 1 and 65535, not " + port);
-        SettingsException.require(tls == null || port != null, "broker.metrics.tls needs broker.metrics.port");
+        SettingsException.require(
+                secret == null || certDir == null, "give only one of broker.metrics.secret and broker.metrics.cert-dir");
+    }
+
+    public boolean secure() {
+        return secret != null || certDir != null;
     }
 }

@@ -66,6 +66,13 @@ public final class WorkQueue implements Work {
         }
     }
 
+    /** How many keys are due, and wait for a worker. */
+    public synchronized long waiting() {
+        return threads.isShutdown()
+                ? 0
+                : entries.values().stream().filter(entry -> entry.queued).count();
+    }
+
     /** Interrupts the tasks that are running, and waits a moment for them. */
     @Override
     public void close() {
