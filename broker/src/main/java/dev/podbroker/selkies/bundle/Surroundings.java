@@ -1,0 +1,38 @@
+package dev.podbroker.selkies.bundle;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What bundles learn about the installation.
+ *
+ * @param sysParams the {@code POD_BROKER_PARAM_} settings, without that prefix
+ * @param pullSecrets the registry logins of the broker's namespace
+ */
+public record Surroundings(
+        String projectId,
+        String region,
+        String clientId,
+        String domain,
+        Map<String, String> sysParams,
+        String kubeDnsIp,
+        List<String> additionalCidrs,
+        List<Secret> pullSecrets) {
+
+    /** Stands in where there is no cluster to ask. */
+    public static final Surroundings SAMPLE = new Surroundings(
+            "example-project",
+            "example-region",
+            "example-client",
+            "broker.example.com",
+            Map.of("Domain", "broker.example.com", "AuthHeader", "x-goog-authenticated-user-email", "AuthorizedUserRepoPattern", ".*"),
+            "10.96.0.10",
+            List.of(),
+            List.of());
+
+    @Override
+    public String toString() {
+        return "Surroundings[" + domain + "]";
+    }
+}

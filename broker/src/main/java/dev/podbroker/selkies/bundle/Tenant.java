@@ -1,0 +1,32 @@
+package dev.podbroker.selkies.bundle;
+
+import dev.podbroker.catalog.Choices;
+import dev.podbroker.identity.User;
+import java.util.List;
+
+/**
+ * Whom a bundle is rendered for.
+ *
+ * @param id the user's id, which may be a pinned one
+ * @param tags the known tags of the chosen repository
+ */
+public record Tenant(
+        String user,
+        String username,
+        String id,
+        String cookieValue,
+        String sessionKey,
+        boolean editable,
+        Choices choices,
+        List<String> tags) {
+
+    /** For a render that nothing is started from, and that is the same each time. */
+    public static Tenant sample(User user, Choices choices) {
+        return new Tenant(user.address(), user.address(), user.id(), "0".repeat(40), "abc-defg-hij", false, choices, List.of());
+    }
+
+    @Override
+    public String toString() {
+        return "Tenant[" + user + "]";
+    }
+}
