@@ -1,7 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
 import dev.podbroker.crds.Image;
-import dev.podbroker.gateway.Target;
+import dev.podbroker.selkies.kustomize.Target;
 import dev.podbroker.selkies.kustomize.ImageChange;
 import java.util.List;
 import java.util.Map;

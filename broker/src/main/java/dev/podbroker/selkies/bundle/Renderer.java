@@ -1,6 +1,6 @@
 package dev.podbroker.selkies.bundle;
 
-import dev.podbroker.gateway.Target;
+import dev.podbroker.selkies.kustomize.Target;
 import dev.podbroker.selkies.kustomize.Budget;
 import dev.podbroker.selkies.kustomize.BuildException;
 import dev.podbroker.selkies.kustomize.Kustomization;
