@@ -92,7 +92,7 @@ public final class AppRules {
         return NAME.matches(text) && !RESERVED_NAMES.contains(text);
     }
 
-    static boolean isObjectName(String text) {
+    public static boolean isObjectName(String text) {
         return OBJECT_NAME.matches(text);
     }
 
@@ -112,7 +112,7 @@ public final class AppRules {
         require(!RESERVED_NAMES.contains(name), "metadata.name", "'" + name + "' is one of the broker's own routes");
         require(spec.name == null || spec.name.equals(name), "spec.name", "must equal metadata.name");
         require(
-                spec.icon == null || spec.icon.isEmpty() || isIcon(spec.icon),
+                spec.icon == null || spec.icon.isEmpty() || isIcon(spec.icon) || spec.bundle != null,
                 "spec.icon",
                 "must be an https:, http: or data:image/ URL");
         require(spec.container != null || spec.bundle != null, "spec.container", "is required");
@@ -155,6 +155,9 @@ public final class AppRules {
     }
 
     private void checkEnvironment(AppSpec spec) {
+        if (spec.bundle != null) {
+            return; // What becomes of these is up to its templates.
+        }
         named("spec.appEnv", spec.appEnv, variable -> variable.name, (field, variable) -> {
             form(VARIABLE, field + ".name", variable.name, "a variable's name");
             require(
@@ -240,11 +243,15 @@ public final class AppRules {
     private void checkParams(AppSpec spec) {
         Set<String> names = named("spec.userParams", spec.userParams, param -> param.name, (field, listed) -> {
             Param param = Param.of(listed);
-            form(VARIABLE, field + ".name", listed.name, "a variable's name");
+            if (spec.bundle == null) {
+                form(VARIABLE, field + ".name", listed.name, "a variable's name");
+            }
             try {
                 Optional<String> objection = param.objection(param.defaultValue());
                 // An empty default means that the option is not set, whatever a set one must look like.
+                // Selkies never judged a default, so a bundle's stands.
                 if (objection.isPresent()
+                        && spec.bundle == null
                         && (param.bool() || !param.defaultValue().isEmpty())) {
                     problems.add(new Problem(field + ".default", objection.get()));
                 }

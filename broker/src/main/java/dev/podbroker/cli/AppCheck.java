@@ -25,7 +25,7 @@ import java.util.function.Function;
 
 /** Reads the app files named on a command line, applies a command's own rules, and prints what was found. */
 final class AppCheck {
-    private final Function<AppDocument, List<Finding>> rules;
+    private final Rules rules;
     private final Map<Path, AppFile> files = new LinkedHashMap<>();
     private final Map<String, Map<String, String>> configMaps = new HashMap<>();
     private final Map<String, Finding> names = new HashMap<>();
@@ -49,12 +49,17 @@ final class AppCheck {
         }
     }
 
-    private AppCheck(Function<AppDocument, List<Finding>> rules) {
+    /** A command's own rules. They see the ConfigMaps of all the files. */
+    interface Rules {
+        List<Finding> judge(AppDocument app, Map<String, Map<String, String>> configMaps);
+    }
+
+    private AppCheck(Rules rules) {
         this.rules = rules;
     }
 
     /** Each path is a file or a folder, and must hold an app. */
-    static Result run(List<Path> paths, Function<AppDocument, List<Finding>> rules) {
+    static Result run(List<Path> paths, Rules rules) {
         AppCheck check = new AppCheck(rules);
         paths.forEach(check::read);
         check.files.values().forEach(file -> check.configMaps.putAll(file.configMaps()));
@@ -84,7 +89,7 @@ final class AppCheck {
         for (AppDocument app : file.apps()) {
             List<Finding> own = new ArrayList<>(app.findings());
             own.addAll(app.check(this::accessProblems, Severity.ERROR));
-            own.addAll(rules.apply(app));
+            own.addAll(rules.judge(app, configMaps));
             nameClash(app).ifPresent(own::add);
             if (own.stream().noneMatch(Finding::isError)) {
                 sound.add(app);

@@ -1,5 +1,16 @@
 package dev.podbroker.cli;
 
+import java.util.function.Function;
+import java.util.Optional;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import dev.podbroker.selkies.bundle.BundleException;
+import dev.podbroker.selkies.bundle.Tenant;
+import dev.podbroker.selkies.bundle.Bundles;
+import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.crds.AppSpec;
+import dev.podbroker.catalog.Problem;
+import dev.podbroker.appfile.AppDocument;
 import dev.podbroker.appfile.Finding;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
@@ -58,25 +69,55 @@ final class RenderCommand implements Callable<Integer> {
     @Option(names = "--namespace", paramLabel = "NAME", description = "The broker's. Default: ${DEFAULT-VALUE}.")
     String namespace = BrokerSettings.DEFAULT_NAMESPACE;
 
+    @Option(names = "--bundles", paramLabel = "DIR", description = "For Selkies apps: holds a folder for each ConfigMap, with a file for each key.")
+    @Nullable
+    Path bundles;
+
+    @Option(names = "--context", paramLabel = "FILE", description = "For Selkies apps: a recorded context. Prints what Selkies would apply in it, whatever the other options say.")
+    @Nullable
+    Path context;
+
     @Override
     public Integer call() {
         User owner = User.parse(user).orElseThrow(() -> new SettingsException("--user must be a user's address"));
-        AppCheck.Result checked =
-                AppCheck.run(List.of(file), app -> app.check(ClusterRules::check, Finding.Severity.ERROR));
+        BundleFolder folder = new BundleFolder(bundles);
+        AppCheck.Result checked = AppCheck.run(List.of(file), (app, configMaps) -> app.check(RenderCommand::problems, Finding.Severity.ERROR));
         checked.printFindings(command.commandLine().getErr());
         if (!checked.passed()) {
             return 1;
         }
-        SessionObjects objects = new SessionObjects(namespace, BrokerSettings.Pods.DEFAULTS);
-        KubernetesSerialization yaml = new KubernetesSerialization();
-        String documents = checked.sound().stream()
-                .flatMap(document -> objects.all(launch(new App(document.stored(), null), owner)).stream())
-                .map(yaml::asYaml)
-                .distinct()
-                .collect(Collectors.joining());
-        command.commandLine().getOut().print(documents);
+        Set<String> documents = new LinkedHashSet<>();
+        for (AppDocument document : checked.sound()) {
+            try {
+                render(new App(document.stored(), null), owner, folder.behind(checked.configMaps())).forEach(documents::add);
+            } catch (BundleException e) {
+                String hint = bundles == null && e.isMissing() ? "; name the folder that holds it with --bundles" : "";
+                command.commandLine().getErr().println(document.locate(new Problem("spec.bundle", e.getMessage() + hint), Finding.Severity.ERROR));
+                return 1;
+            }
+        }
+        command.commandLine().getOut().print(String.join("", documents));
         command.commandLine().getOut().flush();
         return 0;
+    }
+
+    /** What is wrong with a bundle shows when it is rendered. */
+    private static List<Problem> problems(AppSpec spec) {
+        return spec.bundle == null ? ClusterRules.check(spec) : List.of();
+    }
+
+    private Stream<String> render(App app, User owner, Function<String, Optional<Map<String, String>>> configMaps) {
+        SessionObjects objects = new SessionObjects(namespace, BrokerSettings.Pods.DEFAULTS);
+        if (app.spec().bundle == null) {
+            if (context != null) {
+                throw new SettingsException("--context is for apps with a bundle, and " + app.name() + " has none");
+            }
+            return objects.all(launch(app, owner)).stream().map(new KubernetesSerialization()::asYaml);
+        }
+        BundleRendering rendering = new BundleRendering(app, Bundles.of(app.spec(), configMaps));
+        return context != null
+                ? rendering.asSelkies(context)
+                : rendering.asOurs(Tenant.sample(owner, launch(app, owner).choices()), SelkiesSettings.from(System.getenv()), objects);
     }
 
     /** Access rules are no concern here, so the user counts as a member of every tier's groups. */

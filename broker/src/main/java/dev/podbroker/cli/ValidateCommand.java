@@ -1,5 +1,8 @@
 package dev.podbroker.cli;
 
+import picocli.CommandLine.Option;
+import java.util.ArrayList;
+import dev.podbroker.appfile.Finding;
 import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.kubernetes.ClusterFindings;
@@ -22,9 +25,19 @@ public final class ValidateCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "An app file, or a folder of them.")
     private List<Path> paths = List.of();
 
+    @Option(names = "--bundles", paramLabel = "DIR", description = "For Selkies apps: holds a folder for each ConfigMap, with a file for each key.")
+    private @Nullable Path bundles;
+
     @Override
     public Integer call() {
-        AppCheck.Result result = AppCheck.run(paths, ClusterFindings::of);
+        BundleFolder folder = new BundleFolder(bundles);
+        AppCheck.Result result = AppCheck.run(paths, (app, configMaps) -> {
+            List<Finding> findings = new ArrayList<>(ClusterFindings.of(app));
+            if (findings.stream().noneMatch(Finding::isError)) {
+                findings.addAll(BundleFindings.of(app, folder.behind(configMaps), bundles != null));
+            }
+            return findings;
+        });
         result.printFindings(requireNonNull(spec).commandLine().getErr());
         PrintWriter out = spec.commandLine().getOut();
         result.sound().forEach(app -> out.println(app.file() + ": " + app.name() + ": OK"));

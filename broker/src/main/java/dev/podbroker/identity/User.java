@@ -68,7 +68,7 @@ public final class User {
     }
 
     /** The name of the user's BrokerUser. */
-    String recordName() {
+    public String recordName() {
         return "user-" + hash;
     }
 

@@ -1,5 +1,11 @@
 package dev.podbroker.selkies.bundle;
 
+import java.util.ArrayList;
+import dev.podbroker.settings.Routing;
+import dev.podbroker.selkies.routing.VirtualServices;
+import dev.podbroker.selkies.routing.Scope;
+import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.selkies.template.TemplateException;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Param;
@@ -48,9 +54,17 @@ public final class BundleCheck {
         }
     }
 
-    /** For an app without {@link #problems}: the tiers and switches under which it would fail, tried one at a time. */
-    public static List<Problem> warnings(App app, Bundles bundles, Surroundings surroundings) {
-        return app.spec().type == AppSpec.Type.DEPLOYMENT ? List.of() : new BundleCheck(app, bundles, surroundings).warnings();
+    /**
+     * For an app without {@link #problems}: the routing rules that would not be served, and the tiers and switches under
+     * which it would fail, tried one at a time.
+     */
+    public static List<Problem> warnings(App app, Bundles bundles, SelkiesSettings settings) {
+        BundleCheck check = new BundleCheck(app, bundles, Surroundings.offline(settings));
+        List<Problem> warnings = new ArrayList<>(check.unserved(settings));
+        if (app.spec().type != AppSpec.Type.DEPLOYMENT) {
+            warnings.addAll(check.failingChoices());
+        }
+        return warnings;
     }
 
     /** Every stage of the app, in order, for one user. */
@@ -74,7 +88,16 @@ public final class BundleCheck {
         return unparsed.isEmpty() ? stages.stream().flatMap(stage -> renderFault(stage).stream()).map(this::located).toList() : unparsed;
     }
 
-    private List<Problem> warnings() {
+    private List<Problem> unserved(SelkiesSettings settings) {
+        Tenant tenant = Tenant.sample(SOMEONE, Choices.NONE);
+        List<Rendered> stages = stages(app, surroundings, tenant).stream().map(stage -> Renderer.render(stage, bundles)).toList();
+        Scope scope = new Scope(app.name(), stages.get(0).namespace(), tenant.cookieValue(), settings.withDefaults(surroundings.domain()), Routing.HOST);
+        return VirtualServices.translate(stages.stream().flatMap(stage -> stage.all().stream()).toList(), scope).unserved().stream()
+                .map(rule -> new Problem(field(0), rule))
+                .toList();
+    }
+
+    private List<Problem> failingChoices() {
         Map<String, Choices> variants = new LinkedHashMap<>();
         for (Tier tier : app.tiers()) {
             if (app.mayChange(AppSpec.WritableField.NODE_TIER) && !app.defaultTier().equals(Optional.of(tier))) {

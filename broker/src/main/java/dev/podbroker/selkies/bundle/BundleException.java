@@ -7,6 +7,8 @@ import static java.util.Objects.requireNonNull;
 public final class BundleException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private static final String MISSING = "BundleMissing";
+
     private final String reason;
 
     private BundleException(String reason, String message) {
@@ -15,7 +17,7 @@ public final class BundleException extends RuntimeException {
     }
 
     static BundleException missing(String configMap) {
-        return new BundleException("BundleMissing", "the ConfigMap " + configMap + " does not exist");
+        return new BundleException(MISSING, "the ConfigMap " + configMap + " does not exist");
     }
 
     static BundleException invalid(String message) {
@@ -24,6 +26,11 @@ public final class BundleException extends RuntimeException {
 
     static BundleException refused(String message) {
         return new BundleException("InvalidOption", message);
+    }
+
+    /** Whether a ConfigMap is absent, and not faulty. */
+    public boolean isMissing() {
+        return reason.equals(MISSING);
     }
 
     public Cause asCause() {

@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.bundle;
 
+import dev.podbroker.selkies.template.Template;
 import org.jspecify.annotations.Nullable;
 
 /** One key of a bundle's ConfigMap. A template is parsed once, when it is first needed. */

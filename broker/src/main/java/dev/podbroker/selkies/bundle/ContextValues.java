@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.bundle;
 
+import dev.podbroker.selkies.template.Struct;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Tier;
 import java.util.List;

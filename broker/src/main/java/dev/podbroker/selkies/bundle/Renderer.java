@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.bundle;
 
+import dev.podbroker.selkies.template.TemplateException;
+import dev.podbroker.selkies.template.Struct;
+import dev.podbroker.selkies.template.Output;
 import dev.podbroker.selkies.kustomize.Target;
 import dev.podbroker.selkies.kustomize.Budget;
 import dev.podbroker.selkies.kustomize.BuildException;
@@ -67,9 +70,11 @@ public final class Renderer {
     }
 
     private Source source(BundleFile file, Struct values) {
-        Source source = file.isTemplate()
-                ? new Source(file.path(), file.template().render(values, templateBudget), IntUnaryOperator.identity(), atoms)
-                : Source.literal(file.path(), file.text());
+        Source source = Source.literal(file.path(), file.text());
+        if (file.isTemplate()) {
+            Output output = file.template().trace(values, templateBudget);
+            source = new Source(file.path(), output.text(), output::sourceLine, atoms);
+        }
         budget.spend(source);
         return source;
     }

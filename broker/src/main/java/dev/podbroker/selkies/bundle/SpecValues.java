@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
+import dev.podbroker.selkies.template.Pointer;
+import dev.podbroker.selkies.template.Struct;
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Tier;

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
+import java.util.TreeMap;
+import dev.podbroker.selkies.SelkiesSettings;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,26 @@ public record Surroundings(
             "10.96.0.10",
             List.of(),
             List.of());
+
+    /** The settings, with samples for what they leave out and for what only a cluster knows. */
+    public static Surroundings offline(SelkiesSettings settings) {
+        SelkiesSettings filled = settings.withDefaults(SAMPLE.domain);
+        Map<String, String> params = new TreeMap<>(SAMPLE.sysParams);
+        params.putAll(filled.params());
+        return new Surroundings(
+                or(filled.projectId(), SAMPLE.projectId),
+                or(filled.region(), SAMPLE.region),
+                or(filled.clientId(), SAMPLE.clientId),
+                filled.domain(),
+                params,
+                SAMPLE.kubeDnsIp,
+                filled.egressRanges(),
+                List.of());
+    }
+
+    private static String or(String given, String sample) {
+        return given.isEmpty() ? sample : given;
+    }
 
     @Override
     public String toString() {

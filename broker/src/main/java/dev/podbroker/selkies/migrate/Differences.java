@@ -62,8 +62,7 @@ record Differences(Inventory inventory, SelkiesSettings settings, Surroundings s
         if (!problems.isEmpty()) {
             return problems.stream().map(problem -> "cannot be launched: " + problem).toList();
         }
-        Bundles bundles = Bundles.of(app.spec(), inventory::configMap);
-        return Stream.concat(BundleCheck.warnings(app, bundles, surroundings).stream(), Preview.unserved(app, bundles, settings).stream())
+        return BundleCheck.warnings(app, Bundles.of(app.spec(), inventory::configMap), settings).stream()
                 .map(Problem::toString)
                 .toList();
     }
