@@ -31,7 +31,7 @@ public record Param(
      *
      * @throws PatternSyntaxException if the app's own pattern is broken
      */
-    Optional<String> objection(String value) {
+    public Optional<String> objection(String value) {
         if (bool) {
             return value.equals("true") || value.equals("false")
                     ? Optional.empty()

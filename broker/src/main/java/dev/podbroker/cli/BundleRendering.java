@@ -37,7 +37,7 @@ record BundleRendering(App app, Bundles bundles) {
     /** What this broker would apply: a session, or a pool and then one claim on it. */
     Stream<String> asOurs(Tenant tenant, SelkiesSettings settings, SessionObjects broker) {
         return BundleCheck.stages(app, Surroundings.offline(settings), tenant).stream()
-                .flatMap(stage -> Fitting.of(Renderer.render(stage, bundles).all(), broker).stream())
+                .flatMap(stage -> Renderer.render(stage, bundles).all().stream())
                 .map(YamlWriter::document);
     }
 }
