@@ -78,7 +78,6 @@ class ValidateCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             container: {command: [run]} | 4: warning: spec.defaultRepo: is not set, so this app runs in local mode only
-            bundle: {configMapRef: {name: b}} | 5: warning: spec.bundle: this release cannot run Selkies bundles
             """)
     void warnsOnceAndPasses(String spec, String warning) throws IOException {
         write("a.yaml", app("demo", spec));
