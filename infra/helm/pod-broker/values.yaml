@@ -221,6 +221,12 @@ turn:
     nodeSelector: {}
     tolerations: []
 
+selkies:
+  # Gives the controller the rights that Selkies' bundles need. See docs/bundles.md.
+  enabled: false
+  # RBAC rules for any further kinds in your bundles. Each kind needs get, list, create, patch and delete.
+  extraRules: []
+
 # Any other property of docs/settings.md, without "broker.", as in {limits: {per-user: 3}}. It outranks the above.
 settings: {}
 

@@ -25,6 +25,11 @@ spec:
         - namespaceSelector: {}
           podSelector:
             matchLabels: {app.broker/broker: {{ $.Release.Namespace | quote }}}
+        {{- if $.Values.selkies.enabled }}
+        - namespaceSelector: {}
+          podSelector:
+            matchExpressions: [{key: app.kubernetes.io/managed-by, operator: In, values: [pod-broker, reservation-broker]}]
+        {{- end }}
     {{- else if $.Values.webhook.enabled }}
     # From anywhere, as the API server has no address that holds on every cluster.
     - ports: [{port: 9443, protocol: TCP}]

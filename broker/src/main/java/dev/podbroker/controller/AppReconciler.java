@@ -48,8 +48,9 @@ final class AppReconciler {
         if (status.domains != null) {
             addExposure(status, app, backend.exposure().of(name), clock.instant());
         }
+        backend.workloads().whyPartlyServed(app).ifPresent(cause -> addUnserved(status, app, cause, clock.instant()));
         // Only by the clock, since every gateway hears of each write and a class claims many spares at once.
-        status.warmPool = pools.statusOf(name).orElse(null);
+        status.warmPool = pools.statusOf(name).or(() -> backend.workloads().poolOf(app)).orElse(null);
         if (!Json.same(status, app.stored().status())) {
             backend.store().apps().updateStatus(app.stored(), status);
         }
@@ -71,6 +72,14 @@ final class AppReconciler {
                 before == null ? null : before.conditions,
                 now);
         return status;
+    }
+
+    private static void addUnserved(AppStatus status, App app, Cause cause, Instant now) {
+        AppStatus before = app.stored().status();
+        Condition served = Conditions.of(
+                "RoutesAccepted", false, cause, app.stored().generation(), before == null ? null : before.conditions, now);
+        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(served))
+                .toList();
     }
 
     /** An app that is refused a name still runs, so that has a condition of its own. */

@@ -2,6 +2,7 @@ package dev.podbroker.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.catalog.UseSigns;
@@ -9,6 +10,7 @@ import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Route;
 import dev.podbroker.session.Stamp;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpStatusClass;
@@ -19,6 +21,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -121,12 +124,15 @@ final class IdleProber implements AutoCloseable {
     private Mono<Optional<Instant>> lastUse(Instance instance) {
         Stamp.Serving serving = instance.stamp().serving();
         UseSigns.Probe probe = requireNonNull(serving.useSigns().probe());
-        InetSocketAddress address = requireNonNull(instance.address());
+        String path = serving.basePath() + probe.path();
+        Route route = Route.find(requireNonNullElse(instance.routes(), List.of()), "", path);
+        Route.Endpoint routed = route == null ? null : route.endpoint();
+        InetSocketAddress address = routed == null ? requireNonNull(instance.address()) : routed.address();
         Map<String, String> headers = instance.headers(keys.keys());
         return http.remoteAddress(() -> address)
                 .headers(request -> headers.forEach(request.set(HttpHeaderNames.ACCEPT, "application/json")::set))
                 .get()
-                .uri(serving.basePath() + probe.path())
+                .uri(route == null ? path : route.rewritten(path))
                 .response((response, body) -> response.status().codeClass() == HttpStatusClass.SUCCESS
                         ? body.asByteArray()
                         : Mono.error(new ProbeAnswer.UnusableException(

@@ -57,12 +57,12 @@ public final class PodReader {
 
     private final Pod pod;
     private final PodStatus status;
-    private final Stamp stamp;
+    private final @Nullable String tier;
 
-    private PodReader(Pod pod, Stamp stamp) {
+    private PodReader(Pod pod, @Nullable String tier) {
         this.pod = pod;
         this.status = requireNonNullElse(pod.getStatus(), new PodStatus());
-        this.stamp = stamp;
+        this.tier = tier;
     }
 
     /** Null for a pod that bears our labels but is not where its session's pod belongs, or lacks our stamp. */
@@ -70,15 +70,15 @@ public final class PodReader {
         String stamped = Names.annotation(pod, Names.STAMP_ANNOTATION);
         try {
             Stamp stamp = Json.parse(requireNonNullElse(stamped, ""), Stamp.class);
-            return isInPlace(pod, stamp) ? new PodReader(pod, stamp).instance() : null;
+            return isInPlace(pod, stamp) ? new PodReader(pod, stamp.tier()).instance(stamp) : null;
         } catch (JacksonException | IllegalArgumentException e) {
             return null;
         }
     }
 
     /** What holds back a pod whose containers restart by themselves. It is pending, without a cause if all of them run. */
-    public static Reading hindrance(Pod pod, Stamp stamp) {
-        PodReader reader = new PodReader(pod, stamp);
+    public static Reading hindrance(Pod pod, @Nullable String tier) {
+        PodReader reader = new PodReader(pod, tier);
         boolean allRun = !reader.status.getContainerStatuses().isEmpty()
                 && reader.status.getContainerStatuses().stream()
                         .allMatch(each -> each.getState() != null && each.getState().getRunning() != null);
@@ -102,21 +102,21 @@ public final class PodReader {
         return namespace.equals(Names.namespaceOfSession(name));
     }
 
-    private String sessionId() {
+    private String sessionId(Stamp stamp) {
         String name = pod.getMetadata().getName();
         return stamp.warmName() == null ? name : requireNonNullElse(Names.label(pod, Names.SESSION_LABEL), name);
     }
 
-    private Instance instance() {
+    private Instance instance(Stamp stamp) {
         Reading reading = reading();
         byte[] ip = status.getPodIP() == null ? null : NetUtil.createByteArrayFromIpAddressString(status.getPodIP());
         return new Instance(
-                sessionId(),
+                sessionId(stamp),
                 pod.getMetadata().getUid(),
                 stamp,
                 reading.state(),
                 reading.cause(),
-                ip == null ? null : address(ip),
+                ip == null ? null : address(ip, stamp),
                 Instant.parse(pod.getMetadata().getCreationTimestamp()),
                 running()
                         .flatMap(running -> Session.parseTime(running.getStartedAt()))
@@ -244,8 +244,8 @@ public final class PodReader {
         if (detail.toLowerCase(Locale.ROOT).matches("(?s).*(persistentvolumeclaim|volumebinding).*")) {
             return new Cause(WAITING_FOR_VOLUME, "Waiting for a volume. " + detail);
         }
-        String tier = stamp.tier() == null ? "this app" : "the tier " + stamp.tier();
-        return new Cause("NoNodeFits", "No node fits " + tier + " yet. Still waiting, as one may be added. " + detail);
+        String what = tier == null ? "this app" : "the tier " + tier;
+        return new Cause("NoNodeFits", "No node fits " + what + " yet. Still waiting, as one may be added. " + detail);
     }
 
     private Optional<ContainerStateRunning> running() {
@@ -272,7 +272,7 @@ public final class PodReader {
                 .findFirst();
     }
 
-    private InetSocketAddress address(byte[] ip) {
+    private static InetSocketAddress address(byte[] ip, Stamp stamp) {
         try {
             return new InetSocketAddress(
                     InetAddress.getByAddress(ip), stamp.serving().port());

@@ -2,6 +2,7 @@ package dev.podbroker.session;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.crds.PoolStatus;
 import dev.podbroker.store.Subscription;
 import java.util.Optional;
 
@@ -12,6 +13,16 @@ import java.util.Optional;
 public interface Workloads {
     /** Why this back end cannot run the app, sound as it is. */
     Optional<Cause> whyUnfit(App app);
+
+    /** Which of the app's own routes are not followed. It runs all the same. */
+    default Optional<Cause> whyPartlyServed(App app) {
+        return Optional.empty();
+    }
+
+    /** How the app's pool stands, if the back end keeps that itself and not through {@link #spares}. */
+    default Optional<PoolStatus> poolOf(App app) {
+        return Optional.empty();
+    }
 
     /**
      * Starts a spare, or an instance for a session unless that has one.
