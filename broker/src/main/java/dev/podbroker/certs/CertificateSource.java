@@ -25,6 +25,11 @@ public record CertificateSource(String name, Supplier<Pem> reader) {
 
     /** A certificate chain, the server's own certificate first, and its private key. */
     public record Pem(String chain, String key) {
+        /** From the entries of a Secret. */
+        static Pem of(Map<String, String> entries) {
+            return new Pem(entry(entries, "tls.crt"), entry(entries, "tls.key"));
+        }
+
         @Override
         public String toString() {
             return "Pem[withheld]";
@@ -39,18 +44,16 @@ public record CertificateSource(String name, Supplier<Pem> reader) {
      * Only a Secret with one of the broker's own names will do. No controller copies those to a pod, whatever its own
      * settings are.
      *
+     * @param setting the one that gave the name
      * @param open follows the Secret of a name, and gives its entries as they are now
      */
-    public static CertificateSource ofSecret(String name, Function<String, Supplier<Map<String, String>>> open) {
+    public static CertificateSource ofSecret(String setting, String name, Function<String, Supplier<Map<String, String>>> open) {
         if (!name.startsWith(AppRules.PRIVATE_SECRET_PREFIX)) {
-            throw new SettingsException("broker.tls.secrets: the name " + name + " must begin with "
+            throw new SettingsException(setting + ": the name " + name + " must begin with "
                     + AppRules.PRIVATE_SECRET_PREFIX + ", or an app could have the key copied to users' pods");
         }
         Supplier<Map<String, String>> secret = open.apply(name);
-        return new CertificateSource("the Secret " + name, () -> {
-            Map<String, String> entries = secret.get();
-            return new Pem(entry(entries, "tls.crt"), entry(entries, "tls.key"));
-        });
+        return new CertificateSource("the Secret " + name, () -> Pem.of(secret.get()));
     }
 
     private static String entry(Map<String, String> entries, String key) {
@@ -61,7 +64,7 @@ public record CertificateSource(String name, Supplier<Pem> reader) {
         return value;
     }
 
-    private static String read(Path file) {
+    static String read(Path file) {
         if (!Files.isRegularFile(file)) {
             throw new IllegalArgumentException("there is no file " + file);
         }

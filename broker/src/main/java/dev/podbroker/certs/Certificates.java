@@ -1,57 +1,96 @@
 package dev.podbroker.certs;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.podbroker.settings.SettingsException;
+import io.netty.channel.Channel;
 import io.netty.handler.ssl.SslContext;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import static java.util.Objects.requireNonNull;
 
 /** The last good certificate of each source. A renewal reaches new connections, and open ones keep what they have. */
 public final class Certificates implements AutoCloseable {
+    /** Polled, since no file watch follows the links by which the kubelet and certbot swap files. */
+    static final long POLL_SECONDS = 2;
+
     private static final Logger log = LoggerFactory.getLogger(Certificates.class);
 
-    /** Polled, since no file watch follows the links by which the kubelet and certbot swap files. */
-    private static final long POLL_SECONDS = 2;
-
+    private final Supplier<TlsProfile> profile;
     private final Clock clock;
-    private final List<Slot> slots = new ArrayList<>();
+    private final List<Slot> slots;
     private final ScheduledExecutorService poller =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("certificates", true));
 
-    /**
-     * Reads at least one source, and keeps reading until it is closed.
-     *
-     * @throws SettingsException if any of them cannot serve
-     */
-    public Certificates(List<CertificateSource> sources, Clock clock) {
+    private Certificates(List<CertificateSource> sources, Supplier<TlsProfile> profile, Clock clock) {
+        this.profile = profile;
         this.clock = clock;
-        for (CertificateSource source : sources) {
-            try {
-                slots.add(new Slot(source, ServerCertificate.of(source.reader().get(), clock.instant())));
-            } catch (RuntimeException e) {
-                throw new SettingsException("TLS cannot use " + source.name() + ": " + e.getMessage());
-            }
-        }
-        var unused = poller.scheduleWithFixedDelay(this::renew, POLL_SECONDS, POLL_SECONDS, TimeUnit.SECONDS);
+        this.slots = sources.stream().map(Slot::new).toList();
+        slots.forEach(slot -> slot.read(profile, clock.instant()));
     }
 
-    /** A client that names no host, or an unknown one, gets the first source's certificate. */
+    /**
+     * Reads at least one source, and keeps reading until it is closed. One that cannot serve is left out until it can.
+     *
+     * @throws SettingsException if none can serve
+     */
+    public static Certificates of(List<CertificateSource> sources, Supplier<TlsProfile> profile, Clock clock) {
+        Certificates certificates = new Certificates(sources, profile, clock);
+        if (certificates.first(any -> true) == null) {
+            certificates.close();
+            throw new SettingsException(
+                    certificates.slots.stream().map(slot -> slot.fault).collect(Collectors.joining("; ")));
+        }
+        return certificates.follow();
+    }
+
+    /** For a listener whose certificate may be issued only after the process has started. */
+    public static Certificates awaiting(CertificateSource source, Supplier<TlsProfile> profile, Clock clock) {
+        return new Certificates(List.of(source), profile, clock).follow();
+    }
+
+    /** A client that names no host, or an unknown one, gets the first certificate. There must be one. */
     public SslContext contextFor(@Nullable String host) {
         ServerCertificate named = host == null ? null : find(host);
-        return (named == null ? slots.get(0).current : named).context();
+        return requireNonNull(named == null ? first(any -> true) : named).context();
+    }
+
+    /** Makes a new connection speak TLS alone, with the first certificate, or closes it if there is none yet. */
+    public void secure(Channel channel) {
+        ServerCertificate certificate = first(any -> true);
+        if (certificate == null) {
+            var unused = channel.close();
+        } else {
+            channel.pipeline().addFirst(certificate.context().newHandler(channel.alloc()));
+        }
     }
 
     public boolean covers(String host) {
         return find(host) != null;
+    }
+
+    /** Of those that are served, by the name of the source. */
+    public Map<String, Instant> expiries() {
+        Map<String, Instant> expiries = new HashMap<>();
+        for (Slot slot : slots) {
+            ServerCertificate certificate = slot.current;
+            if (certificate != null) {
+                expiries.put(slot.source.name(), certificate.expires());
+            }
+        }
+        return expiries;
     }
 
     @Override
@@ -60,7 +99,16 @@ public final class Certificates implements AutoCloseable {
     }
 
     synchronized void renew() {
-        slots.forEach(slot -> slot.renew(clock.instant()));
+        for (Slot slot : slots) {
+            slot.read(profile, clock.instant());
+            slot.report();
+        }
+    }
+
+    private Certificates follow() {
+        slots.forEach(Slot::report);
+        var unused = poller.scheduleWithFixedDelay(this::renew, POLL_SECONDS, POLL_SECONDS, TimeUnit.SECONDS);
+        return this;
     }
 
     /** The very name beats a wildcard, which stands for one label. */
@@ -72,9 +120,13 @@ public final class Certificates implements AutoCloseable {
     }
 
     private @Nullable ServerCertificate firstWith(String name) {
+        return first(certificate -> certificate.names().contains(name));
+    }
+
+    private @Nullable ServerCertificate first(Predicate<ServerCertificate> wanted) {
         for (Slot slot : slots) {
             ServerCertificate certificate = slot.current;
-            if (certificate.names().contains(name)) {
+            if (certificate != null && wanted.test(certificate)) {
                 return certificate;
             }
         }
@@ -83,33 +135,39 @@ public final class Certificates implements AutoCloseable {
 
     private static final class Slot {
         private final CertificateSource source;
-        private volatile ServerCertificate current;
-        private String lastFault = "";
+        private volatile @Nullable ServerCertificate current;
+        private String fault = "";
+        private String reported = "";
 
-        Slot(CertificateSource source, ServerCertificate first) {
+        Slot(CertificateSource source) {
             this.source = source;
-            this.current = first;
         }
 
-        void renew(Instant now) {
+        void read(Supplier<TlsProfile> profile, Instant now) {
+            ServerCertificate before = current;
             try {
                 CertificateSource.Pem pem = source.reader().get();
-                if (!pem.equals(current.pem()) || now.isAfter(current.expires())) {
-                    current = ServerCertificate.of(pem, now);
-                    log.info("Took up {} for {}, valid until {}", source.name(), current.names(), current.expires());
+                if (before == null || !pem.equals(before.pem()) || now.isAfter(before.expires())) {
+                    ServerCertificate read = ServerCertificate.of(pem, profile, now);
+                    current = read;
+                    log.info("Took up {} for {}, valid until {}", source.name(), read.names(), read.expires());
                 }
-                lastFault = "";
+                fault = "";
             } catch (RuntimeException e) {
-                String fault = String.valueOf(e.getMessage());
-                if (!fault.equals(lastFault)) {
-                    log.error(
-                            "TLS cannot use {}: {}. The last good certificate stays, which is valid until {}",
-                            source.name(),
-                            fault,
-                            current.expires());
-                }
-                lastFault = fault;
+                fault = "TLS cannot use " + source.name() + ": " + e.getMessage();
             }
+        }
+
+        void report() {
+            ServerCertificate kept = current;
+            if (!fault.isEmpty() && !fault.equals(reported)) {
+                if (kept == null) {
+                    log.warn("{}. It is taken up as soon as it can serve", fault);
+                } else {
+                    log.error("{}. The last good certificate stays, which is valid until {}", fault, kept.expires());
+                }
+            }
+            reported = fault;
         }
     }
 }

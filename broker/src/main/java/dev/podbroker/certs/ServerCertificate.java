@@ -1,12 +1,9 @@
 package dev.podbroker.certs;
 
-import static java.util.Objects.requireNonNull;
-
+import io.netty.handler.ssl.DelegatingSslContext;
 import io.netty.handler.ssl.SslContext;
-import java.security.GeneralSecurityException;
+import io.netty.handler.ssl.SslContextBuilder;
 import java.security.PrivateKey;
-import java.security.PublicKey;
-import java.security.Signature;
 import java.security.cert.CertificateParsingException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -16,13 +13,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.springframework.boot.ssl.pem.PemContent;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * A certificate that has been checked, and is ready to serve.
  *
  * @param names its host names in lower case, wildcards as they are written
+ * @param context gives each connection the profile of that moment
  */
 record ServerCertificate(CertificateSource.Pem pem, Set<String> names, Instant expires, SslContext context) {
     private static final int DNS_NAME = 2;
@@ -30,10 +31,9 @@ record ServerCertificate(CertificateSource.Pem pem, Set<String> names, Instant e
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
     /** Throws an IllegalArgumentException that says why the certificate cannot serve, and quotes nothing of the key. */
-    static ServerCertificate of(CertificateSource.Pem pem, Instant now) {
-        List<X509Certificate> chain = chainOf(pem.chain());
+    static ServerCertificate of(CertificateSource.Pem pem, Supplier<TlsProfile> profile, Instant now) {
+        List<X509Certificate> chain = Pems.certificates(pem.chain());
         X509Certificate own = chain.get(0);
-        PrivateKey key = keyOf(pem.key());
         Instant begins = own.getNotBefore().toInstant();
         Instant expires = own.getNotAfter().toInstant();
         if (now.isAfter(expires)) {
@@ -42,48 +42,11 @@ record ServerCertificate(CertificateSource.Pem pem, Set<String> names, Instant e
         if (now.plus(CLOCK_SKEW).isBefore(begins)) {
             throw new IllegalArgumentException("the certificate is not valid before " + begins);
         }
-        if (!belongTogether(key, own.getPublicKey())) {
-            throw new IllegalArgumentException("the key is not that of the first certificate");
-        }
-        return new ServerCertificate(pem, namesOf(own), expires, TlsProfile.contextFor(key, chain));
+        PrivateKey key = Pems.keyOf(own, pem.key());
+        return new ServerCertificate(pem, namesOf(own), expires, contextFor(key, chain, profile));
     }
 
-    private static List<X509Certificate> chainOf(String text) {
-        try {
-            return requireNonNull(PemContent.of(text)).getCertificates();
-        } catch (RuntimeException e) {
-            throw new IllegalArgumentException("it holds no well-formed certificate in PEM", e);
-        }
-    }
-
-    private static PrivateKey keyOf(String text) {
-        try {
-            return requireNonNull(requireNonNull(PemContent.of(text)).getPrivateKey());
-        } catch (RuntimeException e) {
-            throw new IllegalArgumentException("the key is not an unencrypted private key in PEM", e);
-        }
-    }
-
-    private static boolean belongTogether(PrivateKey key, PublicKey certified) {
-        String algorithm = switch (key.getAlgorithm()) {
-            case "RSA" -> "SHA256withRSA";
-            case "EC" -> "SHA256withECDSA";
-            default ->
-                throw new IllegalArgumentException(
-                        "browsers take RSA and EC keys, and this one is " + key.getAlgorithm());
-        };
-        try {
-            Signature signature = Signature.getInstance(algorithm);
-            signature.initSign(key);
-            byte[] signed = signature.sign();
-            signature.initVerify(certified);
-            return signature.verify(signed);
-        } catch (GeneralSecurityException e) {
-            return false;
-        }
-    }
-
-    private static Set<String> namesOf(X509Certificate certificate) {
+    static Set<String> namesOf(X509Certificate certificate) {
         try {
             Collection<List<?>> names = certificate.getSubjectAlternativeNames();
             if (names == null) {
@@ -95,6 +58,20 @@ record ServerCertificate(CertificateSource.Pem pem, Set<String> names, Instant e
                     .collect(Collectors.toCollection(TreeSet::new));
         } catch (CertificateParsingException e) {
             throw new IllegalArgumentException("the certificate's subjectAltName is malformed", e);
+        }
+    }
+
+    private static SslContext contextFor(PrivateKey key, List<X509Certificate> chain, Supplier<TlsProfile> profile) {
+        try {
+            return new DelegatingSslContext(SslContextBuilder.forServer(key, chain).build()) {
+                @Override
+                protected void initEngine(SSLEngine engine) {
+                    profile.get().applyTo(engine);
+                }
+            };
+        } catch (SSLException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            throw new IllegalArgumentException("the chain cannot be served: " + cause.getMessage(), e);
         }
     }
 }

@@ -1,4 +1,4 @@
-/** The certificates with which a gateway ends TLS: read from files or Secrets, checked, renewed and picked by name. */
+/** Certificates and the TLS profile: what listeners serve, and the service CA that issues them. No cluster is known here. */
 @NullMarked
 package dev.podbroker.certs;
 

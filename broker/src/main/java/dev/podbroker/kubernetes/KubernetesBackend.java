@@ -91,6 +91,10 @@ public final class KubernetesBackend implements Backend {
         return Optional.ofNullable(extension);
     }
 
+    public ClusterCerts certs() {
+        return new ClusterCerts(api, namespace);
+    }
+
     @Override
     public Store store() {
         return store;

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -34,9 +36,11 @@ public final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Mirror.class);
 
     public record Key(String namespace, String name) implements Comparable<Key> {
+        /** An object of the whole cluster has the empty namespace. */
         public static Key of(HasMetadata object) {
             return new Key(
-                    object.getMetadata().getNamespace(), object.getMetadata().getName());
+                    requireNonNullElse(object.getMetadata().getNamespace(), ""),
+                    object.getMetadata().getName());
         }
 
         @Override

@@ -35,7 +35,7 @@ import org.springframework.context.annotation.Import;
 /** What every role needs. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({SelkiesApiConfiguration.class, OperationsConfiguration.class})
+@Import({SelkiesApiConfiguration.class, OperationsConfiguration.class, CertsConfiguration.class})
 class CoreConfiguration {
 
     record ListenAddress(InetAddress host, int port) {}
@@ -114,8 +114,8 @@ class CoreConfiguration {
     }
 
     @Bean
-    Reception reception(BrokerSettings settings, Addresses addresses, Backend backend, Clock clock) {
-        return Receptions.of(settings, addresses, backend, clock);
+    Reception reception(BrokerSettings settings, Addresses addresses, Backend backend, ListenerTls tls) {
+        return Receptions.of(settings, addresses, backend, tls);
     }
 
     @Bean
@@ -146,12 +146,14 @@ class CoreConfiguration {
             ObjectProvider<Gateway> gateway,
             Reception reception,
             Oversight oversight,
+            CertsConfiguration.CertsDuty certs,
             ObjectProvider<SignIn> signIn) {
         return new Roles(
                 backend,
                 settings.runs(BrokerSettings.Role.CONTROLLER)
                         ? () -> new PhaseAudit(index, audit)
                                 .and(oversight.lead().get())
+                                .and(certs.begin())
                                 .and(new Controller(
                                         backend,
                                         catalog,

@@ -1,7 +1,6 @@
 package dev.podbroker.server;
 
 import dev.podbroker.certs.CertificateSource;
-import dev.podbroker.certs.Certificates;
 import dev.podbroker.gateway.Reception;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.Addresses;
@@ -9,7 +8,6 @@ import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.settings.TlsSettings;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,7 +16,7 @@ final class Receptions {
     private Receptions() {}
 
     /** A process that is only a controller reads no certificate, so both roles can share their settings. */
-    static Reception of(BrokerSettings settings, Addresses addresses, Backend backend, Clock clock) {
+    static Reception of(BrokerSettings settings, Addresses addresses, Backend backend, ListenerTls listeners) {
         TlsSettings tls = settings.tls();
         if (!tls.enabled() || !settings.runs(BrokerSettings.Role.GATEWAY)) {
             return new Reception(addresses, settings.network(), null);
@@ -27,11 +25,11 @@ final class Receptions {
             throw new SettingsException("broker.tls needs a --url that begins with https://");
         }
         List<CertificateSource> sources = Stream.concat(
-                        tls.secrets().stream().map(name -> CertificateSource.ofSecret(name, backend::secret)),
+                        tls.secrets().stream().map(name -> CertificateSource.ofSecret("broker.tls.secrets", name, backend::secret)),
                         tls.files().stream()
                                 .map(files ->
                                         CertificateSource.ofFiles(Path.of(files.certificate()), Path.of(files.key()))))
                 .toList();
-        return new Reception(addresses, settings.network(), new Certificates(sources, clock));
+        return new Reception(addresses, settings.network(), listeners.require(sources));
     }
 }

@@ -17,8 +17,14 @@ public record TlsProfileSettings(
         @Nullable String configMap) {
 
     public TlsProfileSettings {
+        file = file == null || file.isEmpty() ? null : file;
+        configMap = configMap == null || configMap.isEmpty() ? null : configMap;
         require(
                 configMap == null || ServiceCaSettings.isObjectName(configMap),
                 "broker.tls.profile.config-map must be a ConfigMap's name, not " + configMap);
+    }
+
+    public boolean enabled() {
+        return file != null || openshift || configMap != null;
     }
 }

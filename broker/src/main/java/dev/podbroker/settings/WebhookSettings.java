@@ -16,6 +16,8 @@ public record WebhookSettings(
         @Nullable String certDir) {
 
     public WebhookSettings {
+        secret = secret == null || secret.isEmpty() ? null : secret;
+        certDir = certDir == null || certDir.isEmpty() ? null : certDir;
         require(
                 port == null || (port >= 1 && port <= 65535),
                 "broker.webhook.port must be between 1 and 65535, not " + port);

@@ -92,18 +92,35 @@ class CertificatesTest {
         assertThat(certificates.covers("mended.example.com")).isTrue();
     }
 
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("faults")
+    void aBadCertificateAmongSeveralIsLeftOutUntilItIsMended(String cause, String chain, String key) throws IOException {
+        Issued other = TestCa.issue("other.example.com");
+        Issued mended = TestCa.issue(HOST);
+        var good = new CertificateSource("the other", () -> new CertificateSource.Pem(other.chain(), other.key()));
+
+        Certificates certificates = open(write(chain, key), good);
+        certificates.close(); // Only the test renews.
+
+        assertThat(certificates.expiries()).as(cause).containsOnlyKeys("the other");
+        assertThat(certificates.contextFor(HOST)).isSameAs(certificates.contextFor("other.example.com"));
+        write(mended.chain(), mended.key());
+        certificates.renew();
+        assertThat(certificates.covers(HOST)).isTrue();
+    }
+
     @Test
     void aMissingFileOrEntryIsNamed() {
         assertThatThrownBy(() -> open(CertificateSource.ofFiles(folder.resolve("absent"), folder)))
                 .hasMessageContaining("there is no file " + folder.resolve("absent"));
         assertThatThrownBy(() ->
-                        open(CertificateSource.ofSecret("pod-broker-tls", name -> () -> Map.of("tls.crt", ""))))
+                        open(CertificateSource.ofSecret("broker.tls.secrets", "pod-broker-tls", name -> () -> Map.of("tls.crt", ""))))
                 .hasMessage("TLS cannot use the Secret pod-broker-tls: it has no entry tls.key");
     }
 
     @Test
     void aSecretThatAnAppCouldProvideIsRefused() {
-        assertThatThrownBy(() -> CertificateSource.ofSecret("wildcard", name -> Map::of))
+        assertThatThrownBy(() -> CertificateSource.ofSecret("broker.tls.secrets", "wildcard", name -> Map::of))
                 .isInstanceOf(SettingsException.class)
                 .hasMessageContaining("must begin with pod-broker-");
     }
@@ -135,7 +152,7 @@ class CertificatesTest {
                 Files.writeString(folder.resolve("tls.crt"), chain), Files.writeString(folder.resolve("tls.key"), key));
     }
 
-    private static Certificates open(CertificateSource source) {
-        return new Certificates(List.of(source), Clock.systemUTC());
+    private static Certificates open(CertificateSource... sources) {
+        return Certificates.of(List.of(sources), () -> TlsProfile.INTERMEDIATE, Clock.systemUTC());
     }
 }
