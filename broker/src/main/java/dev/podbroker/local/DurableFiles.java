@@ -13,11 +13,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
 /** Writes files so that a crash or a power cut leaves the old content or the new, and nothing in between. */
-final class DurableFiles {
+public final class DurableFiles {
     private DurableFiles() {}
 
     /** The file is readable by its owner only. Callers must not write one file at the same time. */
-    static void write(Path file, String text) throws IOException {
+    public static void write(Path file, String text) throws IOException {
         Path draft = file.resolveSibling("." + file.getFileName() + ".tmp");
         Files.deleteIfExists(draft);
         try {

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import java.net.InetSocketAddress;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -17,18 +18,27 @@ final class Balancer implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> movable = ConcurrentHashMap.newKeySet();
-    private int target;
+    private InetSocketAddress target;
 
     Balancer() throws IOException {
         threads.execute(this::accept);
     }
 
-    String url() {
-        return "http://localhost:" + listener.getLocalPort();
+    int port() {
+        return listener.getLocalPort();
     }
 
-    synchronized void sendTo(Broker gateway) {
-        target = gateway.client().port();
+    String url() {
+        return "http://localhost:" + port();
+    }
+
+    void sendTo(Broker gateway) {
+        sendTo(new InetSocketAddress(
+                InetAddress.getLoopbackAddress(), gateway.client().port()));
+    }
+
+    synchronized void sendTo(InetSocketAddress address) {
+        target = address;
         movable.forEach(Balancer::close);
         movable.clear();
     }
@@ -49,8 +59,15 @@ final class Balancer implements AutoCloseable {
         }
     }
 
-    private synchronized void join(Socket client) throws IOException {
-        Socket gateway = new Socket(InetAddress.getLoopbackAddress(), target);
+    private synchronized void join(Socket client) {
+        Socket gateway = new Socket();
+        try {
+            gateway.connect(target, 5000);
+        } catch (IOException nobodyThere) {
+            close(gateway);
+            close(client);
+            return;
+        }
         movable.add(client);
         threads.execute(() -> pump(client, gateway));
         threads.execute(() -> pump(gateway, client));

@@ -11,7 +11,7 @@ import java.util.List;
 
 /** One {@code podbroker serve} process with one role, under that role's service account. */
 final class Broker {
-    private static final String PROXY_SECRET = "the tests' own proxy secret";
+    static final String PROXY_SECRET = "the tests' own proxy secret";
 
     private final Cluster cluster;
     private final Cluster.Port port;

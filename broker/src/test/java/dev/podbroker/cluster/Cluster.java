@@ -73,6 +73,9 @@ abstract class Cluster {
     /** Makes {@code localhost/desktop:1} available. */
     abstract void loadDesktopImage();
 
+    /** Makes this build available as {@code localhost/pod-broker:test}. */
+    abstract void loadBrokerImage();
+
     /** For tests that must share the node's network, to reach a pod or to be reached by the container runtime. */
     abstract void requireNodeNetwork();
 

@@ -54,9 +54,18 @@ abstract class ClusterFixture {
         }
     }
 
+    Installation installationToUse() {
+        return platform().installation();
+    }
+
+    /** Of the gateway, as the sign-in proxy. */
+    Client client() {
+        return platform().gateway().client();
+    }
+
     @BeforeEach
     void connect() {
-        installation = platform().installation();
+        installation = installationToUse();
         admin = installation.cluster.admin();
     }
 
@@ -80,7 +89,7 @@ abstract class ClusterFixture {
     }
 
     Person personAt(String address, String... groups) {
-        return new Person(address, platform().gateway().client().as(address, groups));
+        return new Person(address, client().as(address, groups));
     }
 
     /** An app that runs a script and then serves /tmp, with the lines of {@code more} added to its spec. */

@@ -13,9 +13,15 @@ import tools.jackson.databind.JsonNode;
 /** A namespace of its own, prepared by {@code podbroker install} and infra/rbac.yaml. */
 final class Installation {
     final Cluster cluster = Cluster.get();
-    final String namespace = "broker-" + Keys.randomHex(4);
+    final String namespace;
+
+    /** With nothing in it, and not even created. */
+    Installation(String namespace) {
+        this.namespace = namespace;
+    }
 
     Installation() {
+        this("broker-" + Keys.randomHex(4));
         install();
         String rights = Commands.read(Prerequisites.checkout().resolve("infra/rbac.yaml"));
         apply(rights.replace(BrokerSettings.DEFAULT_NAMESPACE, namespace));
@@ -38,6 +44,15 @@ final class Installation {
 
     void apply(String yaml) {
         tryApply(yaml).orFail();
+    }
+
+    void applyCertificate(String secret, String chain, String key) {
+        apply(Json.text(Map.of(
+                "apiVersion", "v1",
+                "kind", "Secret",
+                "type", "kubernetes.io/tls",
+                "metadata", Map.of("name", secret),
+                "stringData", Map.of("tls.crt", chain, "tls.key", key))));
     }
 
     String kubectl(String... arguments) {

@@ -97,6 +97,11 @@ final class K3s extends Cluster {
     }
 
     @Override
+    void loadBrokerImage() {
+        requireNodeNetwork();
+    }
+
+    @Override
     void loadDesktopImage() {
         new ImageFromDockerfile("localhost/desktop:1", false)
                 .withFileFromPath(".", Prerequisites.checkout().resolve("apps/desktop"))

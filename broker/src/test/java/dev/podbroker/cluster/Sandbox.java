@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import java.nio.file.Files;
 import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 /** The cluster of infra/sandbox, whose network this JVM was started in. */
 final class Sandbox extends Cluster {
     private final String script;
+    private boolean brokerImageLoaded;
 
     Sandbox(String script) {
         this.script = script;
@@ -76,6 +78,19 @@ final class Sandbox extends Cluster {
         if (loaded.exit() != 0) {
             throw Prerequisites.missing(
                     "No desktop image: run `sudo infra/sandbox/kube-sandbox image-desktop`. " + loaded.output());
+        }
+    }
+
+    @Override
+    synchronized void loadBrokerImage() {
+        Path archive = Prerequisites.checkout().resolve("broker/target/sandbox-image.tar");
+        if (!Files.exists(archive)) {
+            throw Prerequisites.missing("No image of the broker: run `sudo infra/sandbox/kube-sandbox image-jre`.");
+        }
+        if (!brokerImageLoaded) {
+            Commands.run(List.of(script, "image-import", archive.toString()), Map.of(), "")
+                    .orFail();
+            brokerImageLoaded = true;
         }
     }
 

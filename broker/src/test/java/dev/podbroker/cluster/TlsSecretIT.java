@@ -65,11 +65,6 @@ class TlsSecretIT extends ClusterFixture {
     }
 
     private void store(String chain, String key) {
-        installation.apply(Json.text(Map.of(
-                "apiVersion", "v1",
-                "kind", "Secret",
-                "type", "kubernetes.io/tls",
-                "metadata", Map.of("name", SECRET),
-                "stringData", Map.of("tls.crt", chain, "tls.key", key))));
+        installation.applyCertificate(SECRET, chain, key);
     }
 }
