@@ -117,6 +117,8 @@ serviceCa:
   # builtin, openshift, or none, which leaves pod-broker-webhook-tls and the webhook's caBundle to you.
   provider: builtin
   clusterDomain: cluster.local
+  # Also serve what bundles make in users' and pools' namespaces. The controller may then list every Service.
+  sessionNamespaces: false
 
 webhook:
   enabled: true

@@ -42,6 +42,9 @@ turn:
 service-ca:
   enabled: true
   cluster-domain: {{ .Values.serviceCa.clusterDomain | quote }}
+  {{- if .Values.serviceCa.sessionNamespaces }}
+  session-namespaces: true
+  {{- end }}
   {{- if .Values.webhook.enabled }}
   webhooks: [{{ .Release.Namespace }}-pod-broker]
   {{- end }}

@@ -52,6 +52,11 @@ rules:
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
     verbs: [get, list, watch, create, update]
+  {{- if and .Values.serviceCa.sessionNamespaces (eq .Values.serviceCa.provider "builtin") }}
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [list, watch, patch]
+  {{- end }}
   {{- if and .Values.webhook.enabled (eq .Values.serviceCa.provider "builtin") }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
