@@ -30,7 +30,7 @@ webhooks:
     failurePolicy: {{ .Values.webhook.failurePolicy }}
     timeoutSeconds: {{ int .Values.webhook.timeoutSeconds }}
     clientConfig:
-      service: {name: pod-broker-webhook, namespace: {{ .Release.Namespace | quote }}, path: /_broker/validate, port: 443}
+      service: {name: pod-broker-webhook, namespace: {{ .Release.Namespace | quote }}, path: /validate, port: 443}
     namespaceSelector:
       matchLabels: {kubernetes.io/metadata.name: {{ .Release.Namespace | quote }}}
     # Deletions and statuses never wait on it, nor does an update that leaves the spec alone, as a migration's.

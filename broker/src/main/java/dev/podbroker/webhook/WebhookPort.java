@@ -32,7 +32,11 @@ import tools.jackson.databind.JsonNode;
 
 /** Listens for the API server. A caller is not identified: it learns only what {@code validate} would tell it. */
 public final class WebhookPort implements AutoCloseable {
-    static final String PATH = "/_broker/validate";
+    /** The API server refuses an underscore in the path of a Service, so that has to be this one. */
+    static final String PATH = "/validate";
+
+    /** Where the broker's routes usually are. A configuration that gives a URL can name it. */
+    static final String USUAL_PATH = "/_broker" + PATH;
 
     /** A review holds the object twice, and the API server takes 3 MiB. Beyond it, the answer is 413. */
     static final int LARGEST_BODY = 7 << 20;
@@ -125,7 +129,8 @@ public final class WebhookPort implements AutoCloseable {
     }
 
     private Mono<Reply> answer(HttpServerRequest request) {
-        if (!new QueryStringDecoder(request.uri()).rawPath().equals(PATH)) {
+        String path = new QueryStringDecoder(request.uri()).rawPath();
+        if (!path.equals(PATH) && !path.equals(USUAL_PATH)) {
             return Mono.just(new Reply(HttpResponseStatus.NOT_FOUND, "Only " + PATH + " is served here."));
         }
         if (!request.method().equals(HttpMethod.POST)) {
