@@ -13,6 +13,10 @@ cmd_install() {
       kubernetes-{server,node,client}="$KUBE_VERSION" etcd cni-plugins coredns jq
     touch "$TOOLS/.complete-$KUBE_VERSION"
   fi
+  if [[ ! -x $TOOLS/bin/helm ]]; then
+    micromamba create -y -q -p "$TOOLS/helm" -c conda-forge "kubernetes-helm=$HELM_VERSION"
+    ln -sf ../helm/bin/helm "$TOOLS/bin/helm"
+  fi
   build_base_images
   say "installed in $ROOT"
 }
@@ -35,7 +39,8 @@ build_base_images() {
 }
 
 is_installed() {
-  [[ -e $TOOLS/.complete-$KUBE_VERSION && -e $IMAGES/busybox.tar && -z $(missing_packages "${PACKAGES[@]}") ]]
+  [[ -e $TOOLS/.complete-$KUBE_VERSION && -x $TOOLS/bin/helm && -e $IMAGES/busybox.tar &&
+    -z $(missing_packages "${PACKAGES[@]}") ]]
 }
 
 require_installed() { is_installed || die "run 'kube-sandbox install' first"; }

@@ -9,6 +9,7 @@ STATE=$ROOT/state   # made by up, removed by down
 PKI=$STATE/pki
 
 KUBE_VERSION=1.34.3
+HELM_VERSION=4.2.0
 NODE=sandbox
 NODE_IP=10.244.0.1 # also the pods' gateway and name server
 POD_CIDR=10.244.0.0/22
