@@ -15,6 +15,8 @@
   <properties>
     <!-- Where the cluster tests run: auto, sandbox, k3s or none. -->
     <cluster>auto</cluster>
+    <!-- ./check runs two sets of tests at once, each under a name of its own. -->
+    <lane>all</lane>
     <!-- No test runs long enough to repay the optimising compiler, which would take one of two cores. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- What -Pimage builds on. -Dimage=NAME says where it pushes. -->
@@ -238,6 +240,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <runOrder>alphabetical</runOrder>
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <summaryFile>${project.build.directory}/failsafe-reports/summary-${lane}.xml</summaryFile>
+          <tempDir>failsafe-${lane}</tempDir>
           <systemPropertyVariables>
             <podbroker.root>${project.basedir}/..</podbroker.root>
             <podbroker.jar>${project.build.directory}/${project.build.finalName}.jar</podbroker.jar>
