@@ -229,6 +229,13 @@ selkies:
   # RBAC rules for any further kinds in your bundles. Each kind needs get, list, create, patch and delete.
   extraRules: []
 
+# For what was written for Selkies. See docs/selkies-api.md.
+selkies:
+  # Leads Istio's old host name to the port for pods. The namespace istio-system must exist.
+  istioAlias: false
+  # Its entries, such as POD_BROKER_PARAM_Title, become variables of both roles. It need not exist.
+  configMap: pod-broker-config
+
 # Any other property of docs/settings.md, without "broker.", as in {limits: {per-user: 3}}. It outranks the above.
 settings: {}
 

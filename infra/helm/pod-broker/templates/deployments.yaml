@@ -88,8 +88,12 @@ spec:
             {{- include "broker.secretVariable" (list "BROKER_TURN_SECRET" . "secret") | nindent 12 }}
             {{- end }}
             {{- with $.Values.extraEnv }}{{ toYaml . | nindent 12 }}{{ end }}
-          {{- with $.Values.extraEnvFrom }}
-          envFrom: {{ toJson . }}
+          {{- if or $.Values.selkies.configMap $.Values.extraEnvFrom }}
+          envFrom:
+            {{- with $.Values.selkies.configMap }}
+            - configMapRef: {name: {{ quote . }}, optional: true}
+            {{- end }}
+            {{- with $.Values.extraEnvFrom }}{{ toYaml . | nindent 12 }}{{ end }}
           {{- end }}
           ports:
             - {name: http, containerPort: 8080, protocol: TCP}
