@@ -1,0 +1,88 @@
+package dev.podbroker.certs;
+
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class ServiceCaTest {
+    private static final Instant NOW = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private static final Duration VALIDITY = Duration.ofDays(800);
+    private static final Duration LEAF = Duration.ofDays(90);
+    private static final Set<String> HOSTS = Set.of("db.ours.svc", "db.ours.svc.cluster.local");
+
+    private final ServiceCa ca = ServiceCa.create(NOW, VALIDITY);
+
+    @Test
+    void clientsAndServersAgreeUnlessOneHasMissedMoreThanThreeRotations() {
+        List<ServiceCa> generations = Stream.iterate(ca, each -> ServiceCa.read(each.rotate(NOW, VALIDITY).entries()))
+                .limit(ServiceCa.MOST_EARLIER + 2)
+                .toList();
+
+        for (int server = 0; server < generations.size(); server++) {
+            String chain = generations.get(server).issue(HOSTS, NOW, LEAF).get("tls.crt");
+            for (int client = 0; client < generations.size(); client++) {
+                assertThat(Handshakes.accepts(generations.get(client).bundle(), chain))
+                        .as("a client of generation %d and a server of generation %d", client, server)
+                        .isEqualTo(Math.abs(client - server) <= ServiceCa.MOST_EARLIER);
+            }
+        }
+    }
+
+    @Test
+    void anAuthorityRotatesHalfwayOrSoonerIfTheSettingWasShortened() {
+        assertThat(ca.rotatesAt(VALIDITY)).isEqualTo(NOW.plus(Duration.ofDays(400)));
+        assertThat(ca.rotatesAt(VALIDITY.multipliedBy(5))).isEqualTo(NOW.plus(Duration.ofDays(400)));
+        assertThat(ca.rotatesAt(Duration.ofDays(2))).isEqualTo(NOW.plus(Duration.ofDays(1)));
+    }
+
+    @Test
+    void anExpiredAuthorityLeavesNoTraceInItsSuccessor() {
+        ServiceCa next = ServiceCa.create(NOW.minus(VALIDITY.multipliedBy(2)), VALIDITY).rotate(NOW, VALIDITY);
+        String chain = next.issue(HOSTS, NOW, LEAF).get("tls.crt");
+
+        assertThat(Pems.certificates(next.bundle())).hasSize(1);
+        assertThat(Pems.certificates(chain)).hasSize(1);
+        assertThat(Handshakes.accepts(next.bundle(), chain)).isTrue();
+    }
+
+    @Test
+    void aLeafIsRenewedAfterTwoThirdsOfItsLife() {
+        assertThat(ca.renewalOf(ca.issue(HOSTS, NOW, LEAF), HOSTS, LEAF)).contains(NOW.plus(Duration.ofDays(60)));
+    }
+
+    @Test
+    void aLeafEndsWithItsAuthorityAndIsThenNotIssuedOverAndOver() {
+        Map<String, String> leaf = ca.issue(HOSTS, ca.expires().minusSeconds(1), LEAF);
+        X509Certificate certificate = Pems.certificates(leaf.get("tls.crt")).get(0);
+
+        assertThat(certificate.getNotAfter().toInstant()).isEqualTo(ca.expires());
+        assertThat(ca.renewalOf(leaf, HOSTS, LEAF)).contains(Instant.MAX);
+    }
+
+    @Test
+    void aLeafThatIsDamagedOrNotWhatIsWantedIsIssuedAgain() {
+        Map<String, String> leaf = ca.issue(HOSTS, NOW, LEAF);
+        String otherKey = ca.issue(HOSTS, NOW, LEAF).get("tls.key");
+
+        assertThat(ca.renewalOf(leaf, Set.of("db.ours.svc"), LEAF)).isEmpty();
+        assertThat(ca.rotate(NOW, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
+        assertThat(ServiceCa.create(NOW, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
+        assertThat(ca.renewalOf(Map.of(), HOSTS, LEAF)).isEmpty();
+        assertThat(ca.renewalOf(Map.of("tls.crt", "torn", "tls.key", otherKey), HOSTS, LEAF)).isEmpty();
+        assertThat(ca.renewalOf(Map.of("tls.crt", leaf.get("tls.crt"), "tls.key", otherKey), HOSTS, LEAF)).isEmpty();
+    }
+
+    @Test
+    void aLeafCannotPassForAnAuthority() {
+        assertThatThrownBy(() -> ServiceCa.read(ca.issue(HOSTS, NOW, LEAF)))
+                .hasMessage("its certificate is not an authority's");
+    }
+}
