@@ -62,7 +62,7 @@ class CertificatesIT extends CertsFixture {
                     () -> {
                         while (!done.get()) {
                             String app = app(NAMESPACE, "busy", "displayName: Edit " + applied.get());
-                            client.resource(app).forceConflicts().serverSideApply();
+                            client.resource(object(app)).forceConflicts().serverSideApply();
                             applied.incrementAndGet();
                         }
                     },

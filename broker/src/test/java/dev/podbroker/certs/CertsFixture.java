@@ -134,7 +134,12 @@ abstract class CertsFixture {
     }
 
     void put(String yaml) {
-        put(admin.getKubernetesSerialization().unmarshal(yaml, GenericKubernetesResource.class));
+        put(object(yaml));
+    }
+
+    /** Without its first line, YAML in braces would be taken for JSON. */
+    GenericKubernetesResource object(String yaml) {
+        return admin.getKubernetesSerialization().unmarshal("---\n" + yaml, GenericKubernetesResource.class);
     }
 
     <T extends HasMetadata> T put(T object) {
@@ -149,7 +154,7 @@ abstract class CertsFixture {
     /** What the API server says to a faulty app, or nothing if it would take it. */
     String refusal(String namespace) {
         try {
-            admin.resource(app(namespace, "faulty", "maxAge: soon")).dryRun().create();
+            admin.resource(object(app(namespace, "faulty", "maxAge: soon"))).dryRun().create();
             return "";
         } catch (KubernetesClientException e) {
             return e.getMessage();

@@ -140,7 +140,7 @@ class WebhookTest {
     private static JsonNode review(JsonNode object, JsonNode oldObject) throws Exception {
         ObjectNode review = Json.object();
         review.putObject("request").put("uid", "1").set("object", object).set("oldObject", oldObject);
-        HttpResponse<String> reply = post(WebhookPort.PATH + "?timeout=5s", Json.text(review));
+        HttpResponse<String> reply = post(WebhookPort.USUAL_PATH + "?timeout=5s", Json.text(review));
         assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
         return Json.parse(reply.body(), JsonNode.class).path("response");
     }
