@@ -1,5 +1,10 @@
 package dev.podbroker.webhook;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import java.time.Duration;
+import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.LocalBroker;
 import dev.podbroker.certs.CertificateSource;
 import dev.podbroker.certs.Certificates;
 import dev.podbroker.certs.TlsProfile;
@@ -131,6 +136,24 @@ class WebhookTest {
                     .isEqualTo(413);
         }
         assertThat(allows(app(SOUND))).isTrue();
+    }
+
+    @Test
+    void aBrokerIsReadyWithAnEmptyCertDirAndServesOnceThatIsFilled(@TempDir Path folder) throws Exception {
+        int free = Prerequisites.freePort();
+        Issued issued = TestCa.issue("localhost");
+        try (var broker =
+                new LocalBroker(folder, "--broker.webhook.port=" + free, "--broker.webhook.cert-dir=" + folder)) {
+            assertThat(broker.client().get("/readyz").status()).isEqualTo(200);
+            assertThatThrownBy(() -> TestCa.servedFor(free, "localhost")).isInstanceOf(IOException.class);
+
+            Files.writeString(folder.resolve("tls.crt"), issued.chain());
+            Files.writeString(folder.resolve("tls.key"), issued.key());
+
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptionsInstanceOf(IOException.class)
+                    .until(() -> TestCa.servedFor(free, "localhost"), issued.certificate()::equals);
+        }
     }
 
     private static boolean allows(JsonNode inPlaceOfFaulty) throws Exception {
