@@ -712,6 +712,30 @@ spec:
                 items:
                   type: "string"
                 type: "array"
+              images:
+                description: "The tags that users may pick, for each repository that\
+                  \ is listed."
+                items:
+                  properties:
+                    complete:
+                      description: "Whether the latest listing worked and these are\
+                        \ all. Only then are other tags refused."
+                      type: "boolean"
+                    message:
+                      description: "Why the list is not complete."
+                      type: "string"
+                    repository:
+                      description: "The repository, as the app or a session names\
+                        \ it."
+                      type: "string"
+                    tags:
+                      description: "Its tags as last listed, the highest first. Absent\
+                        \ if no listing has worked yet."
+                      items:
+                        type: "string"
+                      type: "array"
+                  type: "object"
+                type: "array"
               observedGeneration:
                 description: "The generation that this status describes."
                 format: "int64"

@@ -66,7 +66,8 @@ spec:
                 maxLength: 63
                 type: "string"
               imageRepo:
-                description: "The image's repository. Only the app's own is allowed."
+                description: "The image's repository. The app's own, or one that AuthorizedUserRepoPattern\
+                  \ allows."
                 type: "string"
               imageTag:
                 description: "The image's tag. Applies at the next start."
@@ -133,7 +134,8 @@ spec:
                 - "Stopped"
                 type: "string"
               tags:
-                description: "For Selkies apps: the known tags of the repository."
+                description: "Kept for objects that Selkies wrote. The known tags\
+                  \ are in the app's status.images."
                 items:
                   type: "string"
                 type: "array"

@@ -22,13 +22,18 @@ function choicesIn(form) {
       choices.nodeTier = input.value;
     }
   }
+  for (const menu of form.querySelectorAll('select')) {
+    if (!menu.selectedOptions[0].defaultSelected) {
+      choices[menu.name] = menu.value;
+    }
+  }
   return choices;
 }
 
 function showError(form, error) {
   const field = [...form.querySelectorAll('[data-field]')].find(each => each.dataset.field === error.field);
   say(field?.querySelector('.error') ?? document.getElementById('options-error'), error.message);
-  const input = field?.querySelector('input:checked') ?? field?.querySelector('input');
+  const input = field?.querySelector('input:checked') ?? field?.querySelector('input, select');
   if (input) {
     input.ariaInvalid = 'true';
     input.focus();

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +29,25 @@ public final class App {
     private final List<Problem> problems;
     private final List<Tier> tiers;
     private final List<Param> params;
+    private final Predicate<String> otherRepositories;
     private volatile @Nullable String revision;
+
+    /** An app whose users may pick no repository but its own. */
+    public App(Stored<AppSpec, AppStatus> stored, @Nullable Map<String, String> listed) {
+        this(stored, listed, repository -> false);
+    }
 
     /**
      * Checks the app once, so that requests need not.
      *
-     * @param listed the data of the ConfigMap that the app names under {@code authorization}, if it exists */
-    public App(Stored<AppSpec, AppStatus> stored, @Nullable Map<String, String> listed) {
+     * @param listed the data of the ConfigMap that the app names under {@code authorization}, if it exists
+     * @param otherRepositories the image repositories that the installation lets users pick
+     */
+    public App(
+            Stored<AppSpec, AppStatus> stored,
+            @Nullable Map<String, String> listed,
+            Predicate<String> otherRepositories) {
+        this.otherRepositories = otherRepositories;
         this.stored = stored;
         this.spec = requireNonNullElse(stored.spec(), new AppSpec());
         this.access = stored.fault() == null
@@ -121,6 +134,10 @@ public final class App {
 
     public boolean mayChange(AppSpec.WritableField field) {
         return mayChange(spec.userWritableFields, field);
+    }
+
+    boolean allowsRepository(String repository) {
+        return otherRepositories.test(repository);
     }
 
     public boolean mayChange(Param param) {

@@ -13,18 +13,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The apps as they are now. */
 public final class Catalog {
     private final Store store;
+    private final Predicate<String> otherRepositories;
     private final Map<String, Compiled> compiled = new ConcurrentHashMap<>();
     private final Watchers<String> watchers = new Watchers<>();
 
     private record Compiled(App app, @Nullable Map<String, String> listed) {}
 
     public Catalog(Store store) {
+        this(store, repository -> false);
+    }
+
+    /** With the image repositories that users may pick besides an app's own. */
+    public Catalog(Store store, Predicate<String> otherRepositories) {
         this.store = store;
+        this.otherRepositories = otherRepositories;
         store.apps().watch(name -> {
             compiled.remove(name);
             watchers.announce(name);
@@ -81,7 +89,7 @@ public final class Catalog {
                 : store.configMap(AccessRule.listName(spec)).orElse(null);
         Compiled known = compiled.get(stored.name());
         if (known == null || known.app().stored() != stored || known.listed() != listed) {
-            known = new Compiled(new App(stored, listed), listed);
+            known = new Compiled(new App(stored, listed, otherRepositories), listed);
             compiled.put(stored.name(), known);
         }
         return known.app();

@@ -55,11 +55,13 @@ public record Choices(
                 .collect(Collectors.toSet());
         Map<String, String> kept = new HashMap<>(params);
         kept.keySet().removeIf(name -> refused.contains("params." + name));
-        return new Choices(
+        Choices left = new Choices(
                 refused.contains("nodeTier") ? null : nodeTier,
                 refused.contains("imageRepo") ? null : imageRepo,
                 refused.contains("imageTag") ? null : imageTag,
                 kept);
+        // Another repository need not have the default tag.
+        return ImageRules.objections(app, left).isEmpty() ? left : new Choices(left.nodeTier, null, null, kept);
     }
 
     private static @Nullable String blankToNull(@Nullable String text) {

@@ -1,7 +1,5 @@
 package dev.podbroker.catalog;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.podbroker.catalog.Refusal.Kind;
 import dev.podbroker.crds.AppSpec.WritableField;
 import dev.podbroker.identity.Caller;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +16,19 @@ import org.jspecify.annotations.Nullable;
  * A user's choices laid over the app's defaults.
  *
  * @param tier null for an app without tiers
+ * @param imageRepo null for the app's own
  * @param params a value for each of the app's params, in the app's order
  */
-public record Options(@Nullable Tier tier, @Nullable String imageTag, Map<String, String> params) {
+public record Options(
+        @Nullable Tier tier,
+        @Nullable String imageRepo,
+        @Nullable String imageTag,
+        Map<String, String> params) {
+
+    /** Options with the app's own repository. */
+    public Options(@Nullable Tier tier, @Nullable String imageTag, Map<String, String> params) {
+        this(tier, null, imageTag, params);
+    }
 
     /** Meaningful only for choices without {@link #objections}. */
     public static Options of(App app, Caller caller, Choices choices) {
@@ -29,6 +38,7 @@ public record Options(@Nullable Tier tier, @Nullable String imageTag, Map<String
         }
         return new Options(
                 app.tier(choices.nodeTier()).or(() -> usualTier(app, caller)).orElse(null),
+                Objects.equals(choices.imageRepo(), app.spec().defaultRepo) ? null : choices.imageRepo(),
                 choices.imageTag() == null ? app.spec().defaultTag : choices.imageTag(),
                 params);
     }
@@ -53,23 +63,15 @@ public record Options(@Nullable Tier tier, @Nullable String imageTag, Map<String
     public static List<Refusal> objections(App app, Caller caller, Choices choices) {
         List<Refusal> objections = new ArrayList<>();
         tierObjection(app, caller, choices.nodeTier()).ifPresent(objections::add);
-        if (choices.imageRepo() != null && !choices.imageRepo().equals(app.spec().defaultRepo)) {
-            objections.add(locked("imageRepo", "the image's repository"));
-        }
-        if (choices.imageTag() != null && !choices.imageTag().equals(app.spec().defaultTag)) {
-            if (!app.mayChange(WritableField.IMAGE_TAG)
-                    || namesVersion(requireNonNullElse(app.spec().defaultRepo, ""))) {
-                objections.add(locked("imageTag", "the image's tag"));
-            } else if (!AppRules.isTag(choices.imageTag())) {
-                objections.add(invalid("imageTag", "That is not an image tag."));
-            }
-        }
+        objections.addAll(ImageRules.objections(app, choices));
         new TreeMap<>(choices.params())
                 .forEach((name, value) -> paramObjection(app, name, value).ifPresent(objections::add));
         return objections;
     }
 
-    public String image(String repository) {
+    /** The image to run, given the app's own repository. */
+    public String image(String own) {
+        String repository = imageRepo == null ? own : imageRepo;
         return imageTag == null ? repository : repository + (imageTag.startsWith("sha256:") ? "@" : ":") + imageTag;
     }
 
@@ -115,14 +117,14 @@ public record Options(@Nullable Tier tier, @Nullable String imageTag, Map<String
                 : Optional.of(locked(field, "the option " + name));
     }
 
-    private static Refusal locked(String field, String what) {
+    static Refusal locked(String field, String what) {
         return new Refusal(
                 Kind.FORBIDDEN,
                 new Cause("OptionNotWritable", "This app does not let users change " + what + "."),
                 field);
     }
 
-    private static Refusal invalid(String field, String message) {
+    static Refusal invalid(String field, String message) {
         return new Refusal(Kind.INVALID, new Cause("InvalidOption", message), field);
     }
 }

@@ -65,6 +65,7 @@ final class AppReconciler {
         AppStatus status = new AppStatus();
         status.observedGeneration = app.stored().generation();
         status.revision = app.revision();
+        status.images = before == null ? null : before.images; // Written by whoever asks the registries.
         status.conditions = Conditions.ready(
                 obstacle.isEmpty(),
                 obstacle.orElse(new Cause("Ready", "")),

@@ -16,8 +16,11 @@ import dev.podbroker.settings.RouteSettings;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -133,6 +136,14 @@ public final class KubernetesBackend implements Backend {
     @Override
     public RestartTurns restartTurns(RestartTurns.Replica replica, Clock clock) {
         return new RestartLease(api.client(), namespace, replica, clock);
+    }
+
+    @Override
+    public List<String> pullSecrets() {
+        return requireNonNull(toolkit.supplies(), "only the controller reads pull secrets").pullSecrets().stream()
+                .map(secret -> secret.getData().getOrDefault(".dockerconfigjson", ""))
+                .map(config -> new String(Base64.getDecoder().decode(config), StandardCharsets.UTF_8))
+                .toList();
     }
 
     @Override

@@ -102,6 +102,11 @@ public record SelkiesSettings(
         return pattern(params, "AuthorizedUserRepoPattern");
     }
 
+    /** Whether users may pick the repository for any app. */
+    public boolean allowsRepository(String repository) {
+        return repositoryPattern().filter(pattern -> pattern.matches(repository)).isPresent();
+    }
+
     /** Picks the annotations of an app that are passed on as its metadata. */
     public Optional<Pattern> metadataFilter() {
         return pattern(params, "MetadataFilterPattern");

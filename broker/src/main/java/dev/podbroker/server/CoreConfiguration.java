@@ -11,6 +11,7 @@ import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.local.LocalBackend;
+import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.RouteHosts;
 import dev.podbroker.session.SessionIndex;
@@ -35,7 +36,7 @@ import org.springframework.context.annotation.Import;
 /** What every role needs. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({SelkiesApiConfiguration.class, OperationsConfiguration.class, CertsConfiguration.class})
+@Import({SelkiesApiConfiguration.class, OperationsConfiguration.class, CertsConfiguration.class, ImagesConfiguration.class})
 class CoreConfiguration {
 
     record ListenAddress(InetAddress host, int port) {}
@@ -76,8 +77,8 @@ class CoreConfiguration {
     }
 
     @Bean
-    Catalog catalog(Backend backend) {
-        return new Catalog(backend.store());
+    Catalog catalog(Backend backend, SelkiesSettings selkies) {
+        return new Catalog(backend.store(), selkies::allowsRepository);
     }
 
     @Bean
@@ -147,6 +148,7 @@ class CoreConfiguration {
             Reception reception,
             Oversight oversight,
             CertsConfiguration.CertsDuty certs,
+            ImagesConfiguration.TagsDuty tags,
             ObjectProvider<SignIn> signIn) {
         return new Roles(
                 backend,
@@ -154,6 +156,7 @@ class CoreConfiguration {
                         ? () -> new PhaseAudit(index, audit)
                                 .and(oversight.lead().get())
                                 .and(certs.begin())
+                                .and(tags.begin())
                                 .and(new Controller(
                                         backend,
                                         catalog,

@@ -5,6 +5,7 @@ import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -41,6 +42,11 @@ public interface Backend extends AutoCloseable {
 
     default RestartTurns restartTurns(RestartTurns.Replica replica, Clock clock) {
         return RestartTurns.ALONE;
+    }
+
+    /** The {@code .dockerconfigjson} of each image pull secret, from memory. For a process that runs the controller. */
+    default List<String> pullSecrets() {
+        return List.of();
     }
 
     /** Begins to fill the caches, and returns at once. */

@@ -39,6 +39,7 @@ public record BrokerSettings(
         @DefaultValue WebhookSettings webhook,
         @DefaultValue Limits limits,
         @DefaultValue NodeSettings nodes,
+        @DefaultValue ImageSettings images,
         @DefaultValue RouteSettings routes,
         @DefaultValue TurnSettings turn,
         @DefaultValue MetricsSettings metrics,

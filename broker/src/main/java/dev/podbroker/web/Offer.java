@@ -2,9 +2,12 @@ package dev.podbroker.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Options;
 import dev.podbroker.catalog.Tier;
 import dev.podbroker.crds.AppSpec.WritableField;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * An app as one caller may know it. Fields are picked one by one, so that nothing added to the resource leaks.
  *
  * @param nodeTiers the tiers that the caller may use
+ * @param tags those that the registry lists for the app's repository, if it has been asked
  * @param reason why the app is not ready, such as a program that is not installed
  */
 record Offer(
@@ -31,6 +35,7 @@ record Offer(
         List<Size> nodeTiers,
         @Nullable String defaultTier,
         @Nullable String defaultTag,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> tags,
         List<Setting> params,
         Writable writable,
         boolean ready,
@@ -80,6 +85,7 @@ record Offer(
                 sizes,
                 usual.map(Tier::name).orElse(null),
                 app.spec().defaultTag,
+                choosesTag ? ImageRules.tags(app, Choices.NONE) : List.of(),
                 settings,
                 new Writable(choosesTier && !sizes.isEmpty(), choosesTag),
                 fault.isEmpty(),

@@ -47,6 +47,7 @@ final class OptionsController {
                         "offer", offer,
                         "tiers", offer.nodeTiers().stream().map(TierLabel::of).toList(),
                         "chosen", Options.of(app, caller, earlier),
+                        "image", ImageMenu.of(app, earlier),
                         "links", Links.of(name, key.name())));
     }
 }

@@ -19,6 +19,9 @@ public class AppStatus {
     @JsonPropertyDescription("How the warm pool stands, if the app has one.")
     public @Nullable PoolStatus warmPool;
 
+    @JsonPropertyDescription("The tags that users may pick, for each repository that is listed.")
+    public @Nullable List<ImageTags> images;
+
     @JsonPropertyDescription("Those of spec.domains that lead to this app.")
     public @Nullable List<String> domains;
 

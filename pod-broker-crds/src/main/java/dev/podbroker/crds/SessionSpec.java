@@ -62,13 +62,13 @@ public class SessionSpec {
     @JsonPropertyDescription("Values for the app's userParams. They apply at the next start.")
     public @Nullable Map<String, String> params;
 
-    @JsonPropertyDescription("The image's repository. Only the app's own is allowed.")
+    @JsonPropertyDescription("The image's repository. The app's own, or one that AuthorizedUserRepoPattern allows.")
     public @Nullable String imageRepo;
 
     @JsonPropertyDescription("The image's tag. Applies at the next start.")
     public @Nullable String imageTag;
 
-    @JsonPropertyDescription("For Selkies apps: the known tags of the repository.")
+    @JsonPropertyDescription("Kept for objects that Selkies wrote. The known tags are in the app's status.images.")
     public @Nullable List<String> tags;
 
     @JsonPropertyDescription("Who may enter the session besides its owner. Host routing only.")

@@ -2,12 +2,12 @@ package dev.podbroker.selkies.api;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Options;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.facade.Facade;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.SessionKey;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
@@ -83,7 +83,7 @@ final class BrokerRoutes {
         Choices saved = sessions.choices(app, caller);
         Options current = Options.of(app, caller, saved);
         if (request.method().equals("GET")) {
-            return Envelopes.now(Configs.show(app, caller.user().address(), current, saved, tagsOf(app, caller)));
+            return Envelopes.now(Configs.show(app, caller.user().address(), current, saved, ImageRules.tags(app, saved)));
         }
         if (!request.method().equals("POST")) {
             throw ApiException.allowOnly("GET, POST");
@@ -93,10 +93,6 @@ final class BrokerRoutes {
         }
         return sessions.choose(request, app, caller, Configs.changes(request.call(), app, current, saved))
                 .thenApply(chosen -> Envelopes.message(200, "user config updated"));
-    }
-
-    private List<String> tagsOf(App app, Caller caller) {
-        return parts.index().find(Sessions.keyOf(app, caller)).map(session -> session.spec().tags).orElse(List.of());
     }
 
     private Caller require(@Nullable Caller caller) {

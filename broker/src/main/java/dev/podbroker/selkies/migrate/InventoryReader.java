@@ -10,6 +10,7 @@ import dev.podbroker.crds.BrokerUser;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.crds.UserSpec;
+import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.store.Stored;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
@@ -38,9 +39,10 @@ record InventoryReader(KubernetesClient client, String namespace) {
         Map<String, Map<String, String>> configMaps = new HashMap<>();
         all(client.configMaps().inNamespace(namespace))
                 .forEach(map -> configMaps.put(map.getMetadata().getName(), requireNonNullElse(map.getData(), Map.of())));
+        SelkiesSettings settings = SelkiesSettings.from(configMaps.getOrDefault(MigrationPlanner.SETTINGS, Map.of()));
         Map<String, App> apps = new TreeMap<>();
         for (Stored<AppSpec, AppStatus> app : stored(BrokerAppConfig.class, namespace, AppSpec.class, AppStatus.class)) {
-            apps.put(app.name(), new App(app, configMaps.get(AccessRule.listName(requireNonNullElse(app.spec(), new AppSpec())))));
+            apps.put(app.name(), new App(app, configMaps.get(AccessRule.listName(requireNonNullElse(app.spec(), new AppSpec()))), settings::allowsRepository));
         }
         return new Inventory(
                 namespace,

@@ -27,7 +27,7 @@ import static java.util.Objects.requireNonNullElse;
 
 /** Plans a migration. Whatever this broker already has is left as it is, so a second plan is empty. */
 final class MigrationPlanner {
-    private static final String SETTINGS = "pod-broker-config";
+    static final String SETTINGS = "pod-broker-config";
 
     private final Inventory inventory;
     private final List<Note> notes = new ArrayList<>();

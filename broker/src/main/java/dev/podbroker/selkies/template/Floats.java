@@ -105,7 +105,7 @@ final class Floats {
         int wanted = !verb.isOneOf("gGx") ? 0 : verb.precision() < 0 ? USUAL_PRECISION : verb.precision();
         return digits
                 + (digits.contains(".") ? "" : ".")
-                + "0".repeat(Math.max(0, wanted - digits.replace(".", "").length()))
+                + "0".repeat(Math.max(0, wanted - Math.max(1, digits.replace(".", "").replaceFirst("^0+", "").length())))
                 + number.substring(digits.length());
     }
 

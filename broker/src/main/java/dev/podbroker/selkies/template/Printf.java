@@ -83,7 +83,6 @@ final class Printf {
     }
 
     private void directive() {
-        reordered = false;
         badIndex = false;
         String flags = "";
         for (; is("#0+- "); at++) {
