@@ -23,7 +23,10 @@ final class Matches {
 
     /** Tells {@code remarks} of each entry that is left out. */
     static List<Match> of(JsonNode list, List<String> hosts, Scope scope, Consumer<String> remarks) {
-        List<JsonNode> entries = list.isEmpty() ? List.of(Json.object()) : List.copyOf(list.values());
+        if (!list.isArray() && !list.isMissingNode() && !list.isNull()) {
+            throw new UnservedException("match must be a list of conditions");
+        }
+        List<JsonNode> entries = list.isEmpty() ? List.of(Json.object()) : Values.items(list);
         Set<Match> matches = new LinkedHashSet<>();
         for (JsonNode entry : entries) {
             try {
@@ -36,9 +39,6 @@ final class Matches {
     }
 
     private static List<Match> ofEntry(JsonNode entry, List<String> hosts, Scope scope) {
-        if (!entry.isObject()) {
-            throw new UnservedException("match must be a list of conditions");
-        }
         UnservedException.requireOnly(entry, "match.", "name", "uri", "authority", "headers");
         UnservedException.requireOnly(entry.path("uri"), "match.uri.", "prefix");
         UnservedException.requireOnly(entry.path("authority"), "match.authority.", "exact");

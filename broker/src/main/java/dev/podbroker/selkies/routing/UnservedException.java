@@ -11,6 +11,10 @@ final class UnservedException extends RuntimeException {
 
     /** Refuses an object that has any field but these. */
     static void requireOnly(JsonNode object, String path, String... known) {
+        if (!object.isObject() && !object.isMissingNode() && !object.isNull()) {
+            throw new UnservedException(
+                    (path.isEmpty() ? "a rule" : path.substring(0, path.length() - 1)) + " must be a map");
+        }
         for (String field : object.propertyNames()) {
             if (!List.of(known).contains(field) && !object.path(field).isNull()) {
                 throw new UnservedException(path + field + " is not supported");
