@@ -228,10 +228,7 @@ selkies:
   enabled: false
   # RBAC rules for any further kinds in your bundles. Each kind needs get, list, create, patch and delete.
   extraRules: []
-
-# For what was written for Selkies. See docs/selkies-api.md.
-selkies:
-  # Leads Istio's old host name to the port for pods. The namespace istio-system must exist.
+  # Leads Istio's old host name to the port for pods. The namespace istio-system must exist. See docs/selkies-api.md.
   istioAlias: false
   # Its entries, such as POD_BROKER_PARAM_Title, become variables of both roles. It need not exist.
   configMap: pod-broker-config

@@ -1,4 +1,7 @@
 {{- if .Values.selkies.istioAlias }}
+{{- if not .Values.selkies.enabled }}
+{{- fail "selkies.istioAlias needs selkies.enabled, which lets bundles' pods through the gateways' NetworkPolicy" }}
+{{- end }}
 # Bundles call port 80, and an alias cannot change a port.
 apiVersion: v1
 kind: Service
@@ -17,22 +20,4 @@ metadata:
 spec:
   type: ExternalName
   externalName: pod-broker-pod-api.{{ .Release.Namespace }}.svc.cluster.local
-{{- if .Values.networkPolicy.enabled }}
----
-# The pods that Selkies started lack our own label.
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata: {{- include "broker.metadata" (list $ "pod-broker-selkies") | nindent 2 }}
-spec:
-  podSelector:
-    matchLabels: {{- include "broker.selector" (list $ "gateway") | nindent 6 }}
-  policyTypes: [Ingress]
-  ingress:
-    - ports: [{port: 8081, protocol: TCP}]
-      from:
-        - namespaceSelector: {}
-          podSelector:
-            matchExpressions:
-              - {key: app.kubernetes.io/managed-by, operator: In, values: [pod-broker, reservation-broker]}
-{{- end }}
 {{- end }}
