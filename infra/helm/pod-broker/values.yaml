@@ -191,7 +191,24 @@ networkPolicy:
   egress: []
 
 metrics:
+  # On port 9090 of both roles. See docs/operations.md.
   enabled: true
+  # By the service CA. With provider none, supply the Secret pod-broker-metrics-tls and the ConfigMap pod-broker-metrics-ca.
+  tls: false
+  # These two need the Prometheus Operator's CRDs. The labels are those by which your Prometheus selects them.
+  podMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  rules:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's sidecar.
+  dashboard:
+    enabled: false
+    # If empty, this one.
+    namespace: ""
+    labels: {grafana_dashboard: "1"}
 
 # text or json.
 logFormat: json

@@ -66,6 +66,9 @@ routes:
 {{- if .Values.metrics.enabled }}
 metrics:
   port: 9090
+  {{- if .Values.metrics.tls }}
+  secret: pod-broker-metrics-tls
+  {{- end }}
 {{- end }}
 log-format: {{ .Values.logFormat }}
 {{- end }}

@@ -21,6 +21,12 @@ rules:
     resources: [secrets]
     resourceNames: {{ prepend (.Values.tls.secrets | default (list "pod-broker-tls")) (.Values.keys.existingSecret | default "pod-broker-keys") | toJson }}
     verbs: [list, watch]
+  {{- if .Values.metrics.tls }}
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [pod-broker-metrics-tls]
+    verbs: [list, watch]
+  {{- end }}
   # Replicas take turns by this one Lease when a file of --terminate-on-files changes.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]

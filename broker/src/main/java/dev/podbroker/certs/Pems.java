@@ -12,13 +12,13 @@ import org.springframework.boot.ssl.pem.PemContent;
 import static java.util.Objects.requireNonNull;
 
 /** Certificates and keys as text. Bad text is an IllegalArgumentException that quotes nothing of it. */
-final class Pems {
+public final class Pems {
     private static final Base64.Encoder LINES = Base64.getMimeEncoder(64, new byte[] {'\n'});
 
     private Pems() {}
 
     /** At least one. */
-    static List<X509Certificate> certificates(String text) {
+    public static List<X509Certificate> certificates(String text) {
         try {
             return requireNonNull(PemContent.of(text)).getCertificates();
         } catch (RuntimeException e) {
@@ -27,7 +27,7 @@ final class Pems {
     }
 
     /** The key, once it has proved to be the certificate's. */
-    static PrivateKey keyOf(X509Certificate certificate, String text) {
+    public static PrivateKey keyOf(X509Certificate certificate, String text) {
         PrivateKey key;
         try {
             key = requireNonNull(requireNonNull(PemContent.of(text)).getPrivateKey());

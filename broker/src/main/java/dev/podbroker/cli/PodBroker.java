@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
             LocalCommand.class,
             ServeCommand.class,
             InstallCommand.class,
+            DoctorCommand.class,
             BackupCommand.class,
             ValidateCommand.class,
             RenderCommand.class,

@@ -41,6 +41,10 @@ public final class Definitions {
         return written;
     }
 
+    public static List<CustomResourceDefinition> current() {
+        return of(Release.CURRENT.version());
+    }
+
     static List<CustomResourceDefinition> of(Version release) {
         return KINDS.stream().map(kind -> read(kind, release)).toList();
     }

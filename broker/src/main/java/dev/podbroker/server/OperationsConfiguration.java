@@ -1,6 +1,8 @@
 package dev.podbroker.server;
 
 import dev.podbroker.catalog.Catalog;
+import dev.podbroker.certs.Certificates;
+import dev.podbroker.certs.Expiries;
 import dev.podbroker.controller.Herald;
 import dev.podbroker.gateway.Reception;
 import dev.podbroker.metrics.Census;
@@ -14,6 +16,7 @@ import dev.podbroker.session.Notices;
 import dev.podbroker.session.RestartTurns;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.MetricsSettings;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.work.FileChanges;
@@ -78,7 +81,7 @@ class OperationsConfiguration {
     @Bean
     @DependsOn("oversight")
     AutoCloseable metricsPort(
-            BrokerSettings settings, Meters meters, Backend backend, Reception reception, Restarter restarter) {
+            BrokerSettings settings, Meters meters, Backend backend, Reception reception, Restarter restarter, ListenerTls tls, Expiries expiries) {
         Integer port = settings.metrics().port();
         if (port == null) {
             return () -> {};
@@ -98,7 +101,24 @@ class OperationsConfiguration {
         if (settings.runs(BrokerSettings.Role.GATEWAY)) {
             GatewayMetrics.add(meters, reception.traffic(), reception.drain(), settings.network().maxConnections());
         }
-        return new MetricsPort(new InetSocketAddress(settings.bind(), port), meters, channel -> {});
+        meters.gauge(
+                "certificate_expiry_timestamp_seconds",
+                "When a certificate that this process serves or keeps runs out.",
+                out -> expiries.all().forEach((source, time) -> out.call(time.getEpochSecond(), source)),
+                "source");
+        return listen(new InetSocketAddress(settings.bind(), port), settings.metrics(), meters, tls);
+    }
+
+    private static AutoCloseable listen(InetSocketAddress address, MetricsSettings settings, Meters meters, ListenerTls tls) {
+        if (!settings.secure()) {
+            return new MetricsPort(address, meters, channel -> {});
+        }
+        Certificates certificates = tls.open("broker.metrics.secret", settings.secret(), settings.certDir());
+        MetricsPort port = new MetricsPort(address, meters, certificates::secure);
+        return () -> {
+            port.close();
+            certificates.close();
+        };
     }
 
     /** A pod's name is in HOSTNAME. Elsewhere, shells set that without exporting it. */

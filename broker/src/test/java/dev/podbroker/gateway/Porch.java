@@ -34,6 +34,7 @@ final class Porch {
 
     private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
     private final Rig rig;
+    private final Reception reception;
     private final int port;
 
     Porch(Rig rig, Function<HttpRequest, Decision> decide) {
@@ -42,7 +43,8 @@ final class Porch {
 
     Porch(Rig rig, Patience patience, int mostConnections, Function<HttpRequest, Decision> decide) {
         Addresses addresses = rig.bean(Addresses.class);
-        DisposableServer server = new Reception(addresses, new NetworkSettings(List.of(), mostConnections), null)
+        this.reception = new Reception(addresses, new NetworkSettings(List.of(), mostConnections), null);
+        DisposableServer server = reception
                 .installIn(
                         HttpServer.create(),
                         new Probes(addresses, () -> true, (request, peer, client) -> decide.apply(request)),
@@ -99,6 +101,10 @@ final class Porch {
         return call;
     }
 
+    Reception reception() {
+        return reception;
+    }
+
     int connections() {
         return connections.size();
     }
@@ -113,7 +119,7 @@ final class Porch {
                     .then();
         }
         return request.uri().equals("/events")
-                ? response.sendString(Flux.just("data: 1\n\n").concatWith(Flux.never()))
+                ? response.sse().sendString(Flux.just("data: 1\n\n").concatWith(Flux.never()))
                         .then()
                 : response.sendByteArray(
                                 request.receive().aggregate().asByteArray().defaultIfEmpty(new byte[0]))
