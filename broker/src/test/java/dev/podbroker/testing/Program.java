@@ -1,0 +1,40 @@
+package dev.podbroker.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** How a program ended, and what it printed on either stream. */
+public record Program(int exit, String output) {
+    public static Program run(Path program, String... arguments) {
+        List<String> command = new ArrayList<>(List.of(program.toString()));
+        command.addAll(List.of(arguments));
+        try {
+            Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+            process.getOutputStream().close();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            return new Program(process.onExit().join().exitValue(), output);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** One template of our chart, with values in the form of {@code --set}. */
+    public static String chartTemplate(String template, String namespace, String values) {
+        Program helm = run(
+                Prerequisites.program("helm"),
+                "template",
+                "pod-broker",
+                Prerequisites.checkout().resolve("infra/helm/pod-broker").toString(),
+                "--kube-version=1.34.0",
+                "--namespace=" + namespace,
+                "--show-only=templates/" + template,
+                "--set=" + values);
+        assertThat(helm.exit()).as(helm.output()).isZero();
+        return helm.output();
+    }
+}
