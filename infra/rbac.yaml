@@ -121,6 +121,13 @@ rules:
   - apiGroups: [apps]
     resources: [daemonsets, deployments]
     verbs: [list, watch, create, update, delete]
+  # For apps' domains. It may always remove what it made while these were on.
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes]
+    verbs: [list, delete]
+  - apiGroups: [cert-manager.io]
+    resources: [certificates]
+    verbs: [list, delete]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, patch]

@@ -17,6 +17,14 @@ rules:
   - apiGroups: [apps]
     resources: [daemonsets, deployments]
     verbs: [list, watch, create, update, delete]
+  # For apps' domains. It may always remove what it made while these were on.
+  {{- $routes := dig "broker" "routes" dict (include "broker.settings" . | fromYaml) }}
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes]
+    verbs: [list, delete{{ if dig "gateway" "name" "" $routes }}, create, update{{ end }}]
+  - apiGroups: [cert-manager.io]
+    resources: [certificates]
+    verbs: [list, delete{{ if dig "issuer" "name" "" $routes }}, create, update{{ end }}]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, patch]

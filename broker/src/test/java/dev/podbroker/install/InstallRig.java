@@ -2,7 +2,7 @@ package dev.podbroker.install;
 
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.install.Items.Mode;
-import dev.podbroker.local.Program;
+import dev.podbroker.testing.ToolRun;
 import dev.podbroker.store.StoreException;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
@@ -31,7 +31,7 @@ final class InstallRig implements AutoCloseable {
 
     /** The hook's account in a namespace of its own, under these values of the chart. */
     KubernetesClient hook(String namespace, String values) {
-        api.apply(api.namespace(namespace), Program.chartTemplate("rbac-install.yaml", namespace, values));
+        api.apply(api.namespace(namespace), ToolRun.chartTemplate("rbac-install.yaml", namespace, values));
         KubernetesClient client = api.clientOf(namespace, "pod-broker-install");
         clients.add(client);
         eventually().ignoreExceptions().until(() -> client.namespaces().withName(namespace).get() != null);

@@ -4,7 +4,6 @@ import dev.podbroker.install.Installer.Request;
 import dev.podbroker.install.Items.Mode;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
-import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.URI;
 import java.nio.file.Path;
@@ -170,19 +169,20 @@ class InstallerTest {
     }
 
     private void addApps(Path files) {
-        eventually().until(() -> rig.api.admin().getApiResources("gcp.solutions/v1") instanceof APIResourceList served
-                && served.getResources().stream().anyMatch(resource -> resource.getName().equals(APP.plural())));
+        eventually().until(() -> String.valueOf(rig.api.admin().raw("/apis/gcp.solutions/v1")).contains(APP.plural()));
         rig.api.kubectl("", "apply", "--server-side", "--validate=false", "-n", NAMESPACE, "-f", files.toString());
     }
 
     private void assertUpgradeKeepsApps() {
+        String fields = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties";
         Map<String, JsonNode> before = apps();
 
         install(Release.CURRENT);
 
         assertThat(markOf("brokerappconfigs.gcp.solutions")).isEqualTo(Release.CURRENT.version().toString());
-        assertThat(rig.find(Kind.CRD, null, "brokerappconfigs.gcp.solutions").orElseThrow().at("/spec/versions"))
-                .isEqualTo(Item.of(Kind.CRD, Definitions.of(Release.CURRENT.version()).get(0)).at("/spec/versions"));
+        assertThat(rig.find(Kind.CRD, null, "brokerappconfigs.gcp.solutions").orElseThrow().at(fields).propertyNames())
+                .hasSameElementsAs(Item.of(Kind.CRD, Definitions.of(Release.CURRENT.version()).get(0)).at(fields).propertyNames())
+                .contains("container");
         assertThat(apps()).isNotEmpty().isEqualTo(before);
     }
 

@@ -2,7 +2,7 @@ package dev.podbroker.install;
 
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.kubernetes.NodeHelpers;
-import dev.podbroker.local.Program;
+import dev.podbroker.testing.ToolRun;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
@@ -33,9 +33,9 @@ class OlmBundleTest {
     private JsonNode csv;
 
     @BeforeAll
-    void generate(@TempDir Path folder) throws IOException {
+    void makeBundle(@TempDir Path folder) throws IOException {
         bundle = folder.resolve("a bundle");
-        Program run = generate(bundle, "--replaces", "0.0.1");
+        ToolRun run = generate(bundle, "--replaces", "0.0.1");
         assertThat(run.exit()).as(run.output()).isZero();
         csv = yaml(Files.readString(bundle.resolve("manifests/pod-broker.clusterserviceversion.yaml")));
     }
@@ -159,9 +159,9 @@ class OlmBundleTest {
         return Json.parse(csv.at("/metadata/annotations/alm-examples").asString(), JsonNode.class);
     }
 
-    private static Program generate(Path out, String... more) {
+    private static ToolRun generate(Path out, String... more) {
         Prerequisites.program("helm");
-        return Program.run(
+        return ToolRun.run(
                 Prerequisites.checkout().resolve("infra/olm/generate"),
                 Stream.concat(Stream.of("--image", IMAGE, "--helper-image", HELPER, "--out", out.toString()), Stream.of(more))
                         .toArray(String[]::new));

@@ -6,7 +6,7 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.controller.Controller;
 import dev.podbroker.identity.UserRecords;
-import dev.podbroker.local.Program;
+import dev.podbroker.testing.ToolRun;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
@@ -58,7 +58,7 @@ class DomainRoutesTest {
     void start() {
         api = BareApiServer.start();
         api.install(NAMESPACE);
-        api.apply(NAMESPACE, Program.chartTemplate("rbac-controller.yaml", NAMESPACE, ON));
+        api.apply(NAMESPACE, ToolRun.chartTemplate("rbac-controller.yaml", NAMESPACE, ON));
     }
 
     @AfterEach

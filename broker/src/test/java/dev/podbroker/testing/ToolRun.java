@@ -9,15 +9,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** How a program ended, and what it printed on either stream. */
-public record Program(int exit, String output) {
-    public static Program run(Path program, String... arguments) {
+public record ToolRun(int exit, String output) {
+    public static ToolRun run(Path program, String... arguments) {
         List<String> command = new ArrayList<>(List.of(program.toString()));
         command.addAll(List.of(arguments));
         try {
             Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
             process.getOutputStream().close();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            return new Program(process.onExit().join().exitValue(), output);
+            return new ToolRun(process.onExit().join().exitValue(), output);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -25,7 +25,7 @@ public record Program(int exit, String output) {
 
     /** One template of our chart, with values in the form of {@code --set}. */
     public static String chartTemplate(String template, String namespace, String values) {
-        Program helm = run(
+        ToolRun helm = run(
                 Prerequisites.program("helm"),
                 "template",
                 "pod-broker",
