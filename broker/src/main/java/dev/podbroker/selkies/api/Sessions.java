@@ -22,7 +22,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import static org.awaitility.Awaitility.await;
 
 /** Looks at sessions in the caches, and changes them off the event loops and with a line in the audit log. */
 final class Sessions {
