@@ -4,12 +4,14 @@ import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.Param;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Proof;
 import dev.podbroker.identity.User;
 import dev.podbroker.selkies.BundleSessions;
+import dev.podbroker.selkies.bundle.UserValues;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionKey;
@@ -73,6 +75,7 @@ final class Sessions {
      */
     CompletableFuture<Sighting> launch(
             Request request, App app, Caller caller, Choices choices, Predicate<Sighting> enough) {
+        requireSafe(app, choices);
         if (!awaited.tryAcquire()) {
             throw new ApiException(503, MOST_AWAITED + " launches are under way; try again shortly");
         }
@@ -89,6 +92,7 @@ final class Sessions {
     }
 
     CompletableFuture<?> choose(Request request, App app, Caller caller, Choices choices) {
+        requireSafe(app, choices);
         SessionKey key = keyOf(app, caller);
         return writeAs(request, caller, "options", key, () -> parts.wishes().choose(caller, key, choices));
     }
@@ -113,6 +117,18 @@ final class Sessions {
             throw app.fault().or(app::reportedFault).equals(Optional.of(cause))
                     ? new ApiException(500, cause.message())
                     : refused;
+        }
+    }
+
+    /** The renderer would refuse it too, but only once it had been stored. */
+    private static void requireSafe(App app, Choices choices) {
+        for (Param param : app.params()) {
+            String value = choices.params().getOrDefault(param.name(), param.defaultValue());
+            if (app.spec().bundle != null && !value.equals(param.defaultValue())) {
+                UserValues.objection(value).ifPresent(why -> {
+                    throw new ApiException(400, param.displayName() + " " + why + ".");
+                });
+            }
         }
     }
 

@@ -266,6 +266,18 @@ class UserCallsTest {
     }
 
     @Test
+    void aBundleIsGivenNoTextThatCouldBecomeYamlAndItsEmptyPoolStoresNothing() throws IOException {
+        String bundle = "bundle: {configMapRef: {name: b}}\nserviceName: web\n" + OPTIONS;
+        broker.putApp("bundled", bundle);
+        broker.putApp("drained", bundle + "type: deployment");
+
+        assertThat(said(ada.send("POST", "/broker/bundled/config", "{\"params\": {\"note\": \"a: {b}\"}}")))
+                .startsWith("400 note may not hold");
+        assertThat(said(ada.send("POST", "/reservation-broker/drained/", null))).startsWith("404 no pod");
+        assertThat(broker.bean(SessionIndex.class).of(User.of(user))).isEmpty();
+    }
+
+    @Test
     void lockedOptionsAreRefused() throws IOException {
         broker.putApp("fixed", STUCK + OPTIONS + "disableOptions: true");
         broker.putApp("strict", STUCK + OPTIONS + "enableUserConfigAuth: true\nuserWritableParams: [sound]");
