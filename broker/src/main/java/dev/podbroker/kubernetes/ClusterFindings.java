@@ -30,9 +30,6 @@ public final class ClusterFindings {
         if (isLocalOnly(app)) {
             problems.add(new Problem("spec.defaultRepo", "is not set, so this app runs in local mode only"));
         }
-        if (app.container == null && app.bundle != null) {
-            problems.addAll(ClusterRules.check(app));
-        }
         return problems;
     }
 

@@ -15,7 +15,7 @@ public final class ClusterRules {
 
     public static List<Problem> check(AppSpec spec) {
         if (spec.container == null) {
-            return List.of(new Problem("spec.bundle", "this release cannot run Selkies bundles"));
+            return List.of(new Problem("spec.container", "is required for an app that runs as one pod"));
         }
         List<Problem> problems = new ArrayList<>();
         if (spec.defaultRepo == null) {

@@ -70,7 +70,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCr
         return policy;
     }
 
-    NetworkPolicyPeer brokerPods() {
+    public NetworkPolicyPeer brokerPods() {
         NetworkPolicyPeer brokerPods = new NetworkPolicyPeer();
         brokerPods.setNamespaceSelector(selector(Map.of(Names.NAMESPACE_LABEL, broker)));
         brokerPods.setPodSelector(selector(Map.of(Names.APP_LABEL, Names.BROKER_NAME)));

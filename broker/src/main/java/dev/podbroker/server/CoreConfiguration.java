@@ -11,7 +11,9 @@ import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.local.LocalBackend;
+import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.selkies.cluster.BundleExtension;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.RouteHosts;
 import dev.podbroker.session.SessionIndex;
@@ -63,7 +65,12 @@ class CoreConfiguration {
     }
 
     @Bean
-    Backend backend(BrokerSettings settings, Clock clock, ObjectProvider<PodPortLifecycle> podPort) {
+    Backend backend(
+            BrokerSettings settings,
+            SelkiesSettings selkies,
+            Addresses addresses,
+            Clock clock,
+            ObjectProvider<PodPortLifecycle> podPort) {
         return switch (settings.mode()) {
             case LOCAL ->
                 new LocalBackend(
@@ -72,8 +79,17 @@ class CoreConfiguration {
                         settings.turn(),
                         () -> podPort.getObject().localUrl(),
                         clock);
-            case KUBERNETES -> KubernetesBackend.connect(settings, clock);
+            case KUBERNETES ->
+                KubernetesBackend.connect(settings, clock)
+                        .with(toolkit -> new BundleExtension(toolkit, selkies, addresses.routing(), clock));
         };
+    }
+
+    @Bean
+    BundleSessions bundleSessions(Backend backend) {
+        return backend instanceof KubernetesBackend cluster
+                ? cluster.extension().map(BundleSessions.class::cast).orElseThrow()
+                : BundleSessions.none();
     }
 
     @Bean

@@ -1,0 +1,86 @@
+package dev.podbroker.selkies.cluster;
+
+import dev.podbroker.kubernetes.Api;
+import dev.podbroker.kubernetes.ApiErrors;
+import dev.podbroker.kubernetes.Mirror;
+import dev.podbroker.kubernetes.Names;
+import dev.podbroker.store.Json;
+import dev.podbroker.store.Subscription;
+import dev.podbroker.work.WorkQueue;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.util.Optional;
+import static java.util.Objects.requireNonNullElse;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Gives each run an empty ConfigMap beside its objects, which owns them. An anchor goes when its run has, so the garbage
+ * collector takes whatever a former leader applies or claims too late.
+ */
+final class Anchors {
+    private static final String ANCHOR_OF = "app.broker/anchor-of";
+
+    private record Anchor(Mirror.Key key, String uid, String sessionId, String runUid) {}
+
+    private final Api api;
+    private final String broker;
+    private final Runs runs;
+    private final Mirror<ConfigMap, Anchor> anchors;
+
+    Anchors(Api api, String broker, Runs runs) {
+        this.api = api;
+        this.broker = broker;
+        this.runs = runs;
+        this.anchors = api.mirror(
+                ConfigMap.class,
+                api.client().configMaps().inAnyNamespace().withLabel(Names.BROKER_LABEL, broker).withLabel(ANCHOR_OF),
+                anchor -> new Anchor(
+                        Mirror.Key.of(anchor),
+                        anchor.getMetadata().getUid(),
+                        requireNonNullElse(Names.label(anchor, ANCHOR_OF), ""),
+                        requireNonNullElse(Names.annotation(anchor, Marks.RUN), "")));
+    }
+
+    /** Creates the run's anchor, and returns the owner reference to it. */
+    ObjectNode create(Run run) {
+        ConfigMap anchor = new ConfigMap();
+        anchor.setMetadata(Names.metadata(broker, run.namespace(), nameOf(run)));
+        anchor.getMetadata().getLabels().put(ANCHOR_OF, run.sessionId());
+        anchor.getMetadata().getAnnotations().put(Marks.RUN, run.uid());
+        ConfigMap created = api.client().resource(anchor).create();
+        anchors.observe(created);
+        return Json.object()
+                .put("apiVersion", "v1")
+                .put("kind", "ConfigMap")
+                .put("name", nameOf(run))
+                .put("uid", created.getMetadata().getUid());
+    }
+
+    static String nameOf(Run run) {
+        return "pod-broker-anchor-" + run.uid();
+    }
+
+    /** Deletes the anchors of runs that are over, until the subscription is closed. */
+    Subscription keep() {
+        WorkQueue queue = new WorkQueue("anchors", 1, sessionId -> {
+            ApiErrors.run(sessionId, () -> sweep(sessionId));
+            return Optional.empty();
+        });
+        Subscription ofRuns = runs.watch(queue::add);
+        Subscription ofAnchors = anchors.watch(
+                key -> anchors.get(key.namespace(), key.name()).ifPresent(anchor -> queue.add(anchor.sessionId())));
+        anchors.all().forEach(anchor -> queue.add(anchor.sessionId()));
+        return ofRuns.and(ofAnchors).and(queue::close);
+    }
+
+    private void sweep(String sessionId) {
+        for (Anchor anchor : anchors.all()) {
+            Optional<String> own = Optional.of(anchor.runUid());
+            if (anchor.sessionId().equals(sessionId)
+                    && !runs.find(sessionId).map(Run::uid).equals(own)
+                    && !runs.fetchUid(sessionId).equals(own)) {
+                api.delete(ConfigMap.class, anchor.key().namespace(), anchor.key().name(), anchor.uid());
+                anchors.observeDeletion(anchor.key(), anchor.uid());
+            }
+        }
+    }
+}
