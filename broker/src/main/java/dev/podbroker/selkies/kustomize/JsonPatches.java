@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.kustomize;
 
+import tools.jackson.core.JacksonException;
 import io.fabric8.zjsonpatch.CompatibilityFlags;
 import io.fabric8.zjsonpatch.JsonPatch;
 import io.fabric8.zjsonpatch.JsonPatchException;
@@ -41,6 +42,9 @@ final class JsonPatches {
         if (!OPERATIONS.contains(op) || !path.startsWith("/")) {
             throw where.fault("an operation needs an op out of " + OPERATIONS + " and a path that starts with /");
         }
+        if (path.endsWith("/-") && (op.equals("remove") || op.equals("replace")) && parent(object, path).isArray()) {
+            throw where.fault(op + " " + path + " fails: - stands for the place after the last item");
+        }
         int depth = (int) path.chars().filter(c -> c == '/').count();
         try {
             budget.spendCopy(where, op.equals("copy") || op.equals("move") ? object.at(from) : operation.path("value"), depth);
@@ -48,13 +52,17 @@ final class JsonPatches {
                 return object;
             }
             return (ObjectNode) JsonPatch.apply(JsonNodeFactory.instance.arrayNode().add(operation), object, FLAGS);
-        } catch (JsonPatchException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException e) {
+        } catch (JsonPatchException | JacksonException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException e) {
             // A failed test's message quotes the values, and one may be a password.
             throw where.fault(op + " " + path + " fails: " + (op.equals("test") ? "the value differs" : e.getMessage()));
         }
     }
 
     private static boolean isAbsentKey(ObjectNode object, String path) {
-        return object.at(path).isMissingNode() && object.at(path.substring(0, path.lastIndexOf('/'))).isObject();
+        return object.at(path).isMissingNode() && parent(object, path).isObject();
+    }
+
+    private static JsonNode parent(ObjectNode object, String path) {
+        return object.at(path.substring(0, path.lastIndexOf('/')));
     }
 }

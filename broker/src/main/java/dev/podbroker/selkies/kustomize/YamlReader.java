@@ -49,8 +49,7 @@ final class YamlReader {
     private YamlReader(Source source, String text, Budget budget) {
         this.source = source;
         this.budget = budget;
-        LoaderOptions options = new LoaderOptions();
-        this.parser = new ParserImpl(new StreamReader(isJson(text) ? text.replace('\t', ' ') : text), options);
+        this.parser = new ParserImpl(new StreamReader(text), new LoaderOptions());
         source.atoms().forEach(atom -> locate(atom, text));
     }
 
@@ -65,7 +64,7 @@ final class YamlReader {
 
     private static List<Document> read(Source source, String text, Budget budget) {
         try {
-            return new YamlReader(source, text, budget).documents();
+            return new YamlReader(source, GoDialect.mend(text, source.whole(), budget), budget).documents();
         } catch (MarkedYAMLException e) {
             // Without SnakeYAML's excerpt, which may hold a password.
             Mark mark = e.getProblemMark();
@@ -80,12 +79,6 @@ final class YamlReader {
         } catch (YAMLException | IllegalArgumentException e) {
             throw source.whole().fault("is not YAML: " + e.getMessage());
         }
-    }
-
-    /** JSON may be indented with tabs, and holds none in its strings. */
-    private static boolean isJson(String text) {
-        String start = text.stripLeading();
-        return start.startsWith("[") || start.startsWith("{");
     }
 
     private void locate(String atom, String text) {
