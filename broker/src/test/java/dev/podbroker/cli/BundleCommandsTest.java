@@ -103,7 +103,7 @@ class BundleCommandsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            ``                                                        | 2 | stage must be
+            {}                                                        | 2 | stage must be
             {"stage": "session"                                       | 2 | cannot be read
             {"stage": "pool"}                                         | 2 | context must be an object
             {"stage": "pool", "context": {"User": {}}}                | 2 | cannot be read
