@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.migrate;
 
+import java.util.Objects;
 import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
 import dev.podbroker.crds.AppSpec;
@@ -59,7 +60,8 @@ record InventoryReader(KubernetesClient client, String namespace) {
 
     private List<ObjectMeta> workloads() {
         return living(Stream.concat(
-                all(client.apps().statefulSets().inAnyNamespace().withLabel(Inventory.MANAGED_BY, "pod-broker")).stream(),
+                all(client.apps().statefulSets().inAnyNamespace().withLabel(Inventory.MANAGED_BY, "pod-broker")).stream()
+                        .filter(set -> !Objects.equals(set.getSpec().getReplicas(), 0)),
                 all(client.pods().inAnyNamespace().withLabel(Inventory.MANAGED_BY, "reservation-broker")).stream()));
     }
 
