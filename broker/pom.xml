@@ -106,6 +106,15 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>zjsonpatch</artifactId>
+    </dependency>
+    <dependency>
+      <!-- YAML 1.1, which Selkies' bundles are written in. -->
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
       <version>3.1.1</version>

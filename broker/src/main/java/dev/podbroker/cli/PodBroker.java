@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
             LocalCommand.class,
             ServeCommand.class,
             InstallCommand.class,
+            MigrateCommand.class,
             DoctorCommand.class,
             BackupCommand.class,
             ValidateCommand.class,

@@ -40,6 +40,7 @@ record Inventory(
     static final String INSTANCE_LABEL = "app.kubernetes.io/instance";
     static final String BROKER_LABEL = "app.broker/broker";
     static final String USER_ANNOTATION = "app.broker/user";
+    static final String RUN_ANNOTATION = "app.broker/run";
 
     Optional<Map<String, String>> configMap(String name) {
         return Optional.ofNullable(configMaps.get(name));
@@ -61,8 +62,17 @@ record Inventory(
         return requireNonNullElse(metadata.getLabels(), Map.<String, String>of()).getOrDefault(key, "");
     }
 
+    /** Whether this broker, or another like it, has made or claimed the object. */
+    static boolean isOurs(ObjectMeta metadata) {
+        return !label(metadata, BROKER_LABEL).isEmpty() || !annotation(metadata, RUN_ANNOTATION).isEmpty();
+    }
+
+    private static String annotation(ObjectMeta metadata, String key) {
+        return requireNonNullElse(metadata.getAnnotations(), Map.<String, String>of()).getOrDefault(key, "");
+    }
+
     static String owner(ObjectMeta metadata) {
-        return requireNonNullElse(metadata.getAnnotations(), Map.<String, String>of()).getOrDefault(USER_ANNOTATION, "");
+        return annotation(metadata, USER_ANNOTATION);
     }
 
     static String path(ObjectMeta metadata) {

@@ -52,8 +52,7 @@ record Legacy(Spelling spelling, App app, @Nullable Choices choices, boolean run
             }
         });
         for (ObjectMeta workload : inventory.workloads()) {
-            boolean ours = !Inventory.label(workload, Inventory.BROKER_LABEL).isEmpty();
-            if (!ours && !foreign.contains(workload.getNamespace()) && !Inventory.label(workload, Inventory.INSTANCE_LABEL).isEmpty()) {
+            if (!Inventory.isOurs(workload) && !foreign.contains(workload.getNamespace()) && !Inventory.label(workload, Inventory.INSTANCE_LABEL).isEmpty()) {
                 keyOf(inventory, workload).ifPresentOrElse(running::add, () -> remark.accept(
                         Note.skipped(Inventory.path(workload), "it fits no app and user, so it goes on running unreached")));
             }

@@ -87,6 +87,12 @@ class MigrationPlannerTest {
     }
 
     @Test
+    void whatThisBrokerStartedIsNotSelkies() {
+        running(LOWER).getAnnotations().put(Inventory.RUN_ANNOTATION, "1");
+        assertThat(plan()).isEqualTo(new Plan(List.of(), List.of(), List.of()));
+    }
+
+    @Test
     void ofTwoSpellingsTheOneWithFilesKeepsItsId() {
         home(UPPER);
         running(LOWER);
