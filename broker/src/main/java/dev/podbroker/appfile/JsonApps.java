@@ -33,7 +33,8 @@ public final class JsonApps {
     private static Value valueOf(JsonNode node) {
         return switch (node.getNodeType()) {
             case OBJECT -> fieldsOf(node);
-            case ARRAY -> new Value.Items(0, node.valueStream().map(JsonApps::valueOf).toList());
+            case ARRAY ->
+                new Value.Items(0, node.valueStream().map(JsonApps::valueOf).toList());
             case STRING -> new Value.Scalar(0, node.asString(), ScalarType.STRING);
             case NUMBER -> new Value.Scalar(0, node.decimalValue().toPlainString(), ScalarType.NUMBER);
             case BOOLEAN -> new Value.Scalar(0, node.asString(), ScalarType.BOOLEAN);

@@ -47,7 +47,8 @@ public record CertificateSource(String name, Supplier<Pem> reader) {
      * @param setting the one that gave the name
      * @param open follows the Secret of a name, and gives its entries as they are now
      */
-    public static CertificateSource ofSecret(String setting, String name, Function<String, Supplier<Map<String, String>>> open) {
+    public static CertificateSource ofSecret(
+            String setting, String name, Function<String, Supplier<Map<String, String>>> open) {
         if (!name.startsWith(AppRules.PRIVATE_SECRET_PREFIX)) {
             throw new SettingsException(setting + ": the name " + name + " must begin with "
                     + AppRules.PRIVATE_SECRET_PREFIX + ", or an app could have the key copied to users' pods");

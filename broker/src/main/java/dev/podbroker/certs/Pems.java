@@ -1,5 +1,7 @@
 package dev.podbroker.certs;
 
+import static java.util.Objects.requireNonNull;
+
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.PublicKey;
@@ -9,7 +11,6 @@ import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.List;
 import org.springframework.boot.ssl.pem.PemContent;
-import static java.util.Objects.requireNonNull;
 
 /** Certificates and keys as text. Bad text is an IllegalArgumentException that quotes nothing of it. */
 public final class Pems {

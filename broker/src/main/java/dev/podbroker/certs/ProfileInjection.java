@@ -50,7 +50,8 @@ public final class ProfileInjection {
                 return Optional.empty();
             }
             JsonNode info = document.path(ProfileReader.SERVING_INFO);
-            boolean current = info.path(ProfileReader.MIN_VERSION).equals(Json.tree(profile.minVersion().text()))
+            boolean current = info.path(ProfileReader.MIN_VERSION)
+                            .equals(Json.tree(profile.minVersion().text()))
                     && info.path(ProfileReader.CIPHER_SUITES).equals(Json.tree(profile.cipherSuites()));
             return Optional.of(current ? text : rewrite(text, profile));
         } catch (IllegalArgumentException | YamlEngineException e) {
@@ -67,12 +68,14 @@ public final class ProfileInjection {
                 info.getValue().addAll(given.getValue());
             }
         }
-        List<Node> suites = profile.cipherSuites().stream().map(ProfileInjection::scalar).toList();
+        List<Node> suites =
+                profile.cipherSuites().stream().map(ProfileInjection::scalar).toList();
         put(info, ProfileReader.MIN_VERSION, scalar(profile.minVersion().text()));
         put(info, ProfileReader.CIPHER_SUITES, new SequenceNode(Tag.SEQ, suites, FlowStyle.BLOCK));
         put(document, ProfileReader.SERVING_INFO, info);
         DumpSettings settings = DumpSettings.builder().build();
-        return new Present(settings).emitToString(new Serialize(settings).serializeOne(document).iterator());
+        return new Present(settings)
+                .emitToString(new Serialize(settings).serializeOne(document).iterator());
     }
 
     private static void put(MappingNode mapping, String key, Node value) {

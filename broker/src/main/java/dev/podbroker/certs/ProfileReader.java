@@ -75,7 +75,8 @@ public final class ProfileReader {
     }
 
     static boolean isServingConfig(JsonNode document) {
-        return document.has(SERVING_INFO) || KINDS.contains(document.path("kind").asString(""));
+        return document.has(SERVING_INFO)
+                || KINDS.contains(document.path("kind").asString(""));
     }
 
     private static TlsProfile ofFields(String path, JsonNode fields, String ciphersKey) {

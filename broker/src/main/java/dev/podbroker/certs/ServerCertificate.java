@@ -1,5 +1,7 @@
 package dev.podbroker.certs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.netty.handler.ssl.DelegatingSslContext;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -17,7 +19,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A certificate that has been checked, and is ready to serve.
@@ -63,7 +64,8 @@ record ServerCertificate(CertificateSource.Pem pem, Set<String> names, Instant e
 
     private static SslContext contextFor(PrivateKey key, List<X509Certificate> chain, Supplier<TlsProfile> profile) {
         try {
-            return new DelegatingSslContext(SslContextBuilder.forServer(key, chain).build()) {
+            return new DelegatingSslContext(
+                    SslContextBuilder.forServer(key, chain).build()) {
                 @Override
                 protected void initEngine(SSLEngine engine) {
                     profile.get().applyTo(engine);

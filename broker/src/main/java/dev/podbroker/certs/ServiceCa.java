@@ -100,12 +100,16 @@ public final class ServiceCa {
         ServiceCa next = create(now, validity);
         X509Certificate vouched = new Signer(certificate, key)
                 .authority(next.certificate.getSubjectX500Principal(), next.certificate.getPublicKey(), now, expires());
-        Predicate<X509Certificate> valid = each -> each.getNotAfter().toInstant().isAfter(now);
+        Predicate<X509Certificate> valid =
+                each -> each.getNotAfter().toInstant().isAfter(now);
         return new ServiceCa(
                 next.certificate,
                 next.key,
                 prepend(certificate, earlier).filter(valid).limit(MOST_EARLIER).toList(),
-                prepend(vouched, crossSigned).takeWhile(valid).limit(MOST_EARLIER).toList());
+                prepend(vouched, crossSigned)
+                        .takeWhile(valid)
+                        .limit(MOST_EARLIER)
+                        .toList());
     }
 
     /** The entries of a Secret with a new key and its certificate, which never outlasts the authority. */
@@ -124,7 +128,8 @@ public final class ServiceCa {
             X509Certificate leaf = chain.get(0);
             var unused = Pems.keyOf(leaf, pem.key());
             leaf.verify(certificate.getPublicKey());
-            if (!ServerCertificate.namesOf(leaf).equals(hosts) || !chain.subList(1, chain.size()).equals(crossSigned)) {
+            if (!ServerCertificate.namesOf(leaf).equals(hosts)
+                    || !chain.subList(1, chain.size()).equals(crossSigned)) {
                 return Optional.empty();
             }
             // No later leaf would last longer, and the rotation brings a new one anyway.

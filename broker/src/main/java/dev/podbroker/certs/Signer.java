@@ -65,7 +65,8 @@ final class Signer {
         this.key = key;
         this.keyId = stated == null
                 ? idOf(authority.getPublicKey())
-                : SubjectKeyIdentifier.getInstance(ASN1OctetString.getInstance(stated).getOctets())
+                : SubjectKeyIdentifier.getInstance(
+                                ASN1OctetString.getInstance(stated).getOctets())
                         .getKeyIdentifier();
     }
 
@@ -83,13 +84,18 @@ final class Signer {
     static Instant partWay(X509Certificate certificate, Duration wanted, int parts, int of) {
         Instant issued = certificate.getNotBefore().toInstant().plus(BACKDATING);
         Duration life = Duration.between(issued, certificate.getNotAfter().toInstant());
-        return issued.plus(Collections.min(List.of(life, wanted)).multipliedBy(parts).dividedBy(of));
+        return issued.plus(
+                Collections.min(List.of(life, wanted)).multipliedBy(parts).dividedBy(of));
     }
 
     X509Certificate authority(X500Principal subject, PublicKey subjectKey, Instant now, Instant until) {
-        return sign(subject, subjectKey, now, until, builder -> builder
-                .addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
-                .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)));
+        return sign(
+                subject,
+                subjectKey,
+                now,
+                until,
+                builder -> builder.addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
+                        .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)));
     }
 
     X509Certificate server(Set<String> hosts, PublicKey subjectKey, Instant now, Instant until) {
@@ -98,11 +104,16 @@ final class Signer {
                 .map(host -> new GeneralName(GeneralName.dNSName, host))
                 .toArray(GeneralName[]::new);
         // A common name holds 64 characters, which a Service's host name may exceed. Clients read the other names.
-        return sign(new X500Principal("CN=pod-broker-service"), subjectKey, now, until, builder -> builder
-                .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
-                .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
-                .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
-                .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names)));
+        return sign(
+                new X500Principal("CN=pod-broker-service"),
+                subjectKey,
+                now,
+                until,
+                builder -> builder.addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
+                        .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
+                        .addExtension(
+                                Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
+                        .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names)));
     }
 
     private X509Certificate sign(
@@ -119,7 +130,8 @@ final class Signer {
                     .addExtension(Extension.authorityKeyIdentifier, false, new AuthorityKeyIdentifier(keyId));
             purpose.addTo(builder);
             return new JcaX509CertificateConverter()
-                    .getCertificate(builder.build(new JcaContentSignerBuilder(Pems.signatureAlgorithm(key)).build(key)));
+                    .getCertificate(
+                            builder.build(new JcaContentSignerBuilder(Pems.signatureAlgorithm(key)).build(key)));
         } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
             throw new IllegalStateException("a certificate for " + subject + " cannot be made", e);
         }

@@ -62,7 +62,8 @@ public record TlsProfile(Version minVersion, List<String> cipherSuites, List<Str
                 .map(version -> version.protocol)
                 .filter(protocols::contains)
                 .toArray(String[]::new));
-        engine.setEnabledCipherSuites(cipherSuites.stream().filter(suites::contains).toArray(String[]::new));
+        engine.setEnabledCipherSuites(
+                cipherSuites.stream().filter(suites::contains).toArray(String[]::new));
     }
 
     @Override

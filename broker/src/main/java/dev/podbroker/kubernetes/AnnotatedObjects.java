@@ -1,12 +1,12 @@
 package dev.podbroker.kubernetes;
 
 import dev.podbroker.store.Subscription;
+import dev.podbroker.store.Watchers;
 import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.Optional;
-import dev.podbroker.store.Watchers;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -24,12 +24,7 @@ final class AnnotatedObjects<T extends HasMetadata> {
     private final String kind;
     private final Watchers<Mirror.Key> due = new Watchers<>();
 
-    AnnotatedObjects(
-            Api api,
-            Class<T> type,
-            String broker,
-            boolean sessionNamespaces,
-            Predicate<T> asks) {
+    AnnotatedObjects(Api api, Class<T> type, String broker, boolean sessionNamespaces, Predicate<T> asks) {
         this.client = api.client();
         this.broker = broker;
         Function<T, @Nullable T> ifAsking = object -> asks.test(object) ? object : null;
@@ -49,7 +44,8 @@ final class AnnotatedObjects<T extends HasMetadata> {
 
     /** Runs the task whenever an object changes or is reviewed. It returns how long until that is due again, if it is. */
     Subscription keep(Function<T, Optional<Duration>> task) {
-        WorkQueue queue = new WorkQueue(kind, 1, key -> ApiErrors.call(key, () -> find(key).flatMap(task)));
+        WorkQueue queue = new WorkQueue(
+                kind, 1, key -> ApiErrors.call(key, () -> find(key).flatMap(task)));
         due.add(key -> queue.add(key.namespace() + "/" + key.name()));
         mirrors().forEach(mirror -> {
             mirror.watch(due::announce);

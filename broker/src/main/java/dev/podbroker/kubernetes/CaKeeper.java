@@ -1,6 +1,5 @@
 package dev.podbroker.kubernetes;
 
-import java.util.Map;
 import dev.podbroker.certs.ServiceCa;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
@@ -10,6 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.catalog.AppRules;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -9,7 +11,6 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What the service CA's keepers share: the annotations that ask for their work, and Secrets as text. */
 final class CertObjects {

@@ -1,7 +1,7 @@
 package dev.podbroker.kubernetes;
 
-import dev.podbroker.certs.Expiries;
 import dev.podbroker.certs.CurrentProfile;
+import dev.podbroker.certs.Expiries;
 import dev.podbroker.certs.ProfileReader;
 import dev.podbroker.certs.ProfileSource;
 import dev.podbroker.settings.ServiceCaSettings;
@@ -42,7 +42,8 @@ public final class ClusterCerts {
     /** Call this before the back end starts. */
     public ProfileSource profileInConfigMap(String name) {
         Supplier<Optional<ConfigMap>> map = follow(
-                ConfigMap.class, api.client().configMaps().inNamespace(namespace).withField("metadata.name", name));
+                ConfigMap.class,
+                api.client().configMaps().inNamespace(namespace).withField("metadata.name", name));
         return new ProfileSource(
                 "the ConfigMap " + name, () -> map.get().flatMap(found -> ProfileReader.ofEntries(found.getData())));
     }
@@ -52,9 +53,11 @@ public final class ClusterCerts {
         Supplier<Optional<GenericKubernetesResource>> server = follow(
                 GenericKubernetesResource.class,
                 api.client().genericKubernetesResources(OPENSHIFT_API_SERVER).withField("metadata.name", "cluster"));
-        return new ProfileSource("OpenShift's APIServer cluster", () -> server.get()
-                .map(found -> Json.tree(found.getAdditionalProperties()).at("/spec/tlsSecurityProfile"))
-                .map(ProfileReader::ofSecurityProfile));
+        return new ProfileSource(
+                "OpenShift's APIServer cluster",
+                () -> server.get()
+                        .map(found -> Json.tree(found.getAdditionalProperties()).at("/spec/tlsSecurityProfile"))
+                        .map(ProfileReader::ofSecurityProfile));
     }
 
     /**
@@ -63,7 +66,11 @@ public final class ClusterCerts {
      * @param sourceMap the ConfigMap from which the profile is read, if any, which is never written
      */
     public Subscription keep(
-            ServiceCaSettings settings, CurrentProfile profile, @Nullable String sourceMap, Expiries expiries, Clock clock) {
+            ServiceCaSettings settings,
+            CurrentProfile profile,
+            @Nullable String sourceMap,
+            Expiries expiries,
+            Clock clock) {
         CaKeeper authority = new CaKeeper(api, namespace, settings.validity(), clock);
         ConfigMapInjector configMaps = new ConfigMapInjector(
                 api,
@@ -85,7 +92,8 @@ public final class ClusterCerts {
     }
 
     private boolean isNamed(ConfigMap map, @Nullable String name) {
-        return map.getMetadata().getNamespace().equals(namespace) && map.getMetadata().getName().equals(name);
+        return map.getMetadata().getNamespace().equals(namespace)
+                && map.getMetadata().getName().equals(name);
     }
 
     /** Reads live until the mirror is filled, since listeners open before that. */
@@ -94,7 +102,10 @@ public final class ClusterCerts {
         Mirror<T, T> mirror = api.mirror(type, selected, object -> object);
         return () -> {
             try {
-                return (mirror.synced().isDone() ? mirror.all() : selected.list().getItems()).stream().findFirst();
+                return (mirror.synced().isDone()
+                                ? mirror.all()
+                                : selected.list().getItems())
+                        .stream().findFirst();
             } catch (KubernetesClientException e) {
                 throw new StoreException(
                         e.getCode() == HttpURLConnection.HTTP_NOT_FOUND

@@ -1,8 +1,8 @@
 package dev.podbroker.kubernetes;
 
 import dev.podbroker.appfile.AppDocument;
-import dev.podbroker.appfile.Finding.Severity;
 import dev.podbroker.appfile.Finding;
+import dev.podbroker.appfile.Finding.Severity;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.crds.AppSpec;
 import java.util.ArrayList;

@@ -56,7 +56,8 @@ final class ConfigMapInjector {
             authority.get().ifPresent(ca -> data.put(CertObjects.BUNDLE_ENTRY, ca.bundle()));
         }
         if (!data.equals(map.getData()) && configMaps.isServed(map)) {
-            configMaps.observe(client.resource(map.edit().withData(data).build()).update());
+            configMaps.observe(
+                    client.resource(map.edit().withData(data).build()).update());
         }
         return Optional.empty();
     }

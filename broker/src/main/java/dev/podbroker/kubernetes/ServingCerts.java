@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.certs.ServiceCa;
 import dev.podbroker.settings.ServiceCaSettings;
 import dev.podbroker.store.Json;
@@ -22,7 +24,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Keeps a Secret with a certificate for each Service that asks for one. The Service owns it. */
@@ -50,7 +51,10 @@ final class ServingCerts {
         this.clock = clock;
         this.secrets = new Mirror<>(
                 Secret.class,
-                client.secrets().inAnyNamespace().withLabel(Names.BROKER_LABEL, broker).withLabel(CertObjects.ISSUED_FOR),
+                client.secrets()
+                        .inAnyNamespace()
+                        .withLabel(Names.BROKER_LABEL, broker)
+                        .withLabel(CertObjects.ISSUED_FOR),
                 api.executor(),
                 secret -> secret);
         this.services = new AnnotatedObjects<>(
@@ -72,7 +76,8 @@ final class ServingCerts {
 
     /** A headless Service's pods have names of their own, under the Service's. */
     static Set<String> hostsOf(Service service, String clusterDomain) {
-        String host = service.getMetadata().getName() + "." + service.getMetadata().getNamespace() + ".svc";
+        String host =
+                service.getMetadata().getName() + "." + service.getMetadata().getNamespace() + ".svc";
         String full = host + "." + clusterDomain;
         return "None".equals(service.getSpec().getClusterIP())
                 ? Set.of(host, full, "*." + host, "*." + full)
@@ -131,8 +136,15 @@ final class ServingCerts {
                 .endMetadata()
                 .addToData(CertObjects.dataOf(entries))
                 .build();
-        secrets.observe(live == null ? client.resource(secret).create() : client.resource(secret).update());
-        log.info("Issued a certificate for the Service {}/{} in the Secret {}", owner.getNamespace(), owner.getName(), name);
+        secrets.observe(
+                live == null
+                        ? client.resource(secret).create()
+                        : client.resource(secret).update());
+        log.info(
+                "Issued a certificate for the Service {}/{} in the Secret {}",
+                owner.getNamespace(),
+                owner.getName(),
+                name);
     }
 
     /** By name, so that a Service that is made again, or restored from a backup, takes its Secret back. */

@@ -37,10 +37,12 @@ final class WebhookInjector {
 
     private void inject(ValidatingWebhookConfiguration found, ServiceCa ca) {
         String bundle = CertObjects.encode(ca.bundle());
-        if (found.getWebhooks().stream().allMatch(hook -> bundle.equals(hook.getClientConfig().getCaBundle()))) {
+        if (found.getWebhooks().stream()
+                .allMatch(hook -> bundle.equals(hook.getClientConfig().getCaBundle()))) {
             return;
         }
-        ValidatingWebhookConfiguration wanted = client.getKubernetesSerialization().clone(found);
+        ValidatingWebhookConfiguration wanted =
+                client.getKubernetesSerialization().clone(found);
         wanted.getWebhooks().forEach(hook -> hook.getClientConfig().setCaBundle(bundle));
         mirror.observe(ApiErrors.call(name, () -> client.resource(wanted).update()));
     }

@@ -1,7 +1,7 @@
 package dev.podbroker.server;
 
-import dev.podbroker.certs.Expiries;
 import dev.podbroker.certs.CurrentProfile;
+import dev.podbroker.certs.Expiries;
 import dev.podbroker.certs.ProfileSource;
 import dev.podbroker.kubernetes.ClusterCerts;
 import dev.podbroker.kubernetes.ClusterFindings;
@@ -35,12 +35,15 @@ class CertsConfiguration {
         TlsProfileSettings given = settings.tls().profile();
         String configMap = sourceMap(settings);
         if (configMap != null) {
-            return new CurrentProfile(cluster(backend, "broker.tls.profile.config-map").profileInConfigMap(configMap));
+            return new CurrentProfile(
+                    cluster(backend, "broker.tls.profile.config-map").profileInConfigMap(configMap));
         }
         if (given.openshift()) {
-            return new CurrentProfile(cluster(backend, "broker.tls.profile.openshift").profileOfOpenShift());
+            return new CurrentProfile(
+                    cluster(backend, "broker.tls.profile.openshift").profileOfOpenShift());
         }
-        return new CurrentProfile(given.file() == null ? ProfileSource.NONE : ProfileSource.ofFile(Path.of(given.file())));
+        return new CurrentProfile(
+                given.file() == null ? ProfileSource.NONE : ProfileSource.ofFile(Path.of(given.file())));
     }
 
     @Bean
@@ -54,7 +57,8 @@ class CertsConfiguration {
     }
 
     @Bean
-    CertsDuty certsDuty(BrokerSettings settings, Backend backend, CurrentProfile profile, Expiries expiries, Clock clock) {
+    CertsDuty certsDuty(
+            BrokerSettings settings, Backend backend, CurrentProfile profile, Expiries expiries, Clock clock) {
         boolean injectsProfile = settings.tls().profile().enabled() && backend instanceof KubernetesBackend;
         if (!settings.serviceCa().enabled() && !injectsProfile) {
             return () -> () -> {};

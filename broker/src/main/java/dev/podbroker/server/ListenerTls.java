@@ -1,5 +1,7 @@
 package dev.podbroker.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.certs.CertificateSource;
 import dev.podbroker.certs.Certificates;
 import dev.podbroker.certs.CurrentProfile;
@@ -9,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Gives each listener its certificates, under the one profile. Call it before the back end starts. */
 final class ListenerTls {

@@ -25,7 +25,8 @@ final class Receptions {
             throw new SettingsException("broker.tls needs a --url that begins with https://");
         }
         List<CertificateSource> sources = Stream.concat(
-                        tls.secrets().stream().map(name -> CertificateSource.ofSecret("broker.tls.secrets", name, backend::secret)),
+                        tls.secrets().stream()
+                                .map(name -> CertificateSource.ofSecret("broker.tls.secrets", name, backend::secret)),
                         tls.files().stream()
                                 .map(files ->
                                         CertificateSource.ofFiles(Path.of(files.certificate()), Path.of(files.key()))))

@@ -1,8 +1,9 @@
 package dev.podbroker.settings;
 
+import static dev.podbroker.settings.SettingsException.require;
+
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import static dev.podbroker.settings.SettingsException.require;
 
 /**
  * Where the TLS profile of every listener comes from. With no source, it is Intermediate.

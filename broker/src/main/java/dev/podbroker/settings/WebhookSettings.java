@@ -1,7 +1,8 @@
 package dev.podbroker.settings;
 
-import org.jspecify.annotations.Nullable;
 import static dev.podbroker.settings.SettingsException.require;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * The admission webhook, which every controller serves.

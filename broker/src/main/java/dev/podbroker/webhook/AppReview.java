@@ -38,9 +38,11 @@ public final class AppReview {
         List<String> errors = describe(findings.stream().filter(Finding::isError));
         List<String> warnings = describe(findings.stream().filter(finding -> !finding.isError()));
 
-        ObjectNode answer = Json.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
-        ObjectNode response =
-                answer.putObject("response").put("uid", request.path("uid").asString()).put("allowed", errors.isEmpty());
+        ObjectNode answer =
+                Json.object().put("apiVersion", "admission.k8s.io/v1").put("kind", "AdmissionReview");
+        ObjectNode response = answer.putObject("response")
+                .put("uid", request.path("uid").asString())
+                .put("allowed", errors.isEmpty());
         if (!errors.isEmpty()) {
             response.putObject("status")
                     .put("code", HttpURLConnection.HTTP_BAD_REQUEST)
@@ -96,7 +98,9 @@ public final class AppReview {
                 .toList();
         return all.size() <= MOST_FINDINGS
                 ? all
-                : Stream.concat(all.stream().limit(MOST_FINDINGS), Stream.of("and " + (all.size() - MOST_FINDINGS) + " more"))
+                : Stream.concat(
+                                all.stream().limit(MOST_FINDINGS),
+                                Stream.of("and " + (all.size() - MOST_FINDINGS) + " more"))
                         .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.webhook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.certs.Certificates;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
@@ -26,7 +28,6 @@ import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 import reactor.netty.resources.LoopResources;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -91,7 +92,8 @@ public final class WebhookPort implements AutoCloseable {
                     .runOn(loop)
                     .bindAddress(() -> address)
                     .idleTimeout(LONGEST_IDLE)
-                    .channelGroup(new DefaultChannelGroup(GlobalEventExecutor.INSTANCE)) // So that closing waits for calls.
+                    .channelGroup(
+                            new DefaultChannelGroup(GlobalEventExecutor.INSTANCE)) // So that closing waits for calls.
                     .doOnChannelInit((observer, channel, remote) -> admit(channel))
                     .handle((request, response) -> answer(request).flatMap(reply -> send(reply, response)))
                     .bindNow();

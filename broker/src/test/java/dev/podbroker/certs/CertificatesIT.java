@@ -1,5 +1,9 @@
 package dev.podbroker.certs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.identity.User;
 import dev.podbroker.work.Errands;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -9,9 +13,7 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -25,15 +27,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** The service CA, the webhook and the TLS profile, against a real API server. */
 class CertificatesIT extends CertsFixture {
@@ -55,9 +52,12 @@ class CertificatesIT extends CertsFixture {
         String first = bundle();
         AtomicInteger applied = new AtomicInteger();
         AtomicBoolean done = new AtomicBoolean();
-        Config noRetries =
-                new ConfigBuilder(admin.getConfiguration()).withRequestRetryBackoffLimit(0).withRequestTimeout(60_000).build();
-        try (KubernetesClient client = new KubernetesClientBuilder().withConfig(noRetries).build()) {
+        Config noRetries = new ConfigBuilder(admin.getConfiguration())
+                .withRequestRetryBackoffLimit(0)
+                .withRequestTimeout(60_000)
+                .build();
+        try (KubernetesClient client =
+                new KubernetesClientBuilder().withConfig(noRetries).build()) {
             CompletableFuture<Void> applying = CompletableFuture.runAsync(
                     () -> {
                         while (!done.get()) {
@@ -97,20 +97,23 @@ class CertificatesIT extends CertsFixture {
         awaitOnEveryListener("TLSv1.3", true);
         assertThat(refusal(NAMESPACE)).contains("is not a duration");
         eventually()
-                .until(() -> ProfileReader.ofEntries(configMap(copies, "pod-broker-tls-profile")),
+                .until(
+                        () -> ProfileReader.ofEntries(configMap(copies, "pod-broker-tls-profile")),
                         Optional.of(TlsProfile.MODERN)::equals);
 
         setProfile("{type: Ancient}");
         for (String source : List.of("the file", "OpenShift's APIServer")) {
             awaitLogged("The TLS profile in " + source, "Ancient", "The last good one stays: TLSv1.3");
         }
-        assertThat(listeners()).noneMatch(port -> Handshakes.served(port, bundle(), "TLSv1.2").isPresent());
+        assertThat(listeners())
+                .noneMatch(port -> Handshakes.served(port, bundle(), "TLSv1.2").isPresent());
 
         setProfile("{type: Custom, custom: {ciphers: [ECDHE-ECDSA-AES256-GCM-SHA384]}}");
         awaitOnEveryListener("TLSv1.2", true);
-        assertThat(listeners()).noneMatch(port -> Handshakes.served(
-                        port, bundle(), "TLSv1.2", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256")
-                .isPresent());
+        assertThat(listeners())
+                .noneMatch(
+                        port -> Handshakes.served(port, bundle(), "TLSv1.2", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256")
+                                .isPresent());
     }
 
     @Test
@@ -129,11 +132,13 @@ class CertificatesIT extends CertsFixture {
 
         admin.secrets().inNamespace(NAMESPACE).withName("db-tls").delete();
         eventually().until(() -> !entries("db-tls").isEmpty());
-        assertThat(Handshakes.accepts(bundle(), entries("db-tls").get("tls.crt"))).isTrue();
+        assertThat(Handshakes.accepts(bundle(), entries("db-tls").get("tls.crt")))
+                .isTrue();
     }
 
     @ParameterizedTest
-    @CsvSource({"licence, was not issued for this Service", "pod-broker-ca, cannot be named", "Not/One, cannot be named"})
+    @CsvSource({"licence, was not issued for this Service", "pod-broker-ca, cannot be named", "Not/One, cannot be named"
+    })
     void aServiceThatNamesAnothersSecretIsToldSo(String name, String cause) {
         put("{apiVersion: v1, kind: Secret, metadata: {name: licence, namespace: ours}, stringData: {key: mine}}");
         Service service = put(service(NAMESPACE, "greedy", name));
@@ -159,7 +164,8 @@ class CertificatesIT extends CertsFixture {
 
         // Each kind has one watch and one worker, so the stranger's turn has passed by then.
         eventually().until(() -> secret("pool-web", "web-tls") != null);
-        eventually().until(() -> configMap("pool-web", "trust").equals(Map.of("mine", "kept", "service-ca.crt", bundle())));
+        eventually()
+                .until(() -> configMap("pool-web", "trust").equals(Map.of("mine", "kept", "service-ca.crt", bundle())));
         assertThat(secret("strange", "web-tls")).isNull();
         assertThat(configMap("strange", "trust")).containsOnlyKeys("mine");
     }
@@ -187,7 +193,8 @@ class CertificatesIT extends CertsFixture {
         Instant halfway = Instant.now().plusSeconds(2);
         Duration half = Duration.ofDays(395);
         X509Certificate aged = new Signer(root, Pems.keyOf(root, entries(CA).get("tls.key")))
-                .authority(root.getSubjectX500Principal(), root.getPublicKey(), halfway.minus(half), halfway.plus(half));
+                .authority(
+                        root.getSubjectX500Principal(), root.getPublicKey(), halfway.minus(half), halfway.plus(half));
         setEntries(CA, Map.of("tls.crt", Pems.text(List.of(aged))));
     }
 
@@ -203,7 +210,8 @@ class CertificatesIT extends CertsFixture {
         eventually().until(() -> servesCurrentLeaf(leaderPort));
         put(stale);
 
-        assertThat(eventually().until(() -> refusal("default"), text -> !text.isEmpty())).contains("is not a duration");
+        assertThat(eventually().until(() -> refusal("default"), text -> !text.isEmpty()))
+                .contains("is not a duration");
     }
 
     /** Returns the user's namespace. The pod is never scheduled, which its ConfigMap does not wait for. */
@@ -222,16 +230,20 @@ class CertificatesIT extends CertsFixture {
 
     private void awaitOnEveryListener(String protocol, boolean accepted) {
         String bundle = bundle();
-        listeners().forEach(port -> eventually().until(() -> Handshakes.served(port, bundle, protocol).isPresent() == accepted));
+        listeners()
+                .forEach(port -> eventually()
+                        .until(() -> Handshakes.served(port, bundle, protocol).isPresent() == accepted));
     }
 
     private void awaitLogged(String... parts) {
-        eventually().until(() -> logged.stream().anyMatch(line -> Stream.of(parts).allMatch(line::contains)));
+        eventually()
+                .until(() -> logged.stream().anyMatch(line -> Stream.of(parts).allMatch(line::contains)));
     }
 
     private boolean servesCurrentLeaf(int port) {
         X509Certificate served = Handshakes.served(port, bundle(), "TLSv1.3").orElseThrow();
-        return served.equals(leaf(WEBHOOK_SECRET)) && served.getIssuerX500Principal().equals(root().getSubjectX500Principal());
+        return served.equals(leaf(WEBHOOK_SECRET))
+                && served.getIssuerX500Principal().equals(root().getSubjectX500Principal());
     }
 
     private X509Certificate root() {
@@ -243,14 +255,27 @@ class CertificatesIT extends CertsFixture {
     }
 
     private ValidatingWebhookConfiguration configuration() {
-        return admin.resources(ValidatingWebhookConfiguration.class).withName(CONFIGURATION).get();
+        return admin.resources(ValidatingWebhookConfiguration.class)
+                .withName(CONFIGURATION)
+                .get();
     }
 
     private String injectedBundle() {
-        return new String(Base64.getDecoder().decode(configuration().getWebhooks().get(0).getClientConfig().getCaBundle()), UTF_8);
+        return new String(
+                Base64.getDecoder()
+                        .decode(configuration()
+                                .getWebhooks()
+                                .get(0)
+                                .getClientConfig()
+                                .getCaBundle()),
+                UTF_8);
     }
 
     private String errorOf(Service service) {
-        return admin.resource(service).get().getMetadata().getAnnotations().getOrDefault("app.broker/serving-cert-error", "");
+        return admin.resource(service)
+                .get()
+                .getMetadata()
+                .getAnnotations()
+                .getOrDefault("app.broker/serving-cert-error", "");
     }
 }

@@ -94,7 +94,8 @@ class CertificatesTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("faults")
-    void aBadCertificateAmongSeveralIsLeftOutUntilItIsMended(String cause, String chain, String key) throws IOException {
+    void aBadCertificateAmongSeveralIsLeftOutUntilItIsMended(String cause, String chain, String key)
+            throws IOException {
         Issued other = TestCa.issue("other.example.com");
         Issued mended = TestCa.issue(HOST);
         var good = new CertificateSource("the other", () -> new CertificateSource.Pem(other.chain(), other.key()));
@@ -113,8 +114,8 @@ class CertificatesTest {
     void aMissingFileOrEntryIsNamed() {
         assertThatThrownBy(() -> open(CertificateSource.ofFiles(folder.resolve("absent"), folder)))
                 .hasMessageContaining("there is no file " + folder.resolve("absent"));
-        assertThatThrownBy(() ->
-                        open(CertificateSource.ofSecret("broker.tls.secrets", "pod-broker-tls", name -> () -> Map.of("tls.crt", ""))))
+        assertThatThrownBy(() -> open(CertificateSource.ofSecret(
+                        "broker.tls.secrets", "pod-broker-tls", name -> () -> Map.of("tls.crt", ""))))
                 .hasMessage("TLS cannot use the Secret pod-broker-tls: it has no entry tls.key");
     }
 

@@ -1,5 +1,10 @@
 package dev.podbroker.certs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
+
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.podbroker.cluster.BareApiServer;
@@ -38,10 +43,6 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.ConfigurableApplicationContext;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 /**
  * A real API server with the chart's rights, webhook configuration and ConfigMap, and three brokers in this JVM. The
@@ -154,7 +155,9 @@ abstract class CertsFixture {
     /** What the API server says to a faulty app, or nothing if it would take it. */
     String refusal(String namespace) {
         try {
-            admin.resource(object(app(namespace, "faulty", "maxAge: soon"))).dryRun().create();
+            admin.resource(object(app(namespace, "faulty", "maxAge: soon")))
+                    .dryRun()
+                    .create();
             return "";
         } catch (KubernetesClientException e) {
             return e.getMessage();
@@ -187,7 +190,10 @@ abstract class CertsFixture {
     }
 
     void setEntries(String name, Map<String, String> entries) {
-        admin.secrets().inNamespace(NAMESPACE).withName(name).edit(secret -> secret.edit().withStringData(entries).build());
+        admin.secrets()
+                .inNamespace(NAMESPACE)
+                .withName(name)
+                .edit(secret -> secret.edit().withStringData(entries).build());
     }
 
     Map<String, String> configMap(String namespace, String name) {
@@ -211,9 +217,12 @@ abstract class CertsFixture {
         Stream.of("rbac-controller", "rbac-gateway", "tls-profile", "webhook")
                 .forEach(template -> command.add("--show-only=templates/" + template + ".yaml"));
         Path errors = folder.resolve("helm.log");
-        Process helm = new ProcessBuilder(command).redirectError(errors.toFile()).start();
+        Process helm =
+                new ProcessBuilder(command).redirectError(errors.toFile()).start();
         String manifests = new String(helm.getInputStream().readAllBytes(), UTF_8);
-        assertThat(helm.onExit().join().exitValue()).as(Files.readString(errors)).isZero();
+        assertThat(helm.onExit().join().exitValue())
+                .as(Files.readString(errors))
+                .isZero();
         return Stream.of(manifests.split("(?m)^---$", -1))
                 .filter(document -> !document.contains("\nkind: Service\n"))
                 .collect(Collectors.joining("---"))
@@ -235,7 +244,8 @@ abstract class CertsFixture {
     private void broker(String role, String... more) {
         List<String> properties = new ArrayList<>(List.of(more));
         properties.addAll(List.of("--broker.roles=" + role, "--broker.namespace=" + NAMESPACE));
-        System.setProperty("kubeconfig", api.kubeconfig(NAMESPACE, "pod-broker-" + role).toString());
+        System.setProperty(
+                "kubeconfig", api.kubeconfig(NAMESPACE, "pod-broker-" + role).toString());
         try {
             ConfigurableApplicationContext broker = BrokerServer.start(BrokerSettings.Mode.KUBERNETES, properties);
             running.push(broker);

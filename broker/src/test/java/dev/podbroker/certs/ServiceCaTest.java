@@ -1,5 +1,8 @@
 package dev.podbroker.certs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,8 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ServiceCaTest {
     private static final Instant NOW = Instant.now().truncatedTo(ChronoUnit.SECONDS);
@@ -22,7 +23,8 @@ class ServiceCaTest {
 
     @Test
     void clientsAndServersAgreeUnlessOneHasMissedMoreThanThreeRotations() {
-        List<ServiceCa> generations = Stream.iterate(ca, each -> ServiceCa.read(each.rotate(NOW, VALIDITY).entries()))
+        List<ServiceCa> generations = Stream.iterate(
+                        ca, each -> ServiceCa.read(each.rotate(NOW, VALIDITY).entries()))
                 .limit(ServiceCa.MOST_EARLIER + 2)
                 .toList();
 
@@ -45,7 +47,8 @@ class ServiceCaTest {
 
     @Test
     void anExpiredAuthorityLeavesNoTraceInItsSuccessor() {
-        ServiceCa next = ServiceCa.create(NOW.minus(VALIDITY.multipliedBy(2)), VALIDITY).rotate(NOW, VALIDITY);
+        ServiceCa next =
+                ServiceCa.create(NOW.minus(VALIDITY.multipliedBy(2)), VALIDITY).rotate(NOW, VALIDITY);
         String chain = next.issue(HOSTS, NOW, LEAF).get("tls.crt");
 
         assertThat(Pems.certificates(next.bundle())).hasSize(1);
@@ -76,8 +79,10 @@ class ServiceCaTest {
         assertThat(ca.rotate(NOW, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
         assertThat(ServiceCa.create(NOW, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
         assertThat(ca.renewalOf(Map.of(), HOSTS, LEAF)).isEmpty();
-        assertThat(ca.renewalOf(Map.of("tls.crt", "torn", "tls.key", otherKey), HOSTS, LEAF)).isEmpty();
-        assertThat(ca.renewalOf(Map.of("tls.crt", leaf.get("tls.crt"), "tls.key", otherKey), HOSTS, LEAF)).isEmpty();
+        assertThat(ca.renewalOf(Map.of("tls.crt", "torn", "tls.key", otherKey), HOSTS, LEAF))
+                .isEmpty();
+        assertThat(ca.renewalOf(Map.of("tls.crt", leaf.get("tls.crt"), "tls.key", otherKey), HOSTS, LEAF))
+                .isEmpty();
     }
 
     @Test

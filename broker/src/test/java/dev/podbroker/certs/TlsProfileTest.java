@@ -1,5 +1,8 @@
 package dev.podbroker.certs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.certs.TlsProfile.Version;
 import dev.podbroker.settings.SettingsException;
 import java.io.IOException;
@@ -13,8 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class TlsProfileTest {
     @TempDir
@@ -22,11 +23,15 @@ class TlsProfileTest {
 
     @Test
     void everySuiteOfOldIsOneThatJavaKnowsOrHasRetired() throws GeneralSecurityException {
-        List<String> supported = List.of(SSLContext.getDefault().getSupportedSSLParameters().getCipherSuites());
+        List<String> supported =
+                List.of(SSLContext.getDefault().getSupportedSSLParameters().getCipherSuites());
 
         assertThat(TlsProfile.OLD.cipherSuites())
                 .hasSize(24)
-                .contains("TLS_RSA_WITH_AES_128_CBC_SHA", "TLS_RSA_WITH_AES_256_GCM_SHA384", "TLS_RSA_WITH_3DES_EDE_CBC_SHA")
+                .contains(
+                        "TLS_RSA_WITH_AES_128_CBC_SHA",
+                        "TLS_RSA_WITH_AES_256_GCM_SHA384",
+                        "TLS_RSA_WITH_3DES_EDE_CBC_SHA")
                 .filteredOn(name -> !name.startsWith("TLS_RSA_"))
                 .isSubsetOf(supported);
         assertThat(TlsProfile.INTERMEDIATE.cipherSuites()).hasSize(9);
@@ -86,7 +91,8 @@ class TlsProfileTest {
 
     @Test
     void injectionFillsAnEntryThatHasAPlaceAndKeepsTheSpellingOfTheRest() {
-        String given = "answer: \"yes\"\nmode: 0755\nservingInfo:\n  bindAddress: ':8443'\n  minTLSVersion: VersionTLS10\n";
+        String given =
+                "answer: \"yes\"\nmode: 0755\nservingInfo:\n  bindAddress: ':8443'\n  minTLSVersion: VersionTLS10\n";
 
         Map<String, String> filled = ProfileInjection.into(Map.of("app.yaml", given), TlsProfile.MODERN);
 

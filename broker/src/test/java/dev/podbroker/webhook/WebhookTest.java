@@ -1,18 +1,19 @@
 package dev.podbroker.webhook;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import dev.podbroker.testing.Prerequisites;
-import dev.podbroker.testing.LocalBroker;
+
 import dev.podbroker.certs.CertificateSource;
 import dev.podbroker.certs.Certificates;
 import dev.podbroker.certs.TlsProfile;
 import dev.podbroker.cli.ValidateCommand;
 import dev.podbroker.kubernetes.ClusterFindings;
 import dev.podbroker.store.Json;
-import dev.podbroker.testing.TestCa.Issued;
+import dev.podbroker.testing.LocalBroker;
+import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.TestCa;
+import dev.podbroker.testing.TestCa.Issued;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -26,6 +27,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -36,7 +38,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
@@ -84,13 +85,16 @@ class WebhookTest {
 
         JsonNode response = review(app(spec), null);
 
-        Stream<String> errors = response.at("/status/message").asString("").strip().lines();
-        Stream<String> warnings =
-                response.path("warnings").valueStream().map(each -> each.asString().replaceFirst(": ", ": warning: "));
+        Stream<String> errors =
+                response.at("/status/message").asString("").strip().lines();
+        Stream<String> warnings = response.path("warnings")
+                .valueStream()
+                .map(each -> each.asString().replaceFirst(": ", ": warning: "));
         assertThat(response.path("allowed").asBoolean()).isEqualTo(exit == 0);
         assertThat(Stream.concat(errors, warnings))
                 .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(printed.toString().replace(file + ":1", "notes").lines().toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        printed.toString().replace(file + ":1", "notes").lines().toList());
     }
 
     @Test
@@ -132,7 +136,8 @@ class WebhookTest {
             assertThat(post(WebhookPort.PATH, body).statusCode()).as(body).isEqualTo(400);
         }
         for (int i = 0; i < 5; i++) {
-            assertThat(post(WebhookPort.PATH, " ".repeat(WebhookPort.LARGEST_BODY + 1)).statusCode())
+            assertThat(post(WebhookPort.PATH, " ".repeat(WebhookPort.LARGEST_BODY + 1))
+                            .statusCode())
                     .isEqualTo(413);
         }
         assertThat(allows(app(SOUND))).isTrue();
