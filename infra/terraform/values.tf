@@ -51,6 +51,9 @@ locals {
     # Long enough for two failed health checks, and for the news to reach Google's proxies.
     shutdown = { delaySeconds = 30 }
 
+    # What the templates of Selkies bundles ask for.
+    extraEnv = [{ name = "PROJECT_ID", value = var.project }, { name = "POD_BROKER_PARAM_Region", value = var.region }]
+
     turn = {
       urls = flatten([
         for turn in google_compute_address.turn : [for transport in ["udp", "tcp"] : "turn:${turn.address}:${local.turn_port}?transport=${transport}"]
