@@ -1,0 +1,90 @@
+package dev.podbroker.gke;
+
+import dev.podbroker.testing.Prerequisites;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class BuildFilesTest {
+    @Test
+    void bothPassTheSchema() {
+        String checker = Prerequisites.program("check-jsonschema").toString();
+
+        Program.Outcome outcome = Program.run(
+                Prerequisites.checkout(),
+                Map.of(),
+                "",
+                List.of(checker, "--no-cache", "--builtin-schema", "vendor.cloudbuild", BuildFile.MAIN, BuildFile.APP));
+
+        assertThat(outcome.orFail()).contains("validation done");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {BuildFile.MAIN, BuildFile.APP})
+    void neitherHasAFaultThatTheSchemaMisses(String file) {
+        assertThat(BuildFile.read(file).faults()).isEmpty();
+    }
+
+    @Test
+    void thoseFaultsAreFound() {
+        BuildFile file = BuildFile.parse("""
+                substitutions: {_IDLE: a, _SCRIPTED: b, REGION: c}
+                steps:
+                  - {id: one, args: [$_MISSING, $$HOME, $SHORT_SHA, "${REGION}"], waitFor: [two]}
+                  - {id: two, script: echo $_SCRIPTED, args: []}
+                  - {id: two}
+                serviceAccount: builder
+                timeOut: 60s
+                """);
+
+        assertThat(file.faults())
+                .containsExactlyInAnyOrder(
+                        "unknown key timeOut",
+                        "undefined _MISSING",
+                        "undefined SHORT_SHA",
+                        "unused _IDLE",
+                        "unused _SCRIPTED",
+                        "bad name REGION",
+                        "no earlier step two",
+                        "two steps two",
+                        "script beside args",
+                        "an account needs one place for its log",
+                        "no timeout");
+    }
+
+    @Test
+    void stepsWaitForWhatTheyNeed() {
+        BuildFile file = BuildFile.read(BuildFile.MAIN);
+
+        assertThat(file.before("provision")).containsExactlyInAnyOrder("check", "tools", "test");
+        assertThat(file.before("push-apps")).contains("provision");
+        assertThat(file.before("push-broker")).contains("provision");
+        assertThat(file.before("deploy")).contains("push-broker", "push-apps");
+        assertThat(file.before("finish")).contains("deploy", "register-apps", "doctor");
+        assertThat(BuildFile.read(BuildFile.APP).before("register")).contains("validate", "push");
+    }
+
+    @Test
+    void everyStepButTheToolsRunsAScriptOfTheCheckout() {
+        assertThat(BuildFile.read(BuildFile.MAIN).steps())
+                .filteredOn(step -> !step.path("id").asString().equals("tools"))
+                .allSatisfy(step -> assertThat(
+                                Prerequisites.checkout().resolve(step.at("/args/0").asString()))
+                        .isRegularFile()
+                        .isExecutable());
+    }
+
+    @Test
+    void theGuideExplainsEverySubstitution() {
+        assertThat(Prerequisites.checkout().resolve("docs/gke.md"))
+                .content(UTF_8)
+                .contains(BuildFile.read(BuildFile.MAIN).tree().path("substitutions").propertyNames().stream()
+                        .map(name -> "| `" + name + "`")
+                        .toList())
+                .contains("has not been run on Google Cloud");
+    }
+}
