@@ -36,6 +36,17 @@ cmd_image_import() {
   inside ctr --namespace k8s.io images import - <"$1" >&2
 }
 
+# An image that was pulled has this name already, and one that was imported does not.
+cmd_image_digest() {
+  [[ $# == 1 && $1 == *:* ]] || die "usage: image-digest NAME:TAG"
+  require_node
+  local digest
+  digest=$(inside ctr --namespace k8s.io images list | awk -v name="$1" '$1 == name { print $3 }')
+  [[ -n $digest ]] || die "the node has no image $1"
+  inside ctr --namespace k8s.io images tag --force "$1" "${1%:*}@$digest" >/dev/null
+  echo "$digest"
+}
+
 # The digest counts as well as the name, so that a rebuilt image replaces the old one.
 node_has_image() {
   local archive=$1 name config digest loaded

@@ -26,7 +26,7 @@ class TerraformIT {
 
     @Test
     void isFormattedAndValid() {
-        assertThat(terraform.run("fmt", "-check", "-diff", "-recursive").orFail()).isEmpty();
+        assertThat(terraform.run("fmt", "-check", "-diff", ".", "tests").orFail()).isEmpty();
         assertThat(terraform.run("validate").orFail()).contains("The configuration is valid").doesNotContain("Warning");
     }
 
@@ -44,13 +44,9 @@ class TerraformIT {
     void takesTheBuildsInputsTogetherWithTheExampleSettings(@TempDir Path folder) throws IOException {
         Build build = new Build(folder);
         build.check("_DOMAIN=apps.example.com", "_USERS=group:lab@example.com").orFail();
-        terraform.add("given/plan.tftest.hcl", """
-                mock_provider "google" {}
-
-                run "plan" {
-                  command = plan
-                }
-                """);
+        String test = Files.readString(Terraform.SOURCE.resolve("tests/iap.tftest.hcl"));
+        String mocks = test.substring(0, test.indexOf("\nvariables {"));
+        terraform.add("given/plan.tftest.hcl", mocks + "run \"plan\" {\ncommand = plan\n}\n");
 
         String output = terraform
                 .run(
