@@ -107,7 +107,12 @@ class CertManagerTest {
         install("1.19.0", manifest("1.19.0") + SmallCertManager.definition("Retiree", "1.19.0"));
         rig.admin.apply(Item.named(Kind.ISSUER, "default", "theirs"), Mode.WRITE);
 
-        install("1.21.1", manifest("1.21.1").replace("cert-manager-reader", "cert-manager-lister"));
+        CertManagerOptions next = options(manifest("1.21.1").replace("cert-manager-reader", "cert-manager-lister"));
+        List<String> before = rig.everything();
+        install("1.21.1", next, true);
+        assertThat(rig.everything()).as("after a dry run").isEqualTo(before);
+
+        install("1.21.1", next, false);
 
         assertThat(rig.report).containsSubsequence(
                 "cert-manager 1.19.0 is to be upgraded to 1.21.1",
@@ -131,6 +136,9 @@ class CertManagerTest {
                 Item.named(Kind.CRD, null, CERTIFICATES),
                 Map.of("status", Map.of("storedVersions", List.of("v1beta1", "v1"))),
                 Mode.WRITE);
+        List<String> before = rig.everything();
+        install("1.21.1", options(manifest("1.21.1")), true);
+        assertThat(rig.everything()).as("after a dry run").isEqualTo(before);
 
         install("1.21.1", manifest("1.21.1"));
 

@@ -19,6 +19,8 @@ import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
 import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -48,8 +50,6 @@ class DomainRoutesTest {
     private static final String NAMESPACE = "brokers";
     private static final String ROUTE = "HTTPRoute";
     private static final String CERTIFICATE = "Certificate";
-    private static final String ON = "url=https://apps.example.com,exposure.type=gateway,"
-            + "exposure.gateway.className=any,exposure.gateway.issuer.name=acme";
 
     private BareApiServer api;
     private Subscription controller = () -> {};
@@ -58,7 +58,7 @@ class DomainRoutesTest {
     void start() {
         api = BareApiServer.start();
         api.install(NAMESPACE);
-        api.apply(NAMESPACE, ToolRun.chartTemplate("rbac-controller.yaml", NAMESPACE, ON));
+        grant(true);
     }
 
     @AfterEach
@@ -78,7 +78,7 @@ class DomainRoutesTest {
     void theStatusFollowsFromAbsentCrdsToARouteAndACertificateThatWork() {
         api.kubectl("", "delete", "--ignore-not-found", "crd", "httproutes.gateway.networking.k8s.io", "certificates.cert-manager.io");
         app("notes", "notes.example.com, apps.example.com");
-        lead(settings("edge", "https", "acme"));
+        lead(settings("https", "acme"));
         awaitConditions("notes", "DomainsRouted False GatewayApiMissing", "CertificateReady False CertManagerMissing");
 
         loadCrds();
@@ -110,7 +110,7 @@ class DomainRoutesTest {
         loadCrds();
         app("many", IntStream.range(0, 17).mapToObj(i -> "n" + i + ".example.com").collect(Collectors.joining(",")));
         app("short-lived", "brief.example.com");
-        lead(settings("edge", "https", "acme"));
+        lead(settings("https", "acme"));
         awaitField(ROUTE, "many.2", "/spec/hostnames", "[\"n16.example.com\"]");
         awaitField(CERTIFICATE, "short-lived", "/metadata/ownerReferences/0/name", "\"short-lived\"");
 
@@ -124,7 +124,7 @@ class DomainRoutesTest {
         resource(ROUTE, "many").patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"hostnames\": [\"x.example.com\"]}}");
         awaitField(ROUTE, "many", "/spec/hostnames", "[\"one.example.com\"]");
 
-        lead(settings("edge", "", ""));
+        lead(settings("", ""));
         awaitField(ROUTE, "many", "/spec/parentRefs/0/sectionName", "");
         awaitField(CERTIFICATE, "many", "/spec", "");
         eventually().until(() -> conditions("many"), all -> all.stream().noneMatch(one -> one.startsWith("CertificateReady")));
@@ -141,22 +141,18 @@ class DomainRoutesTest {
                 kind: HTTPRoute
                 metadata: {name: pod-broker-domain-blocked}
                 spec: {hostnames: [theirs.example.com]}
-                ---
-                apiVersion: v1
-                kind: ResourceQuota
-                metadata: {name: certificates}
-                spec: {hard: {count/certificates.cert-manager.io: 0}}
                 """);
+        grant(false);
         try {
             app("blocked", "blocked.example.com");
             app("free", "free.example.com");
-            lead(settings("edge", "", "acme"));
+            lead(settings("", "acme"));
 
             awaitConditions("blocked", "DomainsRouted False NameTaken", "CertificateReady False RefusedByCluster");
             awaitField(ROUTE, "free", "/spec/hostnames", "[\"free.example.com\"]");
             assertThat(live(ROUTE, "blocked").at("/spec/hostnames")).hasToString("[\"theirs.example.com\"]");
         } finally {
-            api.kubectl("", "delete", "quota", "certificates", "-n", NAMESPACE);
+            grant(true);
         }
     }
 
@@ -172,6 +168,24 @@ class DomainRoutesTest {
 
         assertThat(api.kubectl(block.group(1), "apply", "--server-side", "--dry-run=server", "-f", "-"))
                 .contains("gateway.gateway", "referencegrant.gateway");
+    }
+
+    private void grant(boolean certificates) {
+        String values = "url=https://apps.example.com,exposure.type=gateway,exposure.gateway.className=any"
+                + (certificates ? ",exposure.gateway.issuer.name=acme" : "");
+        api.apply(NAMESPACE, ToolRun.chartTemplate("rbac-controller.yaml", NAMESPACE, values));
+        SubjectAccessReview question = new SubjectAccessReviewBuilder()
+                .withNewSpec()
+                .withUser("system:serviceaccount:" + NAMESPACE + ":pod-broker-controller")
+                .withNewResourceAttributes()
+                .withNamespace(NAMESPACE)
+                .withVerb("create")
+                .withGroup("cert-manager.io")
+                .withResource("certificates")
+                .endResourceAttributes()
+                .endSpec()
+                .build();
+        eventually().until(() -> api.admin().authorization().v1().subjectAccessReview().create(question).getStatus().getAllowed() == certificates);
     }
 
     private void lead(RouteSettings routes) {
@@ -199,9 +213,9 @@ class DomainRoutesTest {
         };
     }
 
-    private static RouteSettings settings(String gateway, String section, String issuer) {
+    private static RouteSettings settings(String section, String issuer) {
         return new RouteSettings(
-                new RouteSettings.Gateway(gateway, "gateways", section), "front", 8443, "0s",
+                new RouteSettings.Gateway("edge", "gateways", section), "front", 8443, "0s",
                 new RouteSettings.Issuer(issuer, "ClusterIssuer"));
     }
 
