@@ -10,6 +10,7 @@ import dev.podbroker.selkies.bundle.Renderer;
 import dev.podbroker.selkies.bundle.Surroundings;
 import dev.podbroker.selkies.bundle.TemplateContext;
 import dev.podbroker.selkies.bundle.Tenant;
+import dev.podbroker.selkies.cluster.Fitting;
 import dev.podbroker.selkies.kustomize.YamlWriter;
 import dev.podbroker.settings.SettingsException;
 import java.io.IOException;
@@ -37,7 +38,7 @@ record BundleRendering(App app, Bundles bundles) {
     /** What this broker would apply: a session, or a pool and then one claim on it. */
     Stream<String> asOurs(Tenant tenant, SelkiesSettings settings, SessionObjects broker) {
         return BundleCheck.stages(app, Surroundings.offline(settings), tenant).stream()
-                .flatMap(stage -> Renderer.render(stage, bundles).all().stream())
+                .flatMap(stage -> Fitting.of(Renderer.render(stage, bundles).all(), broker).stream())
                 .map(YamlWriter::document);
     }
 }

@@ -37,6 +37,21 @@ class SelkiesCasesTest {
         expected.forEach((key, object) -> assertThat(actual.get(key)).as(key).isEqualTo(object));
     }
 
+    @Test
+    void everyUpstreamAppIsValidUnderEveryTierAndSwitch() throws IOException {
+        Path apps = SharedData.of("selkies/apps");
+        Printed printed = Printed.by("validate", apps, "--bundles", SharedData.of("selkies/bundles"));
+        assertThat(printed.err()).isEmpty();
+        assertThat(printed.out().lines()).hasSameSizeAs(AppFile.filesUnder(apps)).allMatch(line -> line.endsWith(": OK"));
+    }
+
+    @Test
+    void withoutTheirBundlesTheyPassWithAWarning() {
+        Printed printed = Printed.by("validate", SharedData.of("selkies/apps"));
+        assertThat(printed.exit()).isZero();
+        assertThat(printed.err().lines()).isNotEmpty().allMatch(line -> line.contains("warning: spec.bundle: is not checked without"));
+    }
+
     /** By a reader that shares nothing with ours but the scanner. */
     static Map<String, Object> objects(String yaml) {
         Map<String, Object> objects = new TreeMap<>();
