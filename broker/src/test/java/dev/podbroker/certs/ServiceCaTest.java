@@ -14,22 +14,22 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ServiceCaTest {
-    private static final Instant NOW = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     private static final Duration VALIDITY = Duration.ofDays(800);
     private static final Duration LEAF = Duration.ofDays(90);
     private static final Set<String> HOSTS = Set.of("db.ours.svc", "db.ours.svc.cluster.local");
 
-    private final ServiceCa ca = ServiceCa.create(NOW, VALIDITY);
+    private final Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private final ServiceCa ca = ServiceCa.create(now, VALIDITY);
 
     @Test
     void clientsAndServersAgreeUnlessOneHasMissedMoreThanThreeRotations() {
         List<ServiceCa> generations = Stream.iterate(
-                        ca, each -> ServiceCa.read(each.rotate(NOW, VALIDITY).entries()))
+                        ca, each -> ServiceCa.read(each.rotate(now, VALIDITY).entries()))
                 .limit(ServiceCa.MOST_EARLIER + 2)
                 .toList();
 
         for (int server = 0; server < generations.size(); server++) {
-            String chain = generations.get(server).issue(HOSTS, NOW, LEAF).get("tls.crt");
+            String chain = generations.get(server).issue(HOSTS, now, LEAF).get("tls.crt");
             for (int client = 0; client < generations.size(); client++) {
                 assertThat(Handshakes.accepts(generations.get(client).bundle(), chain))
                         .as("a client of generation %d and a server of generation %d", client, server)
@@ -40,16 +40,16 @@ class ServiceCaTest {
 
     @Test
     void anAuthorityRotatesHalfwayOrSoonerIfTheSettingWasShortened() {
-        assertThat(ca.rotatesAt(VALIDITY)).isEqualTo(NOW.plus(Duration.ofDays(400)));
-        assertThat(ca.rotatesAt(VALIDITY.multipliedBy(5))).isEqualTo(NOW.plus(Duration.ofDays(400)));
-        assertThat(ca.rotatesAt(Duration.ofDays(2))).isEqualTo(NOW.plus(Duration.ofDays(1)));
+        assertThat(ca.rotatesAt(VALIDITY)).isEqualTo(now.plus(Duration.ofDays(400)));
+        assertThat(ca.rotatesAt(VALIDITY.multipliedBy(5))).isEqualTo(now.plus(Duration.ofDays(400)));
+        assertThat(ca.rotatesAt(Duration.ofDays(2))).isEqualTo(now.plus(Duration.ofDays(1)));
     }
 
     @Test
     void anExpiredAuthorityLeavesNoTraceInItsSuccessor() {
         ServiceCa next =
-                ServiceCa.create(NOW.minus(VALIDITY.multipliedBy(2)), VALIDITY).rotate(NOW, VALIDITY);
-        String chain = next.issue(HOSTS, NOW, LEAF).get("tls.crt");
+                ServiceCa.create(now.minus(VALIDITY.multipliedBy(2)), VALIDITY).rotate(now, VALIDITY);
+        String chain = next.issue(HOSTS, now, LEAF).get("tls.crt");
 
         assertThat(Pems.certificates(next.bundle())).hasSize(1);
         assertThat(Pems.certificates(chain)).hasSize(1);
@@ -58,7 +58,7 @@ class ServiceCaTest {
 
     @Test
     void aLeafIsRenewedAfterTwoThirdsOfItsLife() {
-        assertThat(ca.renewalOf(ca.issue(HOSTS, NOW, LEAF), HOSTS, LEAF)).contains(NOW.plus(Duration.ofDays(60)));
+        assertThat(ca.renewalOf(ca.issue(HOSTS, now, LEAF), HOSTS, LEAF)).contains(now.plus(Duration.ofDays(60)));
     }
 
     @Test
@@ -72,12 +72,12 @@ class ServiceCaTest {
 
     @Test
     void aLeafThatIsDamagedOrNotWhatIsWantedIsIssuedAgain() {
-        Map<String, String> leaf = ca.issue(HOSTS, NOW, LEAF);
-        String otherKey = ca.issue(HOSTS, NOW, LEAF).get("tls.key");
+        Map<String, String> leaf = ca.issue(HOSTS, now, LEAF);
+        String otherKey = ca.issue(HOSTS, now, LEAF).get("tls.key");
 
         assertThat(ca.renewalOf(leaf, Set.of("db.ours.svc"), LEAF)).isEmpty();
-        assertThat(ca.rotate(NOW, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
-        assertThat(ServiceCa.create(NOW, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
+        assertThat(ca.rotate(now, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
+        assertThat(ServiceCa.create(now, VALIDITY).renewalOf(leaf, HOSTS, LEAF)).isEmpty();
         assertThat(ca.renewalOf(Map.of(), HOSTS, LEAF)).isEmpty();
         assertThat(ca.renewalOf(Map.of("tls.crt", "torn", "tls.key", otherKey), HOSTS, LEAF))
                 .isEmpty();
@@ -87,7 +87,7 @@ class ServiceCaTest {
 
     @Test
     void aLeafCannotPassForAnAuthority() {
-        assertThatThrownBy(() -> ServiceCa.read(ca.issue(HOSTS, NOW, LEAF)))
+        assertThatThrownBy(() -> ServiceCa.read(ca.issue(HOSTS, now, LEAF)))
                 .hasMessage("its certificate is not an authority's");
     }
 }
