@@ -1,5 +1,6 @@
 package dev.podbroker.testing;
 
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -23,13 +24,18 @@ public record ToolRun(int exit, String output) {
         }
     }
 
+    /** Runs {@code helm template} on our chart. */
+    public static ToolRun template(String... options) {
+        String chart = Prerequisites.checkout().resolve("infra/helm/pod-broker").toString();
+        return run(
+                Prerequisites.program("helm"),
+                Stream.concat(Stream.of("template", "pod-broker", chart), Stream.of(options))
+                        .toArray(String[]::new));
+    }
+
     /** One template of our chart, with values in the form of {@code --set}. */
     public static String chartTemplate(String template, String namespace, String values) {
-        ToolRun helm = run(
-                Prerequisites.program("helm"),
-                "template",
-                "pod-broker",
-                Prerequisites.checkout().resolve("infra/helm/pod-broker").toString(),
+        ToolRun helm = template(
                 "--kube-version=1.34.0",
                 "--namespace=" + namespace,
                 "--show-only=templates/" + template,
