@@ -33,7 +33,7 @@ import tools.jackson.databind.JsonNode;
 class ChartIT extends ClusterFixture {
     private static final String APPS_CRD = "crd/brokerappconfigs.gcp.solutions";
     private static final String HOME = "home: {size: 1Gi}\n";
-    private static final String KEEPS_ITS_FIRST_WORDS = "[ -e $HOME/note ] || hostname -i > $HOME/note; cp $HOME/note .";
+    private static final String KEEPS_ITS_FIRST_WORDS = "[ -e $HOME/note ] || cat /proc/sys/kernel/random/uuid > $HOME/note; cp $HOME/note .";
     private static final String[] ONE_OF_EACH = {"gateway.replicas=1", "controller.replicas=1"};
 
     private SignInProxy front;
