@@ -27,8 +27,9 @@ record FoundCertManager(List<Item> parts, List<Item> strangers, Optional<Version
                 parts.stream()
                         .map(Item::object)
                         .flatMap(part -> Stream.of(
-                                Marks.annotation(part, Marks.VERSION), Marks.label(part, "app.kubernetes.io/version")))
-                        .flatMap(text -> Version.parse(text).stream())
+                                Version.parse(Marks.annotation(part, Marks.VERSION)),
+                                Version.parse(Marks.label(part, "app.kubernetes.io/version"))))
+                        .flatMap(Optional::stream)
                         .max(Version::compareTo));
     }
 
