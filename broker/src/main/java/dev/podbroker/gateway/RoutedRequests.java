@@ -27,14 +27,15 @@ final class RoutedRequests {
         if (target == null) {
             return arrival.refuse(503, "RouteNotReady", "The part of the session that serves this address is not running.");
         }
-        session.noteRequest(arrival);
+        boolean page = Fetches.wantsPage(request);
+        session.noteRequest(arrival, page);
         return new Decision.Relay(
                 target,
                 route.rewritten(request.uri()),
                 "",
                 arrival.site().isLauncher(),
                 arrival.authority(),
-                Fetches.wantsPage(request),
+                page,
                 permit,
                 guest,
                 new RouteHeaders(route.headers(), crossOrigin ? request.headers().get(HttpHeaderNames.ORIGIN) : null));

@@ -118,7 +118,8 @@ final class SessionRoutes {
         if (landing != null) {
             return arrival.redirect(arrival.site().origin(parts.addresses()) + landing);
         }
-        target.noteRequest(arrival);
+        boolean page = Fetches.wantsPage(request);
+        target.noteRequest(arrival, page);
         String stripped = target.seesItselfAtRoot() ? prefix : "";
         return new Decision.Relay(
                 target,
@@ -126,7 +127,7 @@ final class SessionRoutes {
                 stripped,
                 !prefix.isEmpty(),
                 arrival.authority(),
-                Fetches.wantsPage(request),
+                page,
                 stay,
                 guest,
                 null);

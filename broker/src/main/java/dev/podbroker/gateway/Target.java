@@ -143,8 +143,8 @@ final class Target {
     }
 
     /** A page that polls in the background is not in use. */
-    void noteRequest(Arrival arrival) {
-        if (!arrival.isRead() || Fetches.isVisit(arrival.request())) {
+    void noteRequest(Arrival arrival, boolean page) {
+        if (!arrival.isRead() || (page && Fetches.isVisit(arrival.request()))) {
             markUsed();
         }
     }

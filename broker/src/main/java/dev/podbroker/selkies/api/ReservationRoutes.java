@@ -2,6 +2,7 @@ package dev.podbroker.selkies.api;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Options;
 import dev.podbroker.catalog.Param;
 import dev.podbroker.crds.Phase;
@@ -41,7 +42,7 @@ final class ReservationRoutes {
         Apps.requireAccess(app, caller);
         if (request.rest().equals("config")) {
             request.requireGet();
-            return Envelopes.now(Configs.show(app, "", Options.defaults(app), Choices.NONE, List.of()));
+            return Envelopes.now(Configs.show(app, "", Options.defaults(app), Choices.NONE, ImageRules.tags(app, Choices.NONE)));
         }
         if (!request.rest().isEmpty()) {
             throw ApiException.notFound();
