@@ -11,16 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The settings of a Selkies installation, under the names that it gave them.
  *
  * @param params every {@code POD_BROKER_PARAM_} variable, known or not, without that prefix
- * @param cookieSecret what Selkies derived its cookies from, which the pods that it started still send
  */
 public record SelkiesSettings(
-        Map<String, String> params, String clientId, String projectId, @Nullable String cookieSecret) {
+        Map<String, String> params, String clientId, String projectId) {
 
     public static final String USUAL_AUTH_HEADER = "x-goog-authenticated-user-email";
     public static final SelkiesSettings NONE = from(Map.of());
@@ -59,8 +57,7 @@ public record SelkiesSettings(
         return new SelkiesSettings(
                 params,
                 variables.getOrDefault("OAUTH_CLIENT_ID", ""),
-                given(variables, "PROJECT_ID").or(() -> given(params, "ProjectID")).orElse(""),
-                given(variables, "COOKIE_SECRET").orElse(null));
+                given(variables, "PROJECT_ID").or(() -> given(params, "ProjectID")).orElse(""));
     }
 
     /** These settings, with the two that every bundle may count on filled in where they are missing. */
@@ -68,7 +65,7 @@ public record SelkiesSettings(
         Map<String, String> all = new HashMap<>(params);
         all.put("Domain", given(params, "Domain").orElse(launcherHost));
         all.put("AuthHeader", authHeader());
-        return new SelkiesSettings(all, clientId, projectId, cookieSecret);
+        return new SelkiesSettings(all, clientId, projectId);
     }
 
     public String domain() {
@@ -129,11 +126,6 @@ public record SelkiesSettings(
     /** Whether each call of Selkies' API is logged. */
     public boolean debug() {
         return "true".equals(params.get("Debug"));
-    }
-
-    @Override
-    public String toString() {
-        return "SelkiesSettings" + params.keySet();
     }
 
     private static Optional<String> given(Map<String, String> values, String name) {

@@ -82,7 +82,7 @@ final class Sessions {
         SessionKey key = keyOf(app, caller);
         return writeAs(request, caller, "launch", key, () -> wish(app, caller, choices))
                 .thenCompose(session -> await(
-                        key, seen -> isStarted(seen, session.run()) || seen.view().phase() != Phase.STARTING || enough.test(seen)))
+                        session, seen -> isSettled(seen, session.run()) || enough.test(seen)))
                 .whenComplete((seen, failure) -> awaited.release());
     }
 
@@ -132,18 +132,30 @@ final class Sessions {
         }
     }
 
-    private static boolean isStarted(Sighting seen, long run) {
+    /** Until then, the phase is that of the run before. */
+    private boolean isIndexed(Session written) {
+        return parts.index().find(written.key()).filter(known -> known.run() >= written.run()).isPresent();
+    }
+
+    private static boolean isSettled(Sighting seen, long run) {
         Instance instance = seen.instance();
-        return instance != null && instance.alive() && instance.stamp().run() >= run;
+        return seen.view().phase() != Phase.STARTING
+                || (instance != null && instance.alive() && instance.stamp().run() >= run);
     }
 
     private static boolean isOf(BundleSessions.BundleSession run, SessionKey key) {
         return run.app().equals(key.app()) && User.parse(run.user()).equals(Optional.of(key.user()));
     }
 
-    private CompletableFuture<Sighting> await(SessionKey key, Predicate<Sighting> done) {
+    private CompletableFuture<Sighting> await(Session written, Predicate<Sighting> done) {
+        SessionKey key = written.key();
         CompletableFuture<Optional<Sighting>> outcome = new CompletableFuture<>();
-        Runnable check = () -> Optional.of(look(key)).filter(done).ifPresent(seen -> outcome.complete(Optional.of(seen)));
+        Runnable check = () -> {
+            Sighting seen = isIndexed(written) ? look(key) : null;
+            if (seen != null && done.test(seen)) {
+                outcome.complete(Optional.of(seen));
+            }
+        };
         Subscription watch = parts.views().watch(key.user(), check);
         check.run();
         return outcome.completeOnTimeout(Optional.empty(), LONGEST_START.toMillis(), TimeUnit.MILLISECONDS)
