@@ -62,7 +62,8 @@ final class ProtectedCookies {
     }
 
     private boolean isProtected(String cookie, String appCookie) {
-        if (BrokerCookie.isOurs(cookie) || (cookie.startsWith(appCookie) && cookie.startsWith("=", appCookie.length()))) {
+        if (BrokerCookie.isOurs(cookie)
+                || (cookie.startsWith(appCookie) && cookie.startsWith("=", appCookie.length()))) {
             return true;
         }
         for (String prefix : prefixes) {

@@ -27,8 +27,8 @@ final class ResponseHeaders {
         if (headers.contains(HttpHeaderNames.SET_COOKIE)) {
             List<String> lines = headers.getAll(HttpHeaderNames.SET_COOKIE);
             headers.remove(HttpHeaderNames.SET_COOKIE);
-            lines.forEach(
-                    line -> cookies.confine(line, relay.target().appCookie()).ifPresent(kept -> headers.add(HttpHeaderNames.SET_COOKIE, kept)));
+            lines.forEach(line -> cookies.confine(line, relay.target().appCookie())
+                    .ifPresent(kept -> headers.add(HttpHeaderNames.SET_COOKIE, kept)));
         }
         if (relay.sharedOrigin()) {
             headers.remove(SERVICE_WORKER_ALLOWED);

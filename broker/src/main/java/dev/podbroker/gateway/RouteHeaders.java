@@ -1,12 +1,13 @@
 package dev.podbroker.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.session.HeaderEdits;
 import dev.podbroker.session.Route;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * What a route does to the headers of one exchange.

@@ -17,7 +17,8 @@ record RouteTable(List<Route> routes, Map<Route.Endpoint, Target> targets) {
         for (Route route : current) {
             if (route.endpoint() != null) {
                 kept.computeIfAbsent(
-                        route.endpoint(), endpoint -> targets.containsKey(endpoint) ? targets.get(endpoint) : open.apply(endpoint));
+                        route.endpoint(),
+                        endpoint -> targets.containsKey(endpoint) ? targets.get(endpoint) : open.apply(endpoint));
             }
         }
         return new RouteTable(current, kept);

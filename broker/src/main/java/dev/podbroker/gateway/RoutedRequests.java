@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class RoutedRequests {
     private RoutedRequests() {}
 
-    static Decision decide(
-            Arrival arrival, Target session, RouteTable table, Permit permit, @Nullable User guest) {
+    static Decision decide(Arrival arrival, Target session, RouteTable table, Permit permit, @Nullable User guest) {
         HttpRequest request = arrival.request();
         Route route = Route.find(table.routes(), arrival.site().host(), arrival.path());
         boolean crossOrigin = arrival.sibling() != null;
@@ -25,7 +24,8 @@ final class RoutedRequests {
         }
         Target target = table.targetOf(route);
         if (target == null) {
-            return arrival.refuse(503, "RouteNotReady", "The part of the session that serves this address is not running.");
+            return arrival.refuse(
+                    503, "RouteNotReady", "The part of the session that serves this address is not running.");
         }
         boolean page = Fetches.wantsPage(request);
         session.noteRequest(arrival, page);
@@ -38,7 +38,8 @@ final class RoutedRequests {
                 page,
                 permit,
                 guest,
-                new RouteHeaders(route.headers(), crossOrigin ? request.headers().get(HttpHeaderNames.ORIGIN) : null));
+                new RouteHeaders(
+                        route.headers(), crossOrigin ? request.headers().get(HttpHeaderNames.ORIGIN) : null));
     }
 
     /** A host's root leads to where the app sees itself. */

@@ -34,7 +34,8 @@ final class Siblings {
         }
         boolean related = page.isLauncher()
                 ? addresses.routing() == Routing.PATH && addresses.isPublicAddress(host) && isRouted(asked, domains)
-                : (isRouted(asked, domains) && isOf(page, asked.name())) || (isRouted(page, domains) && isOf(asked, page.name()));
+                : (isRouted(asked, domains) && isOf(page, asked.name()))
+                        || (isRouted(page, domains) && isOf(asked, page.name()));
         return related ? page : null;
     }
 
@@ -52,10 +53,14 @@ final class Siblings {
                 HttpResponseStatus.OK,
                 "ok",
                 Map.of(
-                        "Access-Control-Allow-Origin", sent.get(HttpHeaderNames.ORIGIN),
-                        "Access-Control-Allow-Credentials", "true",
-                        "Access-Control-Allow-Methods", method,
-                        "Access-Control-Allow-Headers", sent.get(HttpHeaderNames.ACCESS_CONTROL_REQUEST_HEADERS, "")));
+                        "Access-Control-Allow-Origin",
+                        sent.get(HttpHeaderNames.ORIGIN),
+                        "Access-Control-Allow-Credentials",
+                        "true",
+                        "Access-Control-Allow-Methods",
+                        method,
+                        "Access-Control-Allow-Headers",
+                        sent.get(HttpHeaderNames.ACCESS_CONTROL_REQUEST_HEADERS, "")));
     }
 
     /** Whether the page is of the very session that is entered. An app's hosts lead each user to their usual one. */

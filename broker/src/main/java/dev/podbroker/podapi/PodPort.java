@@ -97,10 +97,8 @@ public final class PodPort implements AutoCloseable {
                         .then();
             });
         }
-        PodCalls.Answer answer = calls.answer(
-                request.method(),
-                path,
-                request.requestHeaders().get(HttpHeaderNames.AUTHORIZATION));
+        PodCalls.Answer answer =
+                calls.answer(request.method(), path, request.requestHeaders().get(HttpHeaderNames.AUTHORIZATION));
         answer.headers().forEach(response::header);
         return response.status(answer.status()).keepAlive(false).sendString(Mono.just(Json.text(answer.body())), UTF_8);
     }

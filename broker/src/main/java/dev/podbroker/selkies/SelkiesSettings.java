@@ -17,8 +17,7 @@ import java.util.TreeMap;
  *
  * @param params every {@code POD_BROKER_PARAM_} variable, known or not, without that prefix
  */
-public record SelkiesSettings(
-        Map<String, String> params, String clientId, String projectId) {
+public record SelkiesSettings(Map<String, String> params, String clientId, String projectId) {
 
     public static final String USUAL_AUTH_HEADER = "x-goog-authenticated-user-email";
     public static final SelkiesSettings NONE = from(Map.of());
@@ -57,7 +56,9 @@ public record SelkiesSettings(
         return new SelkiesSettings(
                 params,
                 variables.getOrDefault("OAUTH_CLIENT_ID", ""),
-                given(variables, "PROJECT_ID").or(() -> given(params, "ProjectID")).orElse(""));
+                given(variables, "PROJECT_ID")
+                        .or(() -> given(params, "ProjectID"))
+                        .orElse(""));
     }
 
     /** These settings, with the two that every bundle may count on filled in where they are missing. */
@@ -101,7 +102,9 @@ public record SelkiesSettings(
 
     /** Whether users may pick the repository for any app. */
     public boolean allowsRepository(String repository) {
-        return repositoryPattern().filter(pattern -> pattern.matches(repository)).isPresent();
+        return repositoryPattern()
+                .filter(pattern -> pattern.matches(repository))
+                .isPresent();
     }
 
     /** Picks the annotations of an app that are passed on as its metadata. */

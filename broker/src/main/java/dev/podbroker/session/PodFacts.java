@@ -1,12 +1,13 @@
 package dev.podbroker.session;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What a session's owner may know of one of its pods.
@@ -33,7 +34,8 @@ public record PodFacts(
                 pod.getSpec() == null ? null : pod.getSpec().getNodeName(),
                 status.getPodIP(),
                 status.getConditions().stream()
-                        .anyMatch(condition -> "Ready".equals(condition.getType()) && "True".equals(condition.getStatus())),
+                        .anyMatch(condition ->
+                                "Ready".equals(condition.getType()) && "True".equals(condition.getStatus())),
                 Map.copyOf(containers),
                 Map.copyOf(images));
     }

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param endpoint null while nothing is there to take the request
  */
 public record Route(
-        @Nullable String host, String prefix, @Nullable String rewrite, Headers headers, @Nullable Endpoint endpoint) {
+        @Nullable String host,
+        String prefix,
+        @Nullable String rewrite,
+        Headers headers,
+        @Nullable Endpoint endpoint) {
 
     /**
      * A port of one of the session's own pods.
@@ -24,7 +28,10 @@ public record Route(
     public record Endpoint(String uid, InetSocketAddress address) {}
 
     /** What a route does to headers. The relay's own rules come after it. */
-    public record Headers(HeaderEdits request, HeaderEdits response, @Nullable Cors cors) {
+    public record Headers(
+            HeaderEdits request,
+            HeaderEdits response,
+            @Nullable Cors cors) {
         public static final Headers NONE = new Headers(HeaderEdits.NONE, HeaderEdits.NONE, null);
     }
 

@@ -1,5 +1,8 @@
 package dev.podbroker.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.facade.Facade;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -11,8 +14,6 @@ import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 /** Hands the {@link Facade} its requests, whatever their method. It comes right after the {@link VisitFilter}. */
 @Component
@@ -57,6 +58,7 @@ final class FacadeFilter implements WebFilter {
         response.setRawStatusCode(reply.status());
         reply.headers().forEach(response.getHeaders()::set);
         response.getHeaders().setContentLength(body.length);
-        return response.writeWith(Mono.fromSupplier(() -> response.bufferFactory().wrap(body)));
+        return response.writeWith(
+                Mono.fromSupplier(() -> response.bufferFactory().wrap(body)));
     }
 }

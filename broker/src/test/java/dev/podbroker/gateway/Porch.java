@@ -119,7 +119,8 @@ final class Porch {
                     .then();
         }
         return request.uri().equals("/events")
-                ? response.sse().sendString(Flux.just("data: 1\n\n").concatWith(Flux.never()))
+                ? response.sse()
+                        .sendString(Flux.just("data: 1\n\n").concatWith(Flux.never()))
                         .then()
                 : response.sendByteArray(
                                 request.receive().aggregate().asByteArray().defaultIfEmpty(new byte[0]))

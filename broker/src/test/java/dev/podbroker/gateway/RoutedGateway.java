@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.audit.Audit;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
@@ -36,7 +38,6 @@ import org.springframework.http.server.reactive.HttpHandler;
 import org.springframework.http.server.reactive.ReactorHttpHandlerAdapter;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A gateway beside a rig's own, to which its instances have the routes that a test gives them. */
@@ -51,11 +52,12 @@ final class RoutedGateway implements Instances {
         Backend own = rig.bean(Backend.class);
         this.rig = rig;
         this.real = own.instances();
-        rig.<AutoCloseable>closeLater(real.watch(watchers::announce)::close);
+        rig.closeLater(real.watch(watchers::announce));
         Backend backend = (Backend) Proxy.newProxyInstance(
                 getClass().getClassLoader(),
                 new Class<?>[] {Backend.class},
-                (proxy, method, arguments) -> method.getName().equals("instances") ? this : method.invoke(own, arguments));
+                (proxy, method, arguments) ->
+                        method.getName().equals("instances") ? this : method.invoke(own, arguments));
         Catalog catalog = rig.bean(Catalog.class);
         SessionIndex index = rig.bean(SessionIndex.class);
         Gateway gateway = rig.closeLater(Gateway.of(
@@ -116,7 +118,11 @@ final class RoutedGateway implements Instances {
     Scripted.Call openWebSocket(Port to, String url, String owner) throws IOException {
         Scripted.Call call = call(
                 to,
-                Rig.request("GET", url, Stream.concat(Stream.of(owner), Stream.of(Scripted.UPGRADE)).toArray(String[]::new)));
+                Rig.request(
+                        "GET",
+                        url,
+                        Stream.concat(Stream.of(owner), Stream.of(Scripted.UPGRADE))
+                                .toArray(String[]::new)));
         call.app().send(Scripted.SWITCHING);
         assertThat(call.client().readHead().status()).isEqualTo(101);
         return call;

@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.identity.User;
 import dev.podbroker.selkies.routing.Cases;
 import dev.podbroker.selkies.routing.Rule;
@@ -17,15 +20,13 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Sessions that have routes of their own, as bundles do. */
 class RoutesTest {
     private static final String LAUNCHER = "https://broker.example.com";
     private static final String PREVIEW = "https://preview.example.net";
-    private static final Route.Headers OPEN = new Route.Headers(
-            HeaderEdits.NONE, HeaderEdits.NONE, new Route.Cors(List.of("*"), List.of("PUT"), true));
+    private static final Route.Headers OPEN =
+            new Route.Headers(HeaderEdits.NONE, HeaderEdits.NONE, new Route.Cors(List.of("*"), List.of("PUT"), true));
 
     @RegisterExtension
     static final Rig rig =
@@ -46,7 +47,12 @@ class RoutesTest {
         List<Route> routes = new ArrayList<>();
         for (Rule rule : Cases.translate("vdi-files-proxy-preview").rules()) {
             ports.put(rule.port(), gateway.port("pod"));
-            routes.add(new Route(rule.host(), rule.prefix(), rule.rewrite(), rule.headers(), ports.get(rule.port()).endpoint()));
+            routes.add(new Route(
+                    rule.host(),
+                    rule.prefix(),
+                    rule.rewrite(),
+                    rule.headers(),
+                    ports.get(rule.port()).endpoint()));
         }
         RoutedGateway byPath = new RoutedGateway(rig, new Addresses(URI.create(LAUNCHER), null));
         String preview = "https://xfce-desktop-port-8000.endpoints.demo-project.cloud.goog";
@@ -62,13 +68,16 @@ class RoutesTest {
                     List.of(base + "connect/", "8085", "/"),
                     List.of(preview + "/", "8000", "/"),
                     List.of(preview + "/xfce-desktop/files/", "8000", "/xfce-desktop/files/"))) {
-                assertThat(each.relay(ports.get(row.get(1)), "GET", row.get(0), ada.owner()).request().startLine())
+                assertThat(each.relay(ports.get(row.get(1)), "GET", row.get(0), ada.owner())
+                                .request()
+                                .startLine())
                         .isEqualTo("GET " + row.get(2) + " HTTP/1.1");
             }
             Browser.assertCarries(each.openWebSocket(ports.get("8082"), base + "ws", ada.owner()));
         }
         // Taken as a pattern, Ada's address would match this one and not her own.
-        assertThat(gateway.ask("GET", ada.url("/xfce-desktop/"), "X-Forwarded-Email: adalab@example.com").refusal())
+        assertThat(gateway.ask("GET", ada.url("/xfce-desktop/"), "X-Forwarded-Email: adalab@example.com")
+                        .refusal())
                 .isEqualTo("403 NotYourSession");
     }
 
@@ -83,16 +92,27 @@ class RoutesTest {
         gateway.give(ada, List.of(preview(adas, OPEN)));
         gateway.give(bob, List.of(preview(bobs, OPEN)));
 
-        assertThat(gateway.relay(adas, "GET", PREVIEW + "/", ada.owner()).request().headerLines()).contains(ada.owner());
-        assertThat(gateway.relay(bobs, "GET", PREVIEW + "/", bob.owner()).request().headerLines()).contains(bob.owner());
-        assertThat(gateway.ask("GET", PREVIEW + "/", "X-Goog-Authenticated-User-Email: " + ada.key().user()).status())
+        assertThat(gateway.relay(adas, "GET", PREVIEW + "/", ada.owner())
+                        .request()
+                        .headerLines())
+                .contains(ada.owner());
+        assertThat(gateway.relay(bobs, "GET", PREVIEW + "/", bob.owner())
+                        .request()
+                        .headerLines())
+                .contains(bob.owner());
+        assertThat(gateway.ask(
+                                "GET",
+                                PREVIEW + "/",
+                                "X-Goog-Authenticated-User-Email: " + ada.key().user())
+                        .status())
                 .isEqualTo(401);
         assertThat(gateway.ask("GET", PREVIEW + "/", "Accept: text/html").header("Location"))
                 .startsWith(LAUNCHER + HandOff.VOUCH_PATH + "?host=preview.example.net");
 
         ada.stop();
         bob.stop();
-        await().atMost(Wire.LONGEST_WAIT).until(() -> gateway.ask("GET", PREVIEW + "/", ada.owner()).status() == 421);
+        await().atMost(Wire.LONGEST_WAIT)
+                .until(() -> gateway.ask("GET", PREVIEW + "/", ada.owner()).status() == 421);
     }
 
     @Test
@@ -100,8 +120,10 @@ class RoutesTest {
         Scripted ada = rig.run();
         gateway.give(ada, List.of(new Route(null, "/app/", "/", Route.Headers.NONE, null)));
 
-        assertThat(gateway.ask("GET", ada.url("/?a"), ada.owner()).header("Location")).isEqualTo("/app/?a");
-        assertThat(gateway.ask("GET", ada.url("/app"), ada.owner()).header("Location")).isEqualTo("/app/");
+        assertThat(gateway.ask("GET", ada.url("/?a"), ada.owner()).header("Location"))
+                .isEqualTo("/app/?a");
+        assertThat(gateway.ask("GET", ada.url("/app"), ada.owner()).header("Location"))
+                .isEqualTo("/app/");
         assertThat(gateway.ask("GET", ada.url("/other"), ada.owner()).refusal()).isEqualTo("404 NoRoute");
         assertThat(gateway.ask("GET", ada.url("/app/"), ada.owner()).refusal()).isEqualTo("503 RouteNotReady");
     }
@@ -112,7 +134,8 @@ class RoutesTest {
         SessionKey key = new SessionKey("bundled", User.of(rig.newUser()), null);
         String origin = rig.bean(Addresses.class).sessionOrigin(key.id());
 
-        assertThat(rig.get(LAUNCHER + "/bundled/a?b", "X-Forwarded-Email: " + key.user()).header("Location"))
+        assertThat(rig.get(LAUNCHER + "/bundled/a?b", "X-Forwarded-Email: " + key.user())
+                        .header("Location"))
                 .isEqualTo(origin + "/bundled/a?b");
         assertThat(rig.bean(SessionViews.class).of(key).url()).startsWith(origin + "/bundled/");
     }
@@ -122,7 +145,8 @@ class RoutesTest {
         Scripted ada = rig.run();
         RoutedGateway.Port port = gateway.port("pod");
         Route.Headers edits = new Route.Headers(
-                new HeaderEdits(List.of("X-Drop"), Map.of("X-Forwarded-Email", "eve@example.com"), Map.of("X-Tag", "two")),
+                new HeaderEdits(
+                        List.of("X-Drop"), Map.of("X-Forwarded-Email", "eve@example.com"), Map.of("X-Tag", "two")),
                 new HeaderEdits(
                         List.of("Server"),
                         Map.of("X-Own", "route", "Set-Cookie", "theme=dark; Domain=example.com"),
@@ -155,11 +179,13 @@ class RoutesTest {
         Scripted ada = rig.run();
         Scripted bob = rig.run();
         RoutedGateway.Port port = gateway.port("pod");
-        gateway.give(ada, List.of(preview(port, OPEN), new Route(null, "/app/", "/", Route.Headers.NONE, port.endpoint())));
+        gateway.give(
+                ada, List.of(preview(port, OPEN), new Route(null, "/app/", "/", Route.Headers.NONE, port.endpoint())));
         String own = "Origin: " + ada.url("");
 
         Message preflight = gateway.ask("OPTIONS", PREVIEW + "/x", own, "Access-Control-Request-Method: PUT");
-        Message reply = gateway.relay(port, "PUT", PREVIEW + "/x", ada.owner(), own).reply();
+        Message reply =
+                gateway.relay(port, "PUT", PREVIEW + "/x", ada.owner(), own).reply();
 
         assertThat(preflight.status()).isEqualTo(200);
         assertThat(preflight.header("Access-Control-Allow-Methods")).isEqualTo("PUT");
@@ -176,13 +202,15 @@ class RoutesTest {
                 List.of("GET", PREVIEW + "/_broker/session", own),
                 List.of("GET", ada.url("/app/"), "Origin: " + PREVIEW),
                 List.of("GET", LAUNCHER + "/broker/", "Origin: " + PREVIEW))) {
-            assertThat(gateway.ask(refused.get(0), refused.get(1), ada.owner(), refused.get(2)).refusal())
+            assertThat(gateway.ask(refused.get(0), refused.get(1), ada.owner(), refused.get(2))
+                            .refusal())
                     .as("%s", refused)
                     .isEqualTo("403 ForeignOrigin");
         }
 
         bob.stop();
-        assertThat(gateway.ask("GET", PREVIEW + "/x", bob.owner(), "Origin: " + bob.url(""), "Prefer: wait=5").refusal())
+        assertThat(gateway.ask("GET", PREVIEW + "/x", bob.owner(), "Origin: " + bob.url(""), "Prefer: wait=5")
+                        .refusal())
                 .isEqualTo("403 ForeignOrigin");
         assertThat(bob.stored().wanted()).isFalse();
     }

@@ -164,7 +164,11 @@ class PodPortTest {
                 broker.bean(SessionIndex.class),
                 broker.bean(SessionViews.class),
                 instance -> {});
-        return new PodPort(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), calls, broker.bean(Facade.class), longestCall);
+        return new PodPort(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                calls,
+                broker.bean(Facade.class),
+                longestCall);
     }
 
     private static Socket connect(PodPort port) throws IOException {

@@ -1,9 +1,10 @@
 package dev.podbroker.selkies.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.facade.Facade;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
 
 /** A call that is answered with a status and a message, and goes no further. */
 final class ApiException extends RuntimeException {

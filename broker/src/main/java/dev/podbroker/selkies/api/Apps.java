@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -81,10 +82,14 @@ final class Apps {
                 .put("displayName", app.displayName())
                 .put("description", requireNonNullElse(spec.description, ""))
                 .put("icon", app.icon().orElse(""))
-                .put("launchURL", spec.launchURL == null || spec.launchURL.isEmpty() ? "/" + app.name() + "/" : spec.launchURL)
+                .put(
+                        "launchURL",
+                        spec.launchURL == null || spec.launchURL.isEmpty() ? "/" + app.name() + "/" : spec.launchURL)
                 .put("defaultRepo", requireNonNullElse(spec.defaultRepo, ""))
                 .put("defaultTag", requireNonNullElse(spec.defaultTag, ""))
-                .put("defaultTier", Options.usualTier(app, caller).map(Tier::name).orElse(""))
+                .put(
+                        "defaultTier",
+                        Options.usualTier(app, caller).map(Tier::name).orElse(""))
                 .put("editable", isEditor(spec, caller))
                 .put("disableOptions", Boolean.TRUE.equals(spec.disableOptions));
         ArrayNode tiers = entry.putArray("nodeTiers");
@@ -113,7 +118,9 @@ final class Apps {
     private static Map<String, String> metadataOf(App app, Optional<Pattern> filter) {
         Map<String, String> metadata =
                 new TreeMap<>(requireNonNullElse(app.stored().metadata().getAnnotations(), Map.of()));
-        metadata.keySet().removeIf(key -> filter.filter(pattern -> pattern.matcher(key).find()).isEmpty());
+        metadata.keySet()
+                .removeIf(key ->
+                        filter.filter(pattern -> pattern.matcher(key).find()).isEmpty());
         metadata.putAll(requireNonNullElse(app.spec().metadata, Map.of()));
         return metadata;
     }

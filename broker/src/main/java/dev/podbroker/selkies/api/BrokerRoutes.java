@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
@@ -10,7 +12,6 @@ import dev.podbroker.identity.Caller;
 import dev.podbroker.session.SessionKey;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** {@code /broker/}, for users. */
 final class BrokerRoutes {
@@ -83,7 +84,8 @@ final class BrokerRoutes {
         Choices saved = sessions.choices(app, caller);
         Options current = Options.of(app, caller, saved);
         if (request.method().equals("GET")) {
-            return Envelopes.now(Configs.show(app, caller.user().address(), current, saved, ImageRules.tags(app, saved)));
+            return Envelopes.now(
+                    Configs.show(app, caller.user().address(), current, saved, ImageRules.tags(app, saved)));
         }
         if (!request.method().equals("POST")) {
             throw ApiException.allowOnly("GET, POST");
@@ -97,7 +99,8 @@ final class BrokerRoutes {
 
     private Caller require(@Nullable Caller caller) {
         if (caller == null) {
-            throw new ApiException(400, "nobody is signed in. " + parts.gate().signIn().advice());
+            throw new ApiException(
+                    400, "nobody is signed in. " + parts.gate().signIn().advice());
         }
         return caller;
     }

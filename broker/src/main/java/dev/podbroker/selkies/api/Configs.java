@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Options;
@@ -9,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -55,7 +56,8 @@ final class Configs {
     }
 
     private static JsonNode parse(Facade.Call call) {
-        String type = requireNonNullElse(call.contentType(), "").split(";", 2)[0].strip();
+        String type =
+                requireNonNullElse(call.contentType(), "").split(";", 2)[0].strip();
         if (!type.equalsIgnoreCase("application/json")) {
             throw new ApiException(400, "the body must be sent as application/json");
         }

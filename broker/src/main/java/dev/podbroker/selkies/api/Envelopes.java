@@ -67,7 +67,11 @@ final class Envelopes {
                 .put("ip", seen.ips().stream().findFirst().orElse(""))
                 .put("session_key", bundle == null ? "" : bundle.sessionKey())
                 .put("user", seen.key().user().address())
-                .put("session_start", seen.startedAt().map(at -> Long.toString(at.getEpochSecond())).orElse(""));
+                .put(
+                        "session_start",
+                        seen.startedAt()
+                                .map(at -> Long.toString(at.getEpochSecond()))
+                                .orElse(""));
         body.set("user_params", withParams && bundle != null ? Json.tree(bundle.userParams()) : body.nullNode());
         return json(200, body);
     }

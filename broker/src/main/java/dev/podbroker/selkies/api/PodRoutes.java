@@ -40,7 +40,8 @@ final class PodRoutes {
         return switch (request.method() + " " + request.rest()) {
             case "GET " -> Envelopes.now(Envelopes.status(sessions.look(key)));
             case "GET session" -> Envelopes.now(Envelopes.session(sessions.look(key), false));
-            case "DELETE " -> sessions.stopForPod(request, key).thenApply(stopped -> Envelopes.message(202, "terminating"));
+            case "DELETE " ->
+                sessions.stopForPod(request, key).thenApply(stopped -> Envelopes.message(202, "terminating"));
             default -> throw notForPods();
         };
     }
@@ -99,7 +100,8 @@ final class PodRoutes {
 
     private SessionKey byCookie(Request request, int statusWithout) {
         String value = request.cookie()
-                .orElseThrow(() -> new ApiException(statusWithout, "send the cookie " + BrokerCookie.nameForApp(request.app())));
+                .orElseThrow(() ->
+                        new ApiException(statusWithout, "send the cookie " + BrokerCookie.nameForApp(request.app())));
         return bundles.byCookie(request.app(), value)
                 .flatMap(sessions::keyOf)
                 .orElseThrow(() -> new ApiException(401, "the cookie is not that of a running session of this app"));

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.session.SessionKey;
@@ -8,7 +10,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
 
 /** Says where {@code ?r=} may lead: to our own hosts and the app's, and nowhere else. */
 final class Redirects {
@@ -21,7 +22,8 @@ final class Redirects {
     }
 
     String require(String target, App app, SessionKey key) {
-        if (!Addresses.pathOrRoot(target).equals(target) && originOf(target).filter(origin -> isOurs(origin, app, key)).isEmpty()) {
+        if (!Addresses.pathOrRoot(target).equals(target)
+                && originOf(target).filter(origin -> isOurs(origin, app, key)).isEmpty()) {
             throw new ApiException(400, "r must be a path, or an address on a host of this broker or app");
         }
         return target;
@@ -29,7 +31,9 @@ final class Redirects {
 
     private boolean isOurs(String origin, App app, SessionKey key) {
         String host = URI.create(origin).getHost();
-        boolean served = addresses.isPublicAddress(host) || addresses.isAlias(host) || app.name().equals(domains.appOf(host));
+        boolean served = addresses.isPublicAddress(host)
+                || addresses.isAlias(host)
+                || app.name().equals(domains.appOf(host));
         return (served && origin.equals(addresses.originOf(host)))
                 || origin.equals(addresses.sessionOrigin(key.id()))
                 || originOf(requireNonNullElse(app.spec().launchURL, "")).equals(Optional.of(origin));
@@ -39,9 +43,11 @@ final class Redirects {
     private static Optional<String> originOf(String url) {
         try {
             URI parsed = new URI(url);
-            boolean plain = url.chars().allMatch(c -> c < 0x7F) && parsed.getHost() != null && parsed.getRawUserInfo() == null;
+            boolean plain =
+                    url.chars().allMatch(c -> c < 0x7F) && parsed.getHost() != null && parsed.getRawUserInfo() == null;
             return plain && ("https".equals(parsed.getScheme()) || "http".equals(parsed.getScheme()))
-                    ? Optional.of(parsed.getScheme() + "://" + parsed.getRawAuthority().toLowerCase(Locale.ROOT))
+                    ? Optional.of(parsed.getScheme() + "://"
+                            + parsed.getRawAuthority().toLowerCase(Locale.ROOT))
                     : Optional.empty();
         } catch (URISyntaxException e) {
             return Optional.empty();

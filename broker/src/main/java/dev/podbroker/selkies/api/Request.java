@@ -16,7 +16,8 @@ import java.util.Optional;
 record Request(Facade.Call call, String root, String app, String rest, Map<String, List<String>> query) {
 
     static Request of(Facade.Call call) {
-        QueryStringDecoder target = QueryStringDecoder.builder().semicolonIsNormalChar(true).build(call.uri());
+        QueryStringDecoder target =
+                QueryStringDecoder.builder().semicolonIsNormalChar(true).build(call.uri());
         String[] parts = (target.rawPath() + "///").split("/", 4);
         int end = parts[3].length();
         while (end > 0 && parts[3].charAt(end - 1) == '/') {

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
@@ -15,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** {@code /reservation-broker/}, for users. */
 final class ReservationRoutes {
@@ -37,12 +38,14 @@ final class ReservationRoutes {
     CompletableFuture<Facade.Reply> answer(Request request, @Nullable Caller caller) {
         App app = apps.requirePool(request.app());
         if (caller == null) {
-            throw new ApiException(401, "nobody is signed in. " + parts.gate().signIn().advice());
+            throw new ApiException(
+                    401, "nobody is signed in. " + parts.gate().signIn().advice());
         }
         Apps.requireAccess(app, caller);
         if (request.rest().equals("config")) {
             request.requireGet();
-            return Envelopes.now(Configs.show(app, "", Options.defaults(app), Choices.NONE, ImageRules.tags(app, Choices.NONE)));
+            return Envelopes.now(
+                    Configs.show(app, "", Options.defaults(app), Choices.NONE, ImageRules.tags(app, Choices.NONE)));
         }
         if (!request.rest().isEmpty()) {
             throw ApiException.notFound();
@@ -51,7 +54,8 @@ final class ReservationRoutes {
         return switch (request.method()) {
             case "GET" -> Envelopes.now(cookies.setIfReady(status(seen), app, seen));
             case "POST" -> claim(request, app, caller, seen);
-            case "DELETE" -> sessions.stop(request, app, caller).thenApply(stopped -> Envelopes.message(200, "shutdown"));
+            case "DELETE" ->
+                sessions.stop(request, app, caller).thenApply(stopped -> Envelopes.message(200, "shutdown"));
             default -> throw ApiException.allowOnly("GET, POST, DELETE");
         };
     }
@@ -70,10 +74,16 @@ final class ReservationRoutes {
             return Envelopes.now(noPod(app));
         }
         boolean askedBefore = before.state() == Sighting.State.WAITING;
-        return sessions.launch(request, app, caller, choices, seen -> POOL_EMPTY.equals(seen.view().reason()))
+        return sessions.launch(
+                        request,
+                        app,
+                        caller,
+                        choices,
+                        seen -> POOL_EMPTY.equals(seen.view().reason()))
                 .thenCompose(seen -> {
                     if (seen.view().phase() == Phase.FAILED) {
-                        throw new ApiException(500, requireNonNullElse(seen.view().message(), "the claim failed"));
+                        throw new ApiException(
+                                500, requireNonNullElse(seen.view().message(), "the claim failed"));
                     }
                     Optional<String> pod = heldPod(seen);
                     if (pod.isPresent() || askedBefore) {

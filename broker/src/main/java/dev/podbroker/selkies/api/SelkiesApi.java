@@ -61,7 +61,10 @@ public final class SelkiesApi implements Facade {
     @Override
     public CompletableFuture<Reply> answerUser(Call call, @Nullable Caller caller) {
         return answer(
-                call, caller, request -> broker.answer(request, caller), request -> reservations.answer(request, caller));
+                call,
+                caller,
+                request -> broker.answer(request, caller),
+                request -> reservations.answer(request, caller));
     }
 
     @Override
@@ -82,12 +85,16 @@ public final class SelkiesApi implements Facade {
                 .thenCompose(request -> switch (request.root()) {
                     case "broker" -> onBroker.apply(request);
                     case "reservation-broker" ->
-                        request.app().equals("healthz") ? Envelopes.now(Envelopes.message(200, "ok")) : onReservation.apply(request);
+                        request.app().equals("healthz")
+                                ? Envelopes.now(Envelopes.message(200, "ok"))
+                                : onReservation.apply(request);
                     default ->
                         throw new ApiException(
-                                501, "publishing a session as an image needs a Docker socket, which today's nodes lack");
+                                501,
+                                "publishing a session as an image needs a Docker socket, which today's nodes lack");
                 })
-                .exceptionally(failure -> explain(call, failure instanceof CompletionException ? failure.getCause() : failure))
+                .exceptionally(
+                        failure -> explain(call, failure instanceof CompletionException ? failure.getCause() : failure))
                 .thenApply(reply -> record(call, caller, reply));
     }
 
@@ -96,9 +103,12 @@ public final class SelkiesApi implements Facade {
             return refused.reply();
         }
         if (failure instanceof RefusedException refused) {
-            return Envelopes.message(statusOf(refused.refusal()), refused.refusal().cause().message());
+            return Envelopes.message(
+                    statusOf(refused.refusal()), refused.refusal().cause().message());
         }
-        if (failure instanceof StoreException || failure instanceof TimeoutException || failure instanceof RejectedExecutionException) {
+        if (failure instanceof StoreException
+                || failure instanceof TimeoutException
+                || failure instanceof RejectedExecutionException) {
             // Its message may name the API server and our service account, so it goes to the log only.
             log.warn("{} {} could not be recorded: {}", call.method(), pathOf(call), failure.toString());
             return Envelopes.message(503, "the broker cannot record changes just now; try again shortly")
@@ -121,7 +131,12 @@ public final class SelkiesApi implements Facade {
         if (reply.status() == 401) {
             parts.audit()
                     .refusal(Event.refusal(
-                            401, "NotAuthorized", caller == null ? null : caller.user(), call.client(), call.host(), pathOf(call)));
+                            401,
+                            "NotAuthorized",
+                            caller == null ? null : caller.user(),
+                            call.client(),
+                            call.host(),
+                            pathOf(call)));
         }
         if (parts.settings().debug()) {
             log.info("{} {}: {}", call.method(), pathOf(call), reply.status());

@@ -52,7 +52,11 @@ final class Sessions {
         return new Sighting(
                 key,
                 parts.views().of(key),
-                parts.backend().instances().find(key.id()).filter(instance -> instance.belongsTo(key.user())).orElse(null),
+                parts.backend()
+                        .instances()
+                        .find(key.id())
+                        .filter(instance -> instance.belongsTo(key.user()))
+                        .orElse(null),
                 parts.bundles().find(key.id()).filter(run -> isOf(run, key)).orElse(null));
     }
 
@@ -81,8 +85,7 @@ final class Sessions {
         }
         SessionKey key = keyOf(app, caller);
         return writeAs(request, caller, "launch", key, () -> wish(app, caller, choices))
-                .thenCompose(session -> await(
-                        session, seen -> isSettled(seen, session.run()) || enough.test(seen)))
+                .thenCompose(session -> await(session, seen -> isSettled(seen, session.run()) || enough.test(seen)))
                 .whenComplete((seen, failure) -> awaited.release());
     }
 
@@ -134,7 +137,10 @@ final class Sessions {
 
     /** Until then, the phase is that of the run before. */
     private boolean isIndexed(Session written) {
-        return parts.index().find(written.key()).filter(known -> known.run() >= written.run()).isPresent();
+        return parts.index()
+                .find(written.key())
+                .filter(known -> known.run() >= written.run())
+                .isPresent();
     }
 
     private static boolean isSettled(Sighting seen, long run) {
@@ -167,12 +173,15 @@ final class Sessions {
     private <T> CompletableFuture<T> writeAs(
             Request request, Caller caller, String deed, SessionKey key, Supplier<T> work) {
         Proof proof = caller.proof();
-        return write(event(deed, request, key).with("via", proof == null ? null : proof.kind().label()), () -> {
-            if (parts.gate().again(caller).isEmpty()) {
-                throw new ApiException(401, "your sign-in ended meanwhile");
-            }
-            return work.get();
-        });
+        return write(
+                event(deed, request, key)
+                        .with("via", proof == null ? null : proof.kind().label()),
+                () -> {
+                    if (parts.gate().again(caller).isEmpty()) {
+                        throw new ApiException(401, "your sign-in ended meanwhile");
+                    }
+                    return work.get();
+                });
     }
 
     private <T> CompletableFuture<T> write(Event event, Supplier<T> work) {

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.PodFacts;
@@ -17,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A session at one moment, in Selkies' terms.
@@ -97,12 +98,15 @@ record Sighting(
         return metadata()
                 .flatMap(pod -> Stream.ofNullable(pod.getCreationTimestamp()))
                 .findFirst()
-                .or(() -> startedAt().map(at -> at.truncatedTo(ChronoUnit.SECONDS).toString()))
+                .or(() ->
+                        startedAt().map(at -> at.truncatedTo(ChronoUnit.SECONDS).toString()))
                 .orElse("");
     }
 
     Optional<Instant> startedAt() {
-        return bundle == null ? Optional.ofNullable(instance).map(Instance::createdAt) : Optional.of(bundle.startedAt());
+        return bundle == null
+                ? Optional.ofNullable(instance).map(Instance::createdAt)
+                : Optional.of(bundle.startedAt());
     }
 
     private Stream<ObjectMeta> metadata() {

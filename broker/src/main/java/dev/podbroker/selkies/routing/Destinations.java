@@ -35,18 +35,22 @@ final class Destinations {
         }
         JsonNode port = portOf(service, host, destination.at("/port/number").asString(""));
         String target = port.path("targetPort").asString("");
-        return new Pods(selector, target.isEmpty() || target.equals("0") ? port.path("port").asString("") : target);
+        return new Pods(
+                selector,
+                target.isEmpty() || target.equals("0") ? port.path("port").asString("") : target);
     }
 
     private static JsonNode portOf(JsonNode service, String host, String number) {
         List<JsonNode> ports = Values.items(service.path("ports")).stream()
                 .filter(port -> Set.of("", "TCP").contains(port.path("protocol").asString("")))
-                .filter(port -> number.isEmpty() || port.path("port").asString("").equals(number))
+                .filter(port ->
+                        number.isEmpty() || port.path("port").asString("").equals(number))
                 .toList();
         if (ports.size() != 1) {
             throw new UnservedException(
                     number.isEmpty()
-                            ? "destination.port is needed, as the Service " + host + " has " + ports.size() + " TCP ports"
+                            ? "destination.port is needed, as the Service " + host + " has " + ports.size()
+                                    + " TCP ports"
                             : "the Service " + host + " has no TCP port " + number);
         }
         return ports.get(0);

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.routing;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.session.Route;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -14,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Picks a pod for each rule. */
 public final class Endpoints {
@@ -51,7 +52,8 @@ public final class Endpoints {
 
     private static Route.@Nullable Endpoint pick(Rule rule, List<Pod> pods) {
         return pods.stream()
-                .filter(pod -> labels(pod).entrySet().containsAll(rule.selector().entrySet()))
+                .filter(pod ->
+                        labels(pod).entrySet().containsAll(rule.selector().entrySet()))
                 .flatMap(pod -> endpoint(pod, rule.port()).stream())
                 .findFirst()
                 .orElse(null);

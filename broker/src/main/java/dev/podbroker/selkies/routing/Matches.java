@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.routing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.identity.BrokerCookie;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.settings.Addresses;
@@ -11,7 +13,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.JsonNode;
 
 /** Reads which requests a rule is for. Whose they are is the gateway's business, so those conditions count as true. */
@@ -42,8 +43,11 @@ final class Matches {
         UnservedException.requireOnly(entry, "match.", "name", "uri", "authority", "headers");
         UnservedException.requireOnly(entry.path("uri"), "match.uri.", "prefix");
         UnservedException.requireOnly(entry.path("authority"), "match.authority.", "exact");
-        entry.path("headers").properties().forEach(header -> requireOwnerCheck(header.getKey(), header.getValue(), scope));
-        String prefix = entry.hasNonNull("uri") ? Values.path(entry.at("/uri/prefix").asString(""), "match.uri.prefix") : "/";
+        entry.path("headers")
+                .properties()
+                .forEach(header -> requireOwnerCheck(header.getKey(), header.getValue(), scope));
+        String prefix =
+                entry.hasNonNull("uri") ? Values.path(entry.at("/uri/prefix").asString(""), "match.uri.prefix") : "/";
         if (prefix.startsWith("/_broker/") || prefix.contains("?")) {
             throw new UnservedException("no request for an app has a path that begins with " + prefix);
         }
@@ -85,9 +89,11 @@ final class Matches {
     private static Match on(String host, String prefix, Scope scope) {
         String name = nameOf(host);
         if (name.equals("*") || name.equals(nameOf(scope.settings().domain()))) {
-            boolean reached = prefix.startsWith(scope.basePath()) || scope.basePath().startsWith(prefix);
+            boolean reached =
+                    prefix.startsWith(scope.basePath()) || scope.basePath().startsWith(prefix);
             if (!reached && scope.routing() == Routing.PATH) {
-                throw new UnservedException(prefix + " lies outside " + scope.basePath() + ", which needs host routing");
+                throw new UnservedException(
+                        prefix + " lies outside " + scope.basePath() + ", which needs host routing");
             }
             return new Match(null, prefix);
         }

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.routing;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.session.HeaderEdits;
 import dev.podbroker.session.Route;
@@ -9,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.JsonNode;
 
 /** Reads what a rule does to headers. */
@@ -70,7 +71,9 @@ final class RuleHeaders {
         }
         for (String origin : origins) {
             String host = origin.substring(origin.lastIndexOf('/') + 1);
-            if (!origin.equals("*") && !hosts.contains(host) && !host.equals(scope.settings().domain())) {
+            if (!origin.equals("*")
+                    && !hosts.contains(host)
+                    && !host.equals(scope.settings().domain())) {
                 remarks.accept("corsPolicy lets in " + origin + " only if that is a host of the same session");
             }
         }

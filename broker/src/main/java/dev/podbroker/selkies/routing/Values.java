@@ -19,7 +19,8 @@ final class Values {
 
     static Map<String, String> textsByName(JsonNode object) {
         Map<String, String> texts = new TreeMap<>();
-        object.properties().forEach(field -> texts.put(field.getKey(), field.getValue().asString("")));
+        object.properties()
+                .forEach(field -> texts.put(field.getKey(), field.getValue().asString("")));
         return texts;
     }
 

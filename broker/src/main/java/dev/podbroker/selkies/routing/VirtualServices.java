@@ -70,7 +70,17 @@ public final class VirtualServices {
 
     private void readRule(JsonNode rule, List<String> hosts, Consumer<String> remarks) {
         UnservedException.requireOnly(
-                rule, "", "name", "match", "rewrite", "route", "headers", "corsPolicy", "timeout", "retries", "websocketUpgrade");
+                rule,
+                "",
+                "name",
+                "match",
+                "rewrite",
+                "route",
+                "headers",
+                "corsPolicy",
+                "timeout",
+                "retries",
+                "websocketUpgrade");
         JsonNode destination = destinationOf(rule);
         List<Matches.Match> matches = Matches.of(rule.path("match"), hosts, scope, remarks);
         if (meansNotThisSession(destination, matches) || onlySetsTheCookie(rule, destination, hosts)) {
@@ -99,7 +109,8 @@ public final class VirtualServices {
         String host = destination.path("host").asString("");
         boolean toItself = hosts.contains(host)
                 || Values.items(rule.path("match")).stream()
-                        .anyMatch(match -> match.at("/authority/exact").asString("").equals(host));
+                        .anyMatch(match ->
+                                match.at("/authority/exact").asString("").equals(host));
         return toItself && set.propertyNames().stream().anyMatch("set-cookie"::equalsIgnoreCase);
     }
 

@@ -1,5 +1,10 @@
 package dev.podbroker.selkies.api;
 
+import static dev.podbroker.selkies.api.UserCallsTest.json;
+import static dev.podbroker.selkies.api.UserCallsTest.said;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.audit.Audit;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
@@ -38,10 +43,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.selkies.api.UserCallsTest.json;
-import static dev.podbroker.selkies.api.UserCallsTest.said;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Selkies' API on the pods' port. The sessions are processes, and the test says which bundle's run each stands for. */
 class PodCallsTest {
@@ -64,7 +65,9 @@ class PodCallsTest {
 
         @Override
         public Optional<BundleSession> byCookie(String app, String value) {
-            return byId.values().stream().filter(run -> run.app().equals(app) && run.cookieValue().equals(value)).findFirst();
+            return byId.values().stream()
+                    .filter(run -> run.app().equals(app) && run.cookieValue().equals(value))
+                    .findFirst();
         }
 
         @Override
@@ -129,10 +132,13 @@ class PodCallsTest {
                  "broker_objects": ["Service", "StatefulSet"], "creation_timestamp": "2023-11-14T22:13:20Z",
                  "nodes": ["node-1"], "pod_ips": ["10.0.0.5"], "pod_status": {"ready": 0, "waiting": 1},
                  "containers": {"desktop": "containerd://1"}, "images": {"desktop": "example.com/desktop:1"}}"""));
-        assertThat(watchdog.as(neighbour.user()).get("/broker/vdi/session/").json()).isEqualTo(json("""
+        assertThat(watchdog.as(neighbour.user()).get("/broker/vdi/session/").json())
+                .isEqualTo(json("""
                 {"ip": "10.0.0.5", "session_key": "abc-defg-hij", "user": "%s", "session_start": "1700000000",
                  "user_params": null}""".formatted(run.user())));
-        assertThat(pod.get("/broker/vdi/session?broker_vdi=" + run.cookieValue()).field("user")).isEqualTo(run.user());
+        assertThat(pod.get("/broker/vdi/session?broker_vdi=" + run.cookieValue())
+                        .field("user"))
+                .isEqualTo(run.user());
 
         assertThat(said(watchdog.send("DELETE", "/broker/vdi/", null))).isEqualTo("202 terminating");
         assertThat(stored(run).wanted()).isFalse();
@@ -154,8 +160,12 @@ class PodCallsTest {
         assertThat(own.get("/broker/vdi/?r=/vdi/").header("Location")).isNull();
         assertThat(own.get("/v1/session").status()).isEqualTo(401);
         assertThat(pod.as(run.user()).get("/broker/vdi/").status()).isEqualTo(400);
-        assertThat(pod.with("Cookie", "broker_vdi=" + run.user() + "#00").get("/broker/vdi/").status()).isEqualTo(401);
-        assertThat(broker.client().with("Cookie", cookie).get("/broker/vdi/").status()).isEqualTo(400);
+        assertThat(pod.with("Cookie", "broker_vdi=" + run.user() + "#00")
+                        .get("/broker/vdi/")
+                        .status())
+                .isEqualTo(401);
+        assertThat(broker.client().with("Cookie", cookie).get("/broker/vdi/").status())
+                .isEqualTo(400);
         assertThat(broker.client().with("Cookie", cookie).get("/vdi/").status()).isEqualTo(401);
     }
 
@@ -176,9 +186,11 @@ class PodCallsTest {
         BundleSessions.BundleSession claim = launch("pool");
         BundleSessions.PoolPod claimed = new BundleSessions.PoolPod("pool", "pool", "pool-a", "uid", claim.sessionId());
         runs.pool.put(InetAddress.getByName("10.0.0.5"), claimed);
-        Client stranger = pod.with("X-Forwarded-For", "10.0.0.5").with("Cookie", "broker_session=session@localhost#deadbeef");
+        Client stranger =
+                pod.with("X-Forwarded-For", "10.0.0.5").with("Cookie", "broker_session=session@localhost#deadbeef");
         assertThat(stranger.get("/reservation-broker/session/").status()).isEqualTo(404);
-        assertThat(stranger.send("DELETE", "/reservation-broker/session/", null).status()).isEqualTo(404);
+        assertThat(stranger.send("DELETE", "/reservation-broker/session/", null).status())
+                .isEqualTo(404);
         assertThat(stranger.get("/reservation-broker/pool/").status()).isEqualTo(401);
         assertThat(stored(claim).wanted()).isTrue();
 
@@ -190,8 +202,10 @@ class PodCallsTest {
             assertThat(reply.json().path("user_params")).isEqualTo(json("{\"theme\": \"dark\"}"));
         }
         assertThat(said(pod.get("/reservation-broker/pool/"))).isEqualTo("201 waiting");
-        assertThat(pod.send("POST", "/reservation-broker/session/", null).status()).isEqualTo(400);
-        assertThat(said(pod.send("DELETE", "/reservation-broker/session/", null))).isEqualTo("200 shutdown");
+        assertThat(pod.send("POST", "/reservation-broker/session/", null).status())
+                .isEqualTo(400);
+        assertThat(said(pod.send("DELETE", "/reservation-broker/session/", null)))
+                .isEqualTo("200 shutdown");
         assertThat(stored(claim).wanted()).isFalse();
     }
 
@@ -202,13 +216,17 @@ class PodCallsTest {
         assertThat(pod.get("/reservation-broker/pool/").status()).isEqualTo(204);
         assertThat(pod.send("POST", "/reservation-broker/pool/", null).status()).isEqualTo(400);
         assertThat(pod.get("/reservation-broker/session/").status()).isEqualTo(404);
-        assertThat(said(pod.send("DELETE", "/reservation-broker/session/", null))).startsWith("501 ").contains("no right");
+        assertThat(said(pod.send("DELETE", "/reservation-broker/session/", null)))
+                .startsWith("501 ")
+                .contains("no right");
     }
 
     private BundleSessions.BundleSession launch(String app) {
         SessionKey key = new SessionKey(app, User.of(UUID.randomUUID() + "@example.com"), null);
         broker.client().as(key.user().address()).send("PUT", "/api/v1/sessions/" + app, null);
-        await().atMost(Duration.ofMinutes(1)).until(() -> broker.bean(Backend.class).instances().find(key.id()).isPresent());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() ->
+                        broker.bean(Backend.class).instances().find(key.id()).isPresent());
         Pod desktop = Cases.pod("desktop-0", "10.0.0.5", Map.of())
                 .edit()
                 .editMetadata()

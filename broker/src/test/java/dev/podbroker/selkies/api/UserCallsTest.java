@@ -1,5 +1,9 @@
 package dev.podbroker.selkies.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.Phase;
@@ -32,9 +36,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -66,14 +67,22 @@ class UserCallsTest {
                 "--broker.session-domain=s.example.com",
                 "--POD_BROKER_PARAM_Title=Lab",
                 "--POD_BROKER_PARAM_MetadataFilterPattern=^lab/");
-        Files.writeString(broker.apps().resolve("studio.yaml"), """
+        Files.writeString(
+                broker.apps().resolve("studio.yaml"),
+                """
                 apiVersion: gcp.solutions/v1
                 kind: BrokerAppConfig
                 metadata: {name: studio, annotations: {lab/room: "7", lab/floor: "1", other: x}}
                 spec:
-                """ + (STUCK + OPTIONS + "editors: [ada@example.com]\nmetadata: {lab/floor: '2'}\ndomains: [studio.example.net]").indent(2));
-        broker.putApp("pool", STUCK + OPTIONS + "type: deployment\nuserWritableParams: [theme]\nauthorizedUsers: ['.*@example.com']");
-        await().atMost(PATIENCE).until(() -> broker.bean(Catalog.class).find("studio").isPresent());
+                """
+                        + (STUCK + OPTIONS
+                                        + "editors: [ada@example.com]\nmetadata: {lab/floor: '2'}\ndomains: [studio.example.net]")
+                                .indent(2));
+        broker.putApp(
+                "pool",
+                STUCK + OPTIONS + "type: deployment\nuserWritableParams: [theme]\nauthorizedUsers: ['.*@example.com']");
+        await().atMost(PATIENCE)
+                .until(() -> broker.bean(Catalog.class).find("studio").isPresent());
     }
 
     @AfterAll
@@ -103,7 +112,8 @@ class UserCallsTest {
                             {"name": "sound", "displayName": "sound", "type": "bool", "default": "false"},
                             {"name": "note", "displayName": "note", "type": "string", "default": ""}]}"""));
         Client.Reply nadas = broker.client().as("nada@example.com.test").get("/broker/");
-        assertThat(entry(nadas, "studio").orElseThrow().path("editable").asBoolean()).isFalse();
+        assertThat(entry(nadas, "studio").orElseThrow().path("editable").asBoolean())
+                .isFalse();
         assertThat(entry(nadas, "pool")).isEmpty();
     }
 
@@ -116,23 +126,24 @@ class UserCallsTest {
         assertThat(said(ada.send("DELETE", "/broker/home/", null))).isEqualTo("202 terminating");
 
         Client.Reply created = ada.send("POST", "/broker/home/", null);
-        Client.Reply ready = await().atMost(PATIENCE).until(() -> ada.get("/broker/home/"), reply -> reply.status() == 200);
+        Client.Reply ready =
+                await().atMost(PATIENCE).until(() -> ada.get("/broker/home/"), reply -> reply.status() == 200);
 
         assertThat(created.json()).isEqualTo(json("""
                 {"code": 202, "status": "created", "session_keys": null, "broker_objects": null, "creation_timestamp": ""}"""));
         assertThat(said(ready)).isEqualTo("200 ready");
         assertThat(ready.json().path("pod_status")).isEqualTo(json("{\"ready\": 1, \"waiting\": 0}"));
         assertThat(ready.json().at("/pod_ips/0").asString()).isEqualTo("127.0.0.1");
-        assertThat(ada.get("/broker/home/session/").json())
-                .isEqualTo(json("""
-                        {"ip": "127.0.0.1", "session_key": "", "user": "%s", "session_start": "%d", "user_params": null}"""
-                        .formatted(user, Instant.parse(ready.field("creation_timestamp")).getEpochSecond())));
+        assertThat(ada.get("/broker/home/session/").json()).isEqualTo(json("""
+                        {"ip": "127.0.0.1", "session_key": "", "user": "%s", "session_start": "%d", "user_params": null}""".formatted(
+                        user, Instant.parse(ready.field("creation_timestamp")).getEpochSecond())));
         assertThat(said(ada.send("POST", "/broker/home/", null))).isEqualTo("201 created");
         assertThat(ready.header("Set-Cookie"))
                 .matches("broker_home=[0-9a-f]{40}; Max-Age=432000; Path=/home/; HttpOnly; SameSite=Lax; Secure");
         assertThat(ready.cookie()).isNotEqualTo(created.cookie());
 
-        assertThat(ada.send("DELETE", "/broker/home/", null).header("Set-Cookie")).startsWith("broker_home=; Max-Age=0; Path=/home/");
+        assertThat(ada.send("DELETE", "/broker/home/", null).header("Set-Cookie"))
+                .startsWith("broker_home=; Max-Age=0; Path=/home/");
         await().atMost(PATIENCE).until(() -> said(ada.get("/broker/home/")).equals("200 shutdown"));
     }
 
@@ -147,8 +158,12 @@ class UserCallsTest {
         ada.send("DELETE", "/broker/studio/", null);
         assertThat(said(ada.send("POST", "/broker/studio/", null))).isEqualTo("202 created");
 
-        await().atMost(PATIENCE).until(() -> broker.bean(Backend.class).instances().find(key("studio").id())
-                .filter(instance -> instance.alive() && instance.stamp().run() == 2).isPresent());
+        await().atMost(PATIENCE)
+                .until(() -> broker.bean(Backend.class)
+                        .instances()
+                        .find(key("studio").id())
+                        .filter(instance -> instance.alive() && instance.stamp().run() == 2)
+                        .isPresent());
     }
 
     @Test
@@ -163,16 +178,33 @@ class UserCallsTest {
         assertThat(nobody.get("/broker/studio/").field("code")).isEqualTo("400");
         assertThat(nobody.get("/reservation-broker/pool/").status()).isEqualTo(401);
         assertThat(nobody.get("/reservation-broker/healthz").status()).isEqualTo(200);
-        for (String path : List.of("/broker/off/", "/broker/studio/x", "/reservation-broker/none/", "/reservation-broker/studio/", "/reservation-broker")) {
+        for (String path : List.of(
+                "/broker/off/",
+                "/broker/studio/x",
+                "/reservation-broker/none/",
+                "/reservation-broker/studio/",
+                "/reservation-broker")) {
             assertThat(ada.get(path).field("code")).as(path).isEqualTo("404");
         }
-        for (String path : List.of("/broker/", "/broker/studio/", "/broker/studio/config", "/broker/studio/session", "/reservation-broker/pool/")) {
+        for (String path : List.of(
+                "/broker/",
+                "/broker/studio/",
+                "/broker/studio/config",
+                "/broker/studio/session",
+                "/reservation-broker/pool/")) {
             assertThat(ada.send("PUT", path, null).header("Allow")).as(path).startsWith("GET");
             assertThat(ada.send("OPTIONS", path, null).status()).as(path).isEqualTo(405);
         }
-        assertThat(said(ada.send("POST", "/broker/missing/", null))).startsWith("500 ").contains("no-such-program");
-        assertThat(said(ada.send("POST", "/publish/studio/", "{}"))).startsWith("501 ").contains("Docker socket");
-        assertThat(ada.with("Origin", "https://other.example").send("POST", "/broker/studio/", null).status()).isEqualTo(403);
+        assertThat(said(ada.send("POST", "/broker/missing/", null)))
+                .startsWith("500 ")
+                .contains("no-such-program");
+        assertThat(said(ada.send("POST", "/publish/studio/", "{}")))
+                .startsWith("501 ")
+                .contains("Docker socket");
+        assertThat(ada.with("Origin", "https://other.example")
+                        .send("POST", "/broker/studio/", null)
+                        .status())
+                .isEqualTo(403);
     }
 
     @Test
@@ -184,14 +216,19 @@ class UserCallsTest {
             Client withCookie = broker.client().with("Cookie", cookie);
             assertThat(withCookie.get("/broker/studio/" + query).status()).isEqualTo(400);
             assertThat(withCookie.get("/studio/").status()).isEqualTo(401);
-            assertThat(withCookie.as("bob@example.com").get("/broker/studio/session" + query).field("user")).isEqualTo("bob@example.com");
+            assertThat(withCookie
+                            .as("bob@example.com")
+                            .get("/broker/studio/session" + query)
+                            .field("user"))
+                    .isEqualTo("bob@example.com");
         }
     }
 
     @Test
     void aRedirectLeadsOnlyToOurHostsAndTheApps() {
         String sessionHost = "https://" + key("studio").id() + ".s.example.com";
-        for (String target : List.of("/studio/?a=b", LAUNCHER + "/studio/", sessionHost + "/", "https://studio.example.net/x")) {
+        for (String target :
+                List.of("/studio/?a=b", LAUNCHER + "/studio/", sessionHost + "/", "https://studio.example.net/x")) {
             Client.Reply reply = ada.get("/broker/studio/?r=" + URLEncoder.encode(target, UTF_8));
             assertThat(reply.status() + " " + reply.header("Location")).isEqualTo("307 " + target);
         }
@@ -207,7 +244,10 @@ class UserCallsTest {
                 "https://studio-0123456789.s.example.com/",
                 "javascript:alert(1)",
                 LAUNCHER + "/\r\nX: y")) {
-            assertThat(ada.get("/broker/studio/?r=" + URLEncoder.encode(target, UTF_8)).status()).as(target).isEqualTo(400);
+            assertThat(ada.get("/broker/studio/?r=" + URLEncoder.encode(target, UTF_8))
+                            .status())
+                    .as(target)
+                    .isEqualTo(400);
         }
     }
 
@@ -217,11 +257,16 @@ class UserCallsTest {
         broker.putApp("unlisted", STUCK + "authorization: {configMapRef: {name: gone}}");
         Client nada = broker.client().as("nada@example.com.test");
 
-        assertThat(broker.client().as("ada@example.com").get("/broker/private/").status()).isEqualTo(200);
+        assertThat(broker.client().as("ada@example.com").get("/broker/private/").status())
+                .isEqualTo(200);
         assertThat(nada.send("POST", "/broker/private/", null).status()).isEqualTo(401);
-        assertThat(nada.send("POST", "/reservation-broker/pool/", null).status()).isEqualTo(401);
-        assertThat(said(ada.send("POST", "/broker/unlisted/", null))).startsWith("401 ").contains("closed to all");
-        assertThat(broker.bean(SessionIndex.class).of(User.of("nada@example.com.test"))).isEmpty();
+        assertThat(nada.send("POST", "/reservation-broker/pool/", null).status())
+                .isEqualTo(401);
+        assertThat(said(ada.send("POST", "/broker/unlisted/", null)))
+                .startsWith("401 ")
+                .contains("closed to all");
+        assertThat(broker.bean(SessionIndex.class).of(User.of("nada@example.com.test")))
+                .isEmpty();
     }
 
     @Test
@@ -232,7 +277,8 @@ class UserCallsTest {
                  "nodeTier": "small", "params": {"theme": "dark", "sound": "false", "note": ""}}""".formatted(user)));
         config.put("nodeTier", "large").withObject("/params").put("theme", "light");
 
-        assertThat(said(ada.with("Content-Type", "application/json; charset=utf-8").send("POST", "/broker/studio/config", Json.text(config))))
+        assertThat(said(ada.with("Content-Type", "application/json; charset=utf-8")
+                        .send("POST", "/broker/studio/config", Json.text(config))))
                 .isEqualTo("200 user config updated");
         ada.send("POST", "/broker/studio/config", "{\"nodeTier\": \"\", \"params\": {\"theme\": \"\"}}");
 
@@ -261,7 +307,8 @@ class UserCallsTest {
                 ""
             })
     void aBadOptionIsRefusedAndNothingIsStored(String body) {
-        assertThat(ada.send("POST", "/broker/studio/config", body).field("code")).isEqualTo("400");
+        assertThat(ada.send("POST", "/broker/studio/config", body).field("code"))
+                .isEqualTo("400");
         assertThat(broker.bean(SessionIndex.class).find(key("studio"))).isEmpty();
     }
 
@@ -283,22 +330,31 @@ class UserCallsTest {
         broker.putApp("strict", STUCK + OPTIONS + "enableUserConfigAuth: true\nuserWritableParams: [sound]");
 
         assertThat(ada.send("POST", "/broker/fixed/config", "{}").status()).isEqualTo(400);
-        assertThat(ada.send("POST", "/broker/strict/config", "{\"nodeTier\": \"large\"}").status()).isEqualTo(400);
-        assertThat(ada.send("POST", "/broker/strict/config", "{\"nodeTier\": \"small\", \"params\": {\"sound\": \"true\"}}").status()).isEqualTo(200);
+        assertThat(ada.send("POST", "/broker/strict/config", "{\"nodeTier\": \"large\"}")
+                        .status())
+                .isEqualTo(400);
+        assertThat(ada.send(
+                                "POST",
+                                "/broker/strict/config",
+                                "{\"nodeTier\": \"small\", \"params\": {\"sound\": \"true\"}}")
+                        .status())
+                .isEqualTo(200);
     }
 
     @Test
     void aClaimTakesOnlyCheckedWritableParamsAndOnlyItsOwn() {
         String pool = "/reservation-broker/pool/";
         assertThat(ada.get(pool + "config").field("user")).isEmpty();
-        assertThat(ada.send("POST", pool + "?theme=dark%3Breboot", null).status()).isEqualTo(400);
+        assertThat(ada.send("POST", pool + "?theme=dark%3Breboot", null).status())
+                .isEqualTo(400);
 
         Client.Reply claimed = ada.send("POST", pool + "?theme=light&sound=true", null);
 
         assertThat(said(claimed)).isEqualTo("200 assigned pod: " + key("pool").id());
         assertThat(claimed.header("Set-Cookie")).isNull();
         assertThat(ada.session("pool").json().path("params")).isEqualTo(json("{\"theme\": \"light\"}"));
-        assertThat(said(ada.send("POST", pool, null))).isEqualTo("200 pod for " + user + ": " + key("pool").id());
+        assertThat(said(ada.send("POST", pool, null)))
+                .isEqualTo("200 pod for " + user + ": " + key("pool").id());
         assertThat(said(ada.get(pool))).isEqualTo("201 waiting");
         assertThat(said(ada.send("DELETE", pool, null))).isEqualTo("200 shutdown");
 
@@ -312,7 +368,8 @@ class UserCallsTest {
         broker.client().as("first@example.com").send("POST", "/reservation-broker/full/", null);
 
         assertThat(ada.send("POST", "/reservation-broker/full/", null).status()).isEqualTo(404);
-        await().atMost(PATIENCE).until(() -> broker.bean(SessionViews.class).of(key("full")).phase() == Phase.STOPPED);
+        await().atMost(PATIENCE)
+                .until(() -> broker.bean(SessionViews.class).of(key("full")).phase() == Phase.STOPPED);
     }
 
     @Test
@@ -346,6 +403,10 @@ class UserCallsTest {
     }
 
     private static Optional<JsonNode> entry(Client.Reply list, String app) {
-        return list.json().path("apps").valueStream().filter(each -> each.path("name").asString().equals(app)).findFirst();
+        return list.json()
+                .path("apps")
+                .valueStream()
+                .filter(each -> each.path("name").asString().equals(app))
+                .findFirst();
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.routing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.settings.PodApiSettings;
 import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** The chart's way from Istio's old host name to the port for pods. */
@@ -29,7 +30,8 @@ class IstioAliasTest {
         assertThat(alias.at("/metadata/namespace").asString()).isEqualTo("istio-system");
         assertThat(name[1]).isEqualTo("apps.svc.cluster.local");
         assertThat(service.at("/spec/ports/0/port").asInt()).isEqualTo(80);
-        assertThat(gateway.at("/metadata/labels").properties()).containsAll(service.at("/spec/selector").properties());
+        assertThat(gateway.at("/metadata/labels").properties())
+                .containsAll(service.at("/spec/selector").properties());
         assertThat(gateway.at("/spec/containers/0/ports"))
                 .filteredOn(port -> port.path("name").equals(service.at("/spec/ports/0/targetPort")))
                 .singleElement()
@@ -39,7 +41,8 @@ class IstioAliasTest {
                 .singleElement()
                 .asString()
                 .contains("reservation-broker");
-        assertThat(gateway.at("/spec/containers/0/envFrom/0/configMapRef/name").asString()).isEqualTo("pod-broker-config");
+        assertThat(gateway.at("/spec/containers/0/envFrom/0/configMapRef/name").asString())
+                .isEqualTo("pod-broker-config");
     }
 
     @Test
@@ -55,7 +58,9 @@ class IstioAliasTest {
                         Prerequisites.program("helm").toString(),
                         "template",
                         "pod-broker",
-                        Prerequisites.checkout().resolve("infra/helm/pod-broker").toString(),
+                        Prerequisites.checkout()
+                                .resolve("infra/helm/pod-broker")
+                                .toString(),
                         "--namespace=apps",
                         "--set=auth.mode=token," + values)
                 .redirectErrorStream(true)
@@ -71,7 +76,8 @@ class IstioAliasTest {
 
     private static JsonNode find(List<JsonNode> objects, String kind, String name) {
         return objects.stream()
-                .filter(object -> object.path("kind").asString().equals(kind) && object.at("/metadata/name").asString().equals(name))
+                .filter(object -> object.path("kind").asString().equals(kind)
+                        && object.at("/metadata/name").asString().equals(name))
                 .findFirst()
                 .orElseThrow();
     }

@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.routing;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.session.Route;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
@@ -17,8 +20,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class VirtualServicesTest {
@@ -56,9 +57,13 @@ class VirtualServicesTest {
                 continue;
             }
             Pod pod = Cases.pod("own", "10.0.0.5", translation.rules().get(0).selector());
-            List<Route> routes = Endpoints.bind(translation.rules(), context.path("FullName").asString(), List.of(pod));
+            List<Route> routes =
+                    Endpoints.bind(translation.rules(), context.path("FullName").asString(), List.of(pod));
             assertThat(routes).as(name).allMatch(route -> route.endpoint().uid().equals("own"));
-            assertThat(Endpoints.main(routes, "/" + context.path("App").asString() + "/").orElseThrow().address().getPort())
+            assertThat(Endpoints.main(routes, "/" + context.path("App").asString() + "/")
+                            .orElseThrow()
+                            .address()
+                            .getPort())
                     .as(name)
                     .isEqualTo(name.startsWith("jupyter") ? 8888 : 8082);
 
@@ -83,9 +88,7 @@ class VirtualServicesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             TO_MAIN                                                                          | / null 8082
             match: [{uri: {prefix: /web/a}}, {uri: {prefix: /web/b}}], TO_MAIN               | /web/a null 8082; /web/b null 8082
             match: [{authority: {exact: "Broker.example.com:443"}}], TO_MAIN                 | / null 8082
@@ -103,9 +106,7 @@ class VirtualServicesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
             match: [{uri: {regex: /web/.*}}], TO_MAIN                            | match.uri.regex is not supported
             match: [{method: {exact: GET}}], TO_MAIN                             | match.method is not supported
             match: [{headers: {cookie: {regex: .*beta=1.*}}}], TO_MAIN           | match.headers.cookie is not supported
@@ -134,15 +135,21 @@ class VirtualServicesTest {
     void aRuleThatCannotBeServedIsReportedAndSpoilsNoOther(String rule, String why) {
         Translation translation = translate("{" + rule.replace("TO_MAIN", TO_MAIN) + "}, " + SOUND);
 
-        assertThat(translation.unserved()).singleElement().asString().startsWith("VirtualService web, http[0]: ").contains(why);
+        assertThat(translation.unserved())
+                .singleElement()
+                .asString()
+                .startsWith("VirtualService web, http[0]: ")
+                .contains(why);
         assertThat(describe(translation)).containsExactly("/web/ null 8082");
     }
 
     @Test
     void whatIsLeftOutOfAServedRuleIsReportedAndTheCookieValueIsNeverKept() {
-        Translation translation = translate("{timeout: 5s, corsPolicy: {allowOrigin: ['https://example.org'], maxAge: 1h},"
-                + " headers: {response: {set: {set-cookie: a=" + COOKIE + ", x-token: " + COOKIE + ", x-kept: 'yes'}}}, "
-                + TO_MAIN + "}");
+        Translation translation =
+                translate("{timeout: 5s, corsPolicy: {allowOrigin: ['https://example.org'], maxAge: 1h},"
+                        + " headers: {response: {set: {set-cookie: a=" + COOKIE + ", x-token: " + COOKIE
+                        + ", x-kept: 'yes'}}}, "
+                        + TO_MAIN + "}");
 
         assertThat(translation.rules().get(0).headers().response().set()).isEqualTo(Map.of("x-kept", "yes"));
         assertThat(translation.unserved()).hasSize(4);
@@ -182,8 +189,18 @@ class VirtualServicesTest {
                 Cases.pod("a-stranger", "10.0.0.1", Map.of("app", "side", "app.kubernetes.io/instance", "web-2")),
                 Cases.pod("b-free", "10.0.0.2", Map.of("app", "side")),
                 Cases.pod("c-other-service", "10.0.0.3", Map.of("app", "main", "app.kubernetes.io/instance", "web-1")),
-                Cases.pod("d-ended", "10.0.0.4", own).edit().editStatus().withPhase("Failed").endStatus().build(),
-                Cases.pod("e-leaving", "10.0.0.5", own).edit().editMetadata().withDeletionTimestamp("2030-01-01T00:00:00Z").endMetadata().build(),
+                Cases.pod("d-ended", "10.0.0.4", own)
+                        .edit()
+                        .editStatus()
+                        .withPhase("Failed")
+                        .endStatus()
+                        .build(),
+                Cases.pod("e-leaving", "10.0.0.5", own)
+                        .edit()
+                        .editMetadata()
+                        .withDeletionTimestamp("2030-01-01T00:00:00Z")
+                        .endMetadata()
+                        .build(),
                 Cases.pod("f-pending", null, own)));
         assertThat(Endpoints.bind(rules, "web-1", pods).get(0).endpoint()).isNull();
 
@@ -191,7 +208,15 @@ class VirtualServicesTest {
         assertThat(Endpoints.bind(rules, "web-1", pods).get(0).endpoint())
                 .isEqualTo(new Route.Endpoint("g-starting", new InetSocketAddress("10.0.0.7", 8082)));
 
-        pods.add(Cases.pod("h-ready", "10.0.0.8", own).edit().editStatus().addNewCondition().withType("Ready").withStatus("True").endCondition().endStatus().build());
+        pods.add(Cases.pod("h-ready", "10.0.0.8", own)
+                .edit()
+                .editStatus()
+                .addNewCondition()
+                .withType("Ready")
+                .withStatus("True")
+                .endCondition()
+                .endStatus()
+                .build());
         assertThat(Endpoints.bind(rules, "web-1", pods).get(0).endpoint().uid()).isEqualTo("h-ready");
     }
 
@@ -212,7 +237,8 @@ class VirtualServicesTest {
 
     private static List<String> describe(Translation translation) {
         return translation.rules().stream()
-                .map(rule -> requireNonNullElse(rule.host(), "") + rule.prefix() + " " + rule.rewrite() + " " + rule.port())
+                .map(rule ->
+                        requireNonNullElse(rule.host(), "") + rule.prefix() + " " + rule.rewrite() + " " + rule.port())
                 .toList();
     }
 }
