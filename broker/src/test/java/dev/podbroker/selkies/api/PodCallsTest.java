@@ -1,7 +1,7 @@
 package dev.podbroker.selkies.api;
 
-import static dev.podbroker.selkies.api.UserCallsTest.json;
-import static dev.podbroker.selkies.api.UserCallsTest.said;
+import static dev.podbroker.selkies.api.ApiFixture.json;
+import static dev.podbroker.selkies.api.ApiFixture.said;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 

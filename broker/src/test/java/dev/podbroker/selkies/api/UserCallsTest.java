@@ -4,97 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.podbroker.catalog.Catalog;
-import dev.podbroker.catalog.Choices;
-import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Backend;
-import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
-import dev.podbroker.session.SessionKey;
-import dev.podbroker.session.SessionViews;
-import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
-import dev.podbroker.testing.LocalBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Selkies' API as users and their scripts call it. */
-class UserCallsTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final String LAUNCHER = "https://apps.example.com";
-    private static final String STUCK = "container: {command: [sleep, '600']}\n";
-    private static final String OPTIONS = """
-            defaultRepo: example.com/studio
-            defaultTag: "1.0"
-            nodeTiers: [{name: small}, {name: large}]
-            userParams:
-              - {name: theme, displayName: Theme, type: string, default: dark, regexp: "dark|light"}
-              - {name: sound, type: bool}
-              - {name: note}
-            """;
-
-    private static LocalBroker broker;
-    private String user;
-    private Client ada;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        broker = new LocalBroker(
-                folder,
-                "--broker.auth=header",
-                "--broker.url=" + LAUNCHER,
-                "--broker.session-domain=s.example.com",
-                "--POD_BROKER_PARAM_Title=Lab",
-                "--POD_BROKER_PARAM_MetadataFilterPattern=^lab/");
-        Files.writeString(
-                broker.apps().resolve("studio.yaml"),
-                """
-                apiVersion: gcp.solutions/v1
-                kind: BrokerAppConfig
-                metadata: {name: studio, annotations: {lab/room: "7", lab/floor: "1", other: x}}
-                spec:
-                """
-                        + (STUCK + OPTIONS
-                                        + "editors: [ada@example.com]\nmetadata: {lab/floor: '2'}\ndomains: [studio.example.net]")
-                                .indent(2));
-        broker.putApp(
-                "pool",
-                STUCK + OPTIONS + "type: deployment\nuserWritableParams: [theme]\nauthorizedUsers: ['.*@example.com']");
-        await().atMost(PATIENCE)
-                .until(() -> broker.bean(Catalog.class).find("studio").isPresent());
-    }
-
-    @AfterAll
-    static void stop() {
-        broker.close();
-    }
-
-    @BeforeEach
-    void signIn() {
-        user = UUID.randomUUID() + "@example.com";
-        ada = broker.client().as(user);
-    }
+class UserCallsTest extends ApiFixture {
 
     @Test
     void theListDescribesTheCallersAppsAndEditorsMatchWhole() {
@@ -270,109 +196,6 @@ class UserCallsTest {
     }
 
     @Test
-    void optionsAreStoredWithoutStartingAnythingAndDefaultsAreNotPinned() {
-        ObjectNode config = (ObjectNode) ada.get("/broker/studio/config/").json();
-        assertThat(config).isEqualTo(json("""
-                {"appName": "studio", "user": "%s", "imageRepo": "example.com/studio", "imageTag": "1.0", "tags": [],
-                 "nodeTier": "small", "params": {"theme": "dark", "sound": "false", "note": ""}}""".formatted(user)));
-        config.put("nodeTier", "large").withObject("/params").put("theme", "light");
-
-        assertThat(said(ada.with("Content-Type", "application/json; charset=utf-8")
-                        .send("POST", "/broker/studio/config", Json.text(config))))
-                .isEqualTo("200 user config updated");
-        ada.send("POST", "/broker/studio/config", "{\"nodeTier\": \"\", \"params\": {\"theme\": \"\"}}");
-
-        assertThat(ada.get("/broker/studio/config").json()).isEqualTo(config);
-        Session stored = broker.bean(SessionIndex.class).find(key("studio")).orElseThrow();
-        assertThat(stored.choices()).isEqualTo(new Choices("large", null, null, Map.of("theme", "light")));
-        assertThat(stored.wanted()).isFalse();
-        ada.send("POST", "/broker/studio/", null);
-        assertThat(ada.session("studio").field("nodeTier")).isEqualTo("large");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "{\"params\": {\"theme\": \"darkish\"}}",
-                "{\"params\": {\"sound\": \"yes\"}}",
-                "{\"params\": {\"note\": \"a\\nhostNetwork: true\"}}",
-                "{\"params\": {\"other\": \"x\"}}",
-                "{\"params\": []}",
-                "{\"nodeTier\": \"huge\"}",
-                "{\"imageRepo\": \"example.com/studio-too\"}",
-                "{\"imageTag\": \"a b\"}",
-                "{\"imageTag\": 1.10}",
-                "[]",
-                "{",
-                ""
-            })
-    void aBadOptionIsRefusedAndNothingIsStored(String body) {
-        assertThat(ada.send("POST", "/broker/studio/config", body).field("code"))
-                .isEqualTo("400");
-        assertThat(broker.bean(SessionIndex.class).find(key("studio"))).isEmpty();
-    }
-
-    @Test
-    void aBundleIsGivenNoTextThatCouldBecomeYamlAndItsEmptyPoolStoresNothing() throws IOException {
-        String bundle = "bundle: {configMapRef: {name: b}}\nserviceName: web\n" + OPTIONS;
-        broker.putApp("bundled", bundle);
-        broker.putApp("drained", bundle + "type: deployment");
-
-        assertThat(said(ada.send("POST", "/broker/bundled/config", "{\"params\": {\"note\": \"a: {b}\"}}")))
-                .startsWith("400 note may not hold");
-        assertThat(said(ada.send("POST", "/reservation-broker/drained/", null))).startsWith("404 no pod");
-        assertThat(broker.bean(SessionIndex.class).of(User.of(user))).isEmpty();
-    }
-
-    @Test
-    void lockedOptionsAreRefused() throws IOException {
-        broker.putApp("fixed", STUCK + OPTIONS + "disableOptions: true");
-        broker.putApp("strict", STUCK + OPTIONS + "enableUserConfigAuth: true\nuserWritableParams: [sound]");
-
-        assertThat(ada.send("POST", "/broker/fixed/config", "{}").status()).isEqualTo(400);
-        assertThat(ada.send("POST", "/broker/strict/config", "{\"nodeTier\": \"large\"}")
-                        .status())
-                .isEqualTo(400);
-        assertThat(ada.send(
-                                "POST",
-                                "/broker/strict/config",
-                                "{\"nodeTier\": \"small\", \"params\": {\"sound\": \"true\"}}")
-                        .status())
-                .isEqualTo(200);
-    }
-
-    @Test
-    void aClaimTakesOnlyCheckedWritableParamsAndOnlyItsOwn() {
-        String pool = "/reservation-broker/pool/";
-        assertThat(ada.get(pool + "config").field("user")).isEmpty();
-        assertThat(ada.send("POST", pool + "?theme=dark%3Breboot", null).status())
-                .isEqualTo(400);
-
-        Client.Reply claimed = ada.send("POST", pool + "?theme=light&sound=true", null);
-
-        assertThat(said(claimed)).isEqualTo("200 assigned pod: " + key("pool").id());
-        assertThat(claimed.header("Set-Cookie")).isNull();
-        assertThat(ada.session("pool").json().path("params")).isEqualTo(json("{\"theme\": \"light\"}"));
-        assertThat(said(ada.send("POST", pool, null)))
-                .isEqualTo("200 pod for " + user + ": " + key("pool").id());
-        assertThat(said(ada.get(pool))).isEqualTo("201 waiting");
-        assertThat(said(ada.send("DELETE", pool, null))).isEqualTo("200 shutdown");
-
-        assertThat(said(ada.send("POST", pool, null))).startsWith("200 assigned pod");
-        assertThat(ada.session("pool").json().at("/params/theme").asString()).isEqualTo("dark");
-    }
-
-    @Test
-    void aClaimThatGetsNoPodLeavesNoWishBehind() throws IOException {
-        broker.putApp("full", STUCK + "type: deployment\nmaxSessions: 1");
-        broker.client().as("first@example.com").send("POST", "/reservation-broker/full/", null);
-
-        assertThat(ada.send("POST", "/reservation-broker/full/", null).status()).isEqualTo(404);
-        await().atMost(PATIENCE)
-                .until(() -> broker.bean(SessionViews.class).of(key("full")).phase() == Phase.STOPPED);
-    }
-
-    @Test
     void theListIsWholeWhileAnotherAppIsBeingRewritten() {
         CompletableFuture<Void> edits = CompletableFuture.runAsync(() -> {
             try {
@@ -388,25 +211,5 @@ class UserCallsTest {
             return edits.isDone();
         });
         edits.join();
-    }
-
-    static String said(Client.Reply reply) {
-        return reply.status() + " " + reply.field("status");
-    }
-
-    static JsonNode json(String text) {
-        return Json.parse(text, JsonNode.class);
-    }
-
-    private SessionKey key(String app) {
-        return new SessionKey(app, User.of(user), null);
-    }
-
-    private static Optional<JsonNode> entry(Client.Reply list, String app) {
-        return list.json()
-                .path("apps")
-                .valueStream()
-                .filter(each -> each.path("name").asString().equals(app))
-                .findFirst();
     }
 }
