@@ -14,7 +14,7 @@ public final class Patterns {
     private static final int MOST_GROUPS = 500;
     private static final long LARGEST_SIZE = 100_000;
     /** An escape, a class, a counted repeat with its highest count, or any one character. */
-    private static final Pattern TOKEN = Pattern.compile(
+    static final Pattern TOKEN = Pattern.compile(
             "(?s)\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?\\]?(?:\\[:\\^?\\w+:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d+,)?(\\d{1,4}),?\\}|.");
 
     private Patterns() {}
@@ -22,6 +22,9 @@ public final class Patterns {
     public static Pattern compile(String text, int flags) {
         if (text.chars().filter(c -> c == '(').count() > MOST_GROUPS || sizeWrittenOut(text) > LARGEST_SIZE) {
             throw new PatternSyntaxException("too many groups or repeats");
+        }
+        if (FoldTrap.isIn(text, flags)) {
+            throw new PatternSyntaxException("case cannot be ignored for U+1C80 to U+1C88, or a range that holds them");
         }
         return Pattern.compile(text, flags);
     }

@@ -2,12 +2,21 @@ package dev.podbroker.selkies.template;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
+
 /** The target of {@code -Pfuzz}, and of the seeded properties: any text renders, or fails with one of its lines. */
 public final class TemplateFuzzer {
+    private static final List<String> FUNCTIONS = List.copyOf(Functions.ALL.names());
+
     private TemplateFuzzer() {}
 
     public static void fuzzerTestOneInput(byte[] input) {
-        check(new String(input, UTF_8));
+        String source = new String(input, UTF_8);
+        check(source);
+        // Random text seldom gets as far as a function, so the first byte also picks one.
+        if (input.length > 0) {
+            check("{{" + FUNCTIONS.get(Byte.toUnsignedInt(input[0]) % FUNCTIONS.size()) + " " + source.substring(1) + "}}");
+        }
     }
 
     static void check(String source) {
