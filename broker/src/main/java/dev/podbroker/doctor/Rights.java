@@ -67,12 +67,29 @@ final class Rights {
         all.everywhere("get list watch create update delete", "", "secrets configmaps");
         all.everywhere("list", "", "events");
         all.everywhere("get list watch create update", "networking.k8s.io", "networkpolicies");
+        if (settings.routes().keepsRoutes()) {
+            all.here("list create update delete", "gateway.networking.k8s.io", "httproutes");
+        }
+        if (settings.routes().keepsCertificates()) {
+            all.here("list create update delete", "cert-manager.io", "certificates");
+        }
         if (settings.serviceCa().enabled()) {
-            all.here("list watch patch", "", "services");
+            all.add("list watch patch", "", "services", null, settings.serviceCa().sessionNamespaces());
             for (String webhook : settings.serviceCa().webhooks()) {
                 all.add("list watch update", "admissionregistration.k8s.io", "validatingwebhookconfigurations", webhook, true);
             }
         }
+        return all.rights;
+    }
+
+    /** What the controller needs besides for any Selkies bundle. One may hold further kinds. */
+    static List<Right> forBundles() {
+        Rights all = new Rights();
+        all.everywhere("patch", "", "namespaces configmaps secrets");
+        all.everywhere("get list create patch delete", "", "serviceaccounts services");
+        all.everywhere("get list create patch delete", "apps", "deployments statefulsets");
+        all.everywhere("patch delete", "networking.k8s.io", "networkpolicies");
+        all.everywhere("get create", "", "pods/exec");
         return all.rights;
     }
 

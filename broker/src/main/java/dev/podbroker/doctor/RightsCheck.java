@@ -31,7 +31,16 @@ record RightsCheck(Installation installation, String gateway, String controller)
                         "Remove the binding that grants this: the gateway needs none of it."));
             }
         }
-        examine(controller, "--controller-account", Rights.ofController(installation.settings()), report);
+        if (examine(controller, "--controller-account", Rights.ofController(installation.settings()), report)
+                && installation.apps().stream().anyMatch(app -> app.spec().container == null && app.spec().bundle != null)) {
+            List<Right> lacking = those(controller, Rights.forBundles(), false);
+            report.accept(
+                    lacking.isEmpty()
+                            ? Diagnosis.ok(controller + " may run Selkies bundles.")
+                            : Diagnosis.failure(
+                                    "An app has a Selkies bundle, and " + controller + " may not " + describe(lacking) + ".",
+                                    "Set selkies.enabled in the chart's values."));
+        }
     }
 
     /** Returns whether the account exists. */

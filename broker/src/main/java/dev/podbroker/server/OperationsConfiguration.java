@@ -61,7 +61,7 @@ class OperationsConfiguration {
     }
 
     @Bean
-    Restarter restarter(BrokerSettings settings, Backend backend, CoreConfiguration.ListenAddress listen, Clock clock) {
+    Restarter restarter(BrokerSettings settings, Backend backend, CoreConfiguration.ListenAddress listen, Reception reception, Clock clock) {
         RestartTurns.Replica replica = new RestartTurns.Replica(
                 settings.runs(BrokerSettings.Role.GATEWAY) ? "gateway" : "controller",
                 settings.terminateOnFiles().isEmpty() ? "" : hostName(),
@@ -70,7 +70,7 @@ class OperationsConfiguration {
         Restarter restarter = new Restarter(
                 new FileChanges(settings.terminateOnFiles().stream().map(Path::of).toList()),
                 backend.restartTurns(replica, clock),
-                backend.ready()::isDone);
+                () -> serves(backend, reception));
         if (!settings.terminateOnFiles().isEmpty()) {
             restarter.start();
         }
@@ -94,7 +94,7 @@ class OperationsConfiguration {
                 "Whether this process has filled its caches, and is not shutting down.",
                 out -> settings.roles()
                         .forEach(role -> out.call(
-                                backend.ready().isDone() && !reception.drain().begun() ? 1 : 0,
+                                serves(backend, reception) ? 1 : 0,
                                 role.name().toLowerCase(Locale.ROOT))),
                 "role");
         meters.flag("restart_pending", "Whether a file of --terminate-on-files has changed.", restarter::pending);
@@ -119,6 +119,10 @@ class OperationsConfiguration {
             port.close();
             certificates.close();
         };
+    }
+
+    private static boolean serves(Backend backend, Reception reception) {
+        return backend.ready().isDone() && !reception.drain().begun();
     }
 
     /** A pod's name is in HOSTNAME. Elsewhere, shells set that without exporting it. */

@@ -63,7 +63,7 @@ public final class Restarter implements AutoCloseable {
         pending = !changed.isEmpty();
         try {
             if (pending) {
-                // A process that has never been ready serves nobody, and the change may be what mends it.
+                // One that is not ready needs no turn: it is leaving anyway, or the change may be what mends it.
                 Optional<String> obstacle = ready.getAsBoolean() ? turns.take() : Optional.empty();
                 if (obstacle.isPresent()) {
                     sayOnce(changed + " changed. The restart waits, since " + obstacle.get());

@@ -85,8 +85,9 @@ class DrainTest {
     }
 
     @Test
-    void neitherAConnectionThatNeverSpokeNorOneThatWillNotCloseHoldsItUp() throws IOException {
+    void ourOwnEventStreamsAndConnectionsThatNeverSpeakOrCloseDoNotHoldItUp() throws IOException {
         porch.send("");
+        porch.send(Porch.request("GET", "/events")).readHead();
         idleConnection();
 
         assertThat(drain(LONG_GRACE)).succeedsWithin(Wire.LONGEST_WAIT);

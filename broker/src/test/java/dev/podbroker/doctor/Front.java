@@ -1,0 +1,61 @@
+package dev.podbroker.doctor;
+
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.podbroker.store.Json;
+import dev.podbroker.testing.TestCa;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreBundle;
+import org.springframework.boot.ssl.pem.PemSslStoreDetails;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** An HTTPS server on loopback that plays a balancer and a provider, with the answers that a test gives it. */
+final class Front implements AutoCloseable {
+    private final Map<String, Outside.Reply> replies = new ConcurrentHashMap<>();
+    private final HttpsServer server;
+
+    Front(TestCa.Issued certificate) throws IOException {
+        server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(SslBundle.of(new PemSslStoreBundle(
+                        PemSslStoreDetails.forCertificate(certificate.chain()).withPrivateKey(certificate.key()), null))
+                .createSslContext()));
+        server.createContext("/", exchange -> {
+            Outside.Reply reply = replies.getOrDefault(exchange.getRequestURI().getPath(), new Outside.Reply(404, "none"));
+            byte[] body = reply.body().getBytes(UTF_8);
+            exchange.sendResponseHeaders(reply.status(), body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        server.start();
+        beWell();
+    }
+
+    String url() {
+        return "https://localhost:" + server.getAddress().getPort();
+    }
+
+    void beWell() {
+        answer("/api/v1/apps", 401, "{\"reason\": \"NotSignedIn\"}");
+        answer("/keys", 200, "{\"keys\": [{\"kty\": \"EC\"}]}");
+        describeProvider(url(), url() + "/token");
+    }
+
+    void describeProvider(String issuer, String tokenEndpoint) {
+        answer("/.well-known/openid-configuration", 200, Json.text(Map.of(
+                "issuer", issuer, "authorization_endpoint", url() + "/authorize", "token_endpoint", tokenEndpoint, "jwks_uri", url() + "/keys")));
+    }
+
+    void answer(String path, int status, String body) {
+        replies.put(path, new Outside.Reply(status, body));
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+}
