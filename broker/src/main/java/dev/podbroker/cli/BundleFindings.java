@@ -1,5 +1,6 @@
 package dev.podbroker.cli;
 
+import dev.podbroker.selkies.cluster.BundleChecks;
 import dev.podbroker.appfile.AppDocument;
 import dev.podbroker.appfile.Finding.Severity;
 import dev.podbroker.appfile.Finding;
@@ -28,6 +29,10 @@ final class BundleFindings {
         App app = new App(document.stored(), null);
         if (app.spec().bundle == null || document.findings().stream().anyMatch(Finding::isError)) {
             return List.of();
+        }
+        List<Finding> ofFields = document.check(spec -> BundleChecks.problems(app), Severity.ERROR);
+        if (!ofFields.isEmpty()) {
+            return ofFields;
         }
         List<String> absent = Bundles.names(app.spec()).stream().filter(name -> configMaps.apply(name).isEmpty()).toList();
         if (!absent.isEmpty() && !required) {

@@ -56,6 +56,7 @@ class BundleCommandsTest {
     void aPoolIsPrintedWithOneClaim() {
         Printed printed = Printed.by("render", SharedData.of("selkies/cases/vdi-pool/app.yaml"), "--bundles", SharedData.of("selkies/bundles"), "--user", "ada@example.com");
         assertThat(SelkiesCasesTest.objects(printed.out())).containsKeys("Namespace blender", "Deployment blender", "Service blender-3ca93ad87e-vdi");
+        assertThat(printed.out()).startsWith("---\napiVersion: v1\nkind: Namespace\n");
     }
 
     @Test
@@ -80,6 +81,14 @@ class BundleCommandsTest {
         assertThat(Printed.by("validate", app).exit()).isZero();
         assertThat(Printed.by("validate", app, "--bundles", folder.resolve("files")).exit()).isOne();
         assertThat(Printed.by("validate", app, "--bundles", app).err()).contains("is no folder");
+    }
+
+    @Test
+    void theFieldsOfABundleAppAreCheckedWithoutItsBundle() throws IOException {
+        Files.writeString(app, APP.replace("serviceName: web", "shutdownHooks: [{selector: 'a in', command: sync}]"));
+        Printed printed = Printed.by("validate", app);
+        assertThat(printed.exit()).isOne();
+        assertThat(printed.err()).contains("spec.serviceName: is required", ":6: spec.shutdownHooks[0].selector: ");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.bundle;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,8 +14,11 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record Rendered(String namespace, List<ObjectNode> shared, List<ObjectNode> own) {
 
+    /** The Namespace comes first, so that they can be applied in this order. */
     public List<ObjectNode> all() {
-        return Stream.concat(shared.stream(), own.stream()).toList();
+        return Stream.concat(shared.stream(), own.stream())
+                .sorted(Comparator.comparing(object -> !object.path("kind").asString("").equals("Namespace")))
+                .toList();
     }
 
     /** The value of the annotation {@code app.broker/last-applied-object-types}. */

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Judges a bundle app before anyone clicks. Its bundles are rendered again only when they or the app change. */
-final class BundleChecks {
+public final class BundleChecks {
     private static final User SOMEONE = User.of("user@example.com");
 
     /** What a dry render gave, and from what. */
@@ -54,11 +54,13 @@ final class BundleChecks {
     }
 
     /** What is wrong with the fields that only bundles use. */
-    static List<Problem> problems(App app) {
+    public static List<Problem> problems(App app) {
         AppSpec spec = app.spec();
         List<Problem> problems = new ArrayList<>();
         if (Renders.isPool(app)) {
             requireSelector("spec.deployment.selector", BundlePods.selectorOf(app.name(), spec), problems);
+        } else if (spec.serviceName == null || spec.serviceName.isEmpty()) {
+            problems.add(new Problem("spec.serviceName", "is required, and names the bundle's StatefulSet"));
         }
         List<Run.Hook> hooks = Hooks.of(spec);
         for (int i = 0; i < hooks.size(); i++) {

@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.migrate;
 
+import dev.podbroker.selkies.cluster.BundleChecks;
 import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
@@ -58,7 +59,8 @@ record Differences(Inventory inventory, SelkiesSettings settings, Surroundings s
         if (app.fault().isPresent()) {
             return List.of("cannot be launched: " + app.fault().get().message());
         }
-        List<Problem> problems = BundleCheck.problems(app, inventory::configMap, surroundings);
+        List<Problem> problems = new ArrayList<>(BundleChecks.problems(app));
+        problems.addAll(BundleCheck.problems(app, inventory::configMap, surroundings));
         if (!problems.isEmpty()) {
             return problems.stream().map(problem -> "cannot be launched: " + problem).toList();
         }

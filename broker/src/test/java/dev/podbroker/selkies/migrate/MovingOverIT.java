@@ -1,5 +1,15 @@
 package dev.podbroker.selkies.migrate;
 
+import dev.podbroker.selkies.bundle.BundleCheck;
+import dev.podbroker.crds.Condition;
+import dev.podbroker.testing.SampleBundles;
+import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.Client;
+import dev.podbroker.selkies.BundleSessions;
+import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.server.BrokerServer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.awaitility.core.ConditionFactory;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.cluster.BareApiServer;
@@ -10,10 +20,8 @@ import dev.podbroker.crds.BrokerAppUserConfig;
 import dev.podbroker.crds.BrokerUser;
 import dev.podbroker.identity.User;
 import dev.podbroker.selkies.bundle.Bundles;
-import dev.podbroker.selkies.bundle.Rendered;
 import dev.podbroker.selkies.bundle.Renderer;
 import dev.podbroker.selkies.bundle.Surroundings;
-import dev.podbroker.selkies.bundle.TemplateContext;
 import dev.podbroker.selkies.bundle.Tenant;
 import dev.podbroker.selkies.kustomize.YamlWriter;
 import dev.podbroker.store.Digests;
@@ -31,7 +39,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +81,7 @@ class MovingOverIT {
         }
         launchAsSelkies(ADA, "chill", true);
         launchAsSelkies(BOB, "ludicrous", false);
-        api.namespace("blender");
+        api.kubectl(rendered("blender", CLEO, Choices.NONE, "Namespace|Service|Deployment"), "create", "--validate=false", "-f", "-");
         api.apply(BROKER, """
                 {apiVersion: v1, kind: Pod, metadata: {name: pod-broker-0}, spec: {containers: [{name: reservation-broker, image: old}]}}
                 """);
@@ -84,7 +91,7 @@ class MovingOverIT {
                 metadata:
                   name: blender-x
                   labels: {app.kubernetes.io/managed-by: reservation-broker, app.kubernetes.io/name: blender, app.kubernetes.io/instance: blender-%s}
-                  annotations: {app.broker/user: %s}
+                  annotations: {app.broker/user: %s, app.broker/last-applied-object-types: "Service,VirtualService"}
                 spec: {containers: [{name: desktop, image: blender}]}
                 """.formatted(id(CLEO), CLEO));
     }
@@ -93,6 +100,7 @@ class MovingOverIT {
     void stop() {
         if (api != null) {
             api.close();
+            api = null;
         }
     }
 
@@ -131,12 +139,57 @@ class MovingOverIT {
         assertThat(versions()).isEqualTo(moved);
 
         theSchemasNowKeepStringMapsAndTags();
+        theBrokerAdoptsWhatRunsAndAnswersFromItsCache(selkies, apps.size());
+    }
+
+    private void theBrokerAdoptsWhatRunsAndAnswersFromItsCache(Map<String, String> selkies, int apps) {
+        api.kubectl("", "apply", "-f", Prerequisites.checkout().resolve("infra/rbac.yaml").toString());
+        api.apply(BROKER, SampleBundles.rights(BROKER));
+        int port = Prerequisites.freePort();
+        try (ConfigurableApplicationContext controller = broker("controller", 0);
+                ConfigurableApplicationContext gateway = broker("gateway", port)) {
+            eventually().until(() -> conditions().filter(condition -> "Ready".equals(condition.type)).count() == apps);
+            for (ConfigurableApplicationContext role : List.of(controller, gateway)) {
+                BundleSessions sessions = role.getBean(BundleSessions.class);
+                eventually().until(() -> sessions.find(JUPYTER + "-" + id(ADA)).isPresent() && sessions.find("blender-" + id(CLEO)).isPresent());
+            }
+            eventually().untilAsserted(() -> assertThat(conditions().filter(condition -> !"True".equals(condition.status)).map(condition -> condition.message)).isEmpty());
+            assertThat(migrate(false)).startsWith("There is nothing to bring over").doesNotContain("Not brought over");
+            selkies.keySet().removeIf(key -> key.startsWith("BrokerAppConfig") || key.startsWith("Namespace"));
+            assertThat(versions()).containsAllEntriesOf(selkies);
+
+            Client cleo = new Client(port).with("X-Forwarded-Email", CLEO);
+            eventually().until(() -> cleo.get("/reservation-broker/blender/").status() == 201);
+            stop();
+            assertThat(cleo.get("/reservation-broker/blender/").body()).contains("waiting");
+        }
+    }
+
+    private Stream<Condition> conditions() {
+        return client.resources(BrokerAppConfig.class).inNamespace(BROKER).list().getItems().stream()
+                .flatMap(app -> Stream.ofNullable(app.getStatus()))
+                .flatMap(status -> Stream.ofNullable(status.conditions))
+                .flatMap(List::stream);
+    }
+
+    /** With the rights that the chart gives the role. */
+    private ConfigurableApplicationContext broker(String role, int port) {
+        System.setProperty("kubeconfig", api.kubeconfig(BROKER, "pod-broker-" + role).toString());
+        try {
+            return BrokerServer.start(BrokerSettings.Mode.KUBERNETES, List.of("--broker.roles=" + role, "--broker.port=" + port, "--broker.auth=header", "--broker.images.list-tags=none"));
+        } finally {
+            System.clearProperty("kubeconfig");
+        }
+    }
+
+    private static ConditionFactory eventually() {
+        return await().atMost(Duration.ofMinutes(2));
     }
 
     private void theUpgradeKeptEveryObjectValid(Map<String, JsonNode> before) {
         assertThat(specs(BrokerAppConfig.class, BROKER)).isEqualTo(before);
         // As new objects, since an update may keep what no longer fits.
-        await().atMost(Duration.ofMinutes(2)).ignoreExceptions().untilAsserted(() -> assertThat(specs(BrokerAppUserConfig.class, "user-" + id(BOB)).values())
+        eventually().untilAsserted(() -> assertThat(specs(BrokerAppUserConfig.class, "user-" + id(BOB)).values())
                 .singleElement()
                 .matches(spec -> spec.has("state")));
         for (GenericKubernetesResource old : Stream.concat(objects(BrokerAppConfig.class).stream(), objects(BrokerAppUserConfig.class).stream()).toList()) {
@@ -154,15 +207,8 @@ class MovingOverIT {
 
     /** Leaves what a launch with a home leaves. The old schema drops the param that asked for the home. */
     private void launchAsSelkies(String user, String tier, boolean running) {
-        App app = new App(Stored.read(Samples.metadata(JUPYTER), specs(BrokerAppConfig.class, BROKER).get(JUPYTER), null, AppSpec.class, AppStatus.class), null);
-        Tenant tenant = new Tenant(user, user, id(user), "cookie", "abc-defg-hij", false, new Choices(tier, null, null, Map.of("enablePersistence", "true")), List.of());
-        Rendered rendered = Renderer.render(
-                TemplateContext.session(app, Surroundings.SAMPLE, tenant, Instant.EPOCH),
-                Bundles.of(app.spec(), name -> Optional.of(client.configMaps().inNamespace(BROKER).withName(name).require().getData())));
-        String made = rendered.all().stream()
-                .filter(object -> object.path("kind").asString().matches(running ? "Namespace|StatefulSet" : "Namespace"))
-                .map(YamlWriter::document)
-                .collect(Collectors.joining());
+        Choices choices = new Choices(tier, null, null, Map.of("enablePersistence", "true"));
+        String made = rendered(JUPYTER, user, choices, running ? "Namespace|Service|StatefulSet" : "Namespace");
         api.kubectl(made + """
                 ---
                 apiVersion: gcp.solutions/v1
@@ -176,6 +222,18 @@ class MovingOverIT {
                 metadata: {name: persist-jupyter-notebook-%1$s-jupyter-0, namespace: user-%1$s}
                 spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 50Gi}}}
                 """.formatted(id(user), user, tier), "create", "--validate=false", "-f", "-");
+    }
+
+    /** The objects of some kinds, out of all that Selkies applies for the app and the user. */
+    private String rendered(String name, String user, Choices choices, String kinds) {
+        App app = new App(Stored.read(Samples.metadata(name), specs(BrokerAppConfig.class, BROKER).get(name), null, AppSpec.class, AppStatus.class), null);
+        Bundles bundles = Bundles.of(app.spec(), map -> Optional.of(client.configMaps().inNamespace(BROKER).withName(map).require().getData()));
+        Tenant tenant = new Tenant(user, user, id(user), "cookie", "abc-defg-hij", false, choices, List.of());
+        return BundleCheck.stages(app, Surroundings.SAMPLE, tenant).stream()
+                .flatMap(stage -> Renderer.render(stage, bundles).all().stream())
+                .filter(object -> object.path("kind").asString().matches(kinds))
+                .map(YamlWriter::document)
+                .collect(Collectors.joining());
     }
 
     private String migrate(boolean dryRun) {
