@@ -1,5 +1,6 @@
 package dev.podbroker.selkies.migrate;
 
+import dev.podbroker.identity.User;
 import dev.podbroker.selkies.cluster.BundleChecks;
 import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
@@ -33,6 +34,9 @@ record Differences(Inventory inventory, SelkiesSettings settings, Surroundings s
                 .toList();
         List<Note> notes = new ArrayList<>(ofSettings());
         for (String user : users) {
+            if (!User.of(user).address().equals(user)) {
+                notes.add(Note.differs(user, "templates see this address in lower case, so rename any folder that a bundle named after it"));
+            }
             UserValues.objectionToName(user).ifPresent(why -> notes.add(Note.differs(user, "cannot launch a bundle, since a user's name " + why)));
         }
         inventory.apps().values().stream()

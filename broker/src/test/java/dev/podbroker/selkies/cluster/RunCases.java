@@ -70,6 +70,7 @@ abstract class RunCases extends OnYard {
         yard.start(app, ada);
         eventually().until(() -> yard.sessions.byCookie(app, session.cookieValue()).isEmpty());
         assertThat(Json.text(yard.statefulSet(ada, id))).doesNotContain(session.cookieValue());
+        eventually().until(() -> yard.sessions.find(id).filter(next -> !next.sessionKey().equals(session.sessionKey())).isPresent());
     }
 
     @Test

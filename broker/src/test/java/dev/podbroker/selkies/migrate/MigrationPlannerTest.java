@@ -99,6 +99,7 @@ class MigrationPlannerTest {
         assertThat(plan().pins()).singleElement().satisfies(pin -> assertThat(pin.spelling().id()).isEqualTo(id(UPPER)));
         assertThat(plan().moves()).extracting(Plan.Move::name).containsExactly("web-" + id(UPPER));
         assertThat(notes(Plan.Topic.SKIPPED)).singleElement().asString().contains(id(LOWER), "goes on running");
+        assertThat(notes(Plan.Topic.DIFFERS)).singleElement().asString().startsWith(UPPER + ": templates see this address in lower case");
     }
 
     @ParameterizedTest
