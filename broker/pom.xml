@@ -202,6 +202,10 @@
                 <flag>-XX:MaxRAMPercentage=50</flag>
                 <flag>-XX:+ExitOnOutOfMemoryError</flag>
                 <flag>--enable-native-access=ALL-UNNAMED</flag>
+                <!-- The JVM's own remarks would break the JSON on standard output. -->
+                <flag>-Xlog:disable</flag>
+                <flag>-Xlog:all=warning:stderr</flag>
+                <flag>-XX:+DisplayVMOutputToStderr</flag>
               </jvmFlags>
               <ports>
                 <port>8080</port>
