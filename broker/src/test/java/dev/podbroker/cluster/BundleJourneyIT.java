@@ -6,6 +6,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.Cookie;
 import dev.podbroker.settings.Routing;
+import dev.podbroker.store.Json;
 import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
@@ -91,7 +92,16 @@ class BundleJourneyIT extends ClusterFixture {
             launch(page, app);
             assertThat(notes(page)).containsExactly("milk", "hook in " + pod);
         }
-        assertThat(person().client().visit(ada.client().session(app).field("url")).status()).isEqualTo(403);
+        Person bob = person();
+        String notes = ada.client().session(app).field("url") + "files/notes.txt";
+        assertThat(bob.client().visit(notes).status()).isEqualTo(403);
+        ada.client().send("POST", "/api/v1/sessions/" + app + "/shares", Json.text(Map.of("user", bob.address())));
+        eventually().until(() -> bob.client().visit(notes).body(), body -> body.startsWith("milk"));
+
+        applyApp(app, SampleBundles.notes(app, spec("desk") + "maxSessions: 1"));
+        click(bob, app);
+        eventually().until(() -> bob.client().session(app).field("phase"), "Queued"::equals);
+        bob.client().stop(app);
 
         String first = status(ada.sessionId(app)).path("instance").asString();
         admin.pods().inNamespace(ada.namespace()).withName(pod).delete();

@@ -15,6 +15,7 @@ import dev.podbroker.selkies.bundle.TemplateContext;
 import dev.podbroker.selkies.bundle.Tenant;
 import dev.podbroker.selkies.routing.Translation;
 import dev.podbroker.session.StartException;
+import dev.podbroker.store.Json;
 import dev.podbroker.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,9 +67,10 @@ public final class BundleChecks {
         for (int i = 0; i < hooks.size(); i++) {
             requireSelector("spec.shutdownHooks[" + i + "].selector", hooks.get(i).selector(), problems);
         }
-        if (spec.warmPool != null) {
-            problems.add(new Problem("spec.warmPool", "cannot stand beside bundle, whose pool is made by type: deployment"));
-        }
+        Stream.of("home", "podTemplate", "provides", "egress", "warmPool")
+                .filter(Json.tree(spec)::has)
+                .forEach(field -> problems.add(
+                        new Problem("spec." + field, "is for apps with a container; a bundle states that in its own objects")));
         return problems;
     }
 

@@ -14,6 +14,7 @@ import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -117,9 +118,16 @@ final class Pools {
             outcomes.put(name, new Outcome(apply(app), null));
             return Optional.of(REVIEW);
         } catch (StartException e) {
-            outcomes.merge(name, new Outcome(0, e), (last, failed) -> new Outcome(last.size(), e));
-            return Optional.of(RETRY);
+            return failed(name, e);
+        } catch (KubernetesClientException e) {
+            return failed(name, ApiErrors.ofStart(e));
         }
+    }
+
+    /** Only an edit mends a template, and that brings a pass of its own. */
+    private Optional<Duration> failed(String name, StartException failure) {
+        outcomes.merge(name, new Outcome(0, failure), (last, now) -> new Outcome(last.size(), failure));
+        return Optional.of(failure.why().reason().equals("InvalidBundle") ? REVIEW : RETRY);
     }
 
     private boolean isUnwanted(@Nullable App app) {

@@ -61,7 +61,8 @@ abstract class CheckCases extends OnYard {
     }
 
     @Test
-    void aHookWithABrokenSelectorAndARuleThatIsNotServedAreReported() {
+    void aFieldOrARuleThatWouldHaveNoEffectIsReported() {
+        assertThat(why(yard.notes(Map.of(), "egress: {mode: none}"))).startsWith("InvalidApp: spec.egress");
         assertThat(why(yard.notes(Map.of(), "shutdownHooks: [{selector: 'a b', command: x}]")))
                 .contains("spec.shutdownHooks[0].selector");
 
