@@ -118,7 +118,7 @@ spec:
                 type: "array"
               bundle:
                 description: "For Selkies apps: the ConfigMap of templates that stands\
-                  \ in for container. Accepted, but not acted on by this release."
+                  \ in for container."
                 properties:
                   configMapRef:
                     description: "The ConfigMap, in the broker's namespace."
@@ -680,7 +680,8 @@ spec:
               conditions:
                 description: "Ready says whether the app can be launched, and DomainsAccepted\
                   \ whether it has all its domains. DomainsRouted and CertificateReady\
-                  \ tell of their HTTPRoute and Certificate."
+                  \ tell of their HTTPRoute and Certificate. RoutesAccepted appears\
+                  \ when a bundle has a rule that is not served."
                 items:
                   properties:
                     lastTransitionTime:

@@ -73,6 +73,11 @@ final class ApiProxy implements AutoCloseable {
         links.forEach(link -> link.silent = link.watch);
     }
 
+    /** Of the pods that run apps' containers. Those of bundles have a watch of their own. */
+    static boolean isPodWatch(String request) {
+        return request.contains("/pods?") && request.contains("watch=true") && !request.contains("reservation-broker");
+    }
+
     void cutWatches() {
         links.stream().filter(link -> link.watch).forEach(Link::cut);
     }
@@ -129,7 +134,7 @@ final class ApiProxy implements AutoCloseable {
                 await().atMost(Duration.ofMinutes(3)).until(() -> !held.test(line));
             }
             watch = line.contains("watch=true");
-            expired = watch && line.contains("/pods?") && expireNextPodWatch.getAndSet(false);
+            expired = isPodWatch(line) && expireNextPodWatch.getAndSet(false);
         }
 
         private void fromServer() {

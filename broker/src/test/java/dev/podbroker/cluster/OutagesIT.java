@@ -71,7 +71,7 @@ class OutagesIT extends ClusterFixture {
         }
         eventually()
                 .until(() -> proxy.requests.stream()
-                                .filter(line -> line.contains("/pods?") && line.contains("watch=true"))
+                                .filter(ApiProxy::isPodWatch)
                                 .count()
                         >= 2);
         eventually()

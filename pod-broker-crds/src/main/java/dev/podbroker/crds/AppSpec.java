@@ -130,8 +130,7 @@ public class AppSpec {
     @JsonPropertyDescription("For Selkies apps: the link that opens a bundle.")
     public @Nullable String launchURL;
 
-    @JsonPropertyDescription(
-            "For Selkies apps: the ConfigMap of templates that stands in for container. Accepted, but not acted on by this release.")
+    @JsonPropertyDescription("For Selkies apps: the ConfigMap of templates that stands in for container.")
     public @Nullable ConfigMapSource bundle;
 
     @JsonPropertyDescription("For Selkies apps: templates applied for each user.")

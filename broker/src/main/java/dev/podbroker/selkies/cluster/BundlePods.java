@@ -95,6 +95,15 @@ final class BundlePods {
         return Optional.ofNullable(live).filter(pod -> uid(pod).equals(uid(seen)));
     }
 
+    /** Reads the pods that are labelled for the run's session, past the cache. */
+    List<Pod> fetchOf(Run run) {
+        return client.pods()
+                .inNamespace(run.namespace())
+                .withLabel(Names.SESSION_LABEL, run.sessionId())
+                .list()
+                .getItems();
+    }
+
     static String selectorOf(String app, AppSpec spec) {
         String stated = requireNonNullElse(spec.deployment, new Deployment()).selector;
         return stated == null || stated.isBlank() ? "app=" + app : stated;

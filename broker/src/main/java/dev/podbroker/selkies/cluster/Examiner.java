@@ -1,6 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.kubernetes.PodEvents;
 import dev.podbroker.kubernetes.PodReader;
 import dev.podbroker.session.Instance;
@@ -28,6 +29,9 @@ final class Examiner {
     /** Blocks. */
     Instance examine(Run run, Instance instance) {
         Cause vague = instance.cause();
+        if (instance.state() == Instance.State.EXITED || RunReader.CLAIMED_POD_UNSEEN.equals(vague)) {
+            return withoutClaimedPod(run, instance);
+        }
         if (instance.state() != Instance.State.PENDING || vague == null) {
             return instance;
         }
@@ -44,6 +48,17 @@ final class Examiner {
         } catch (KubernetesClientException e) {
             return instance; // A failed read is never taken for an absence.
         }
+    }
+
+    /** The watch of a new leader may not have shown it its predecessor's claim yet. */
+    private Instance withoutClaimedPod(Run run, Instance instance) {
+        if (ApiErrors.call(run.sessionId(), () -> pods.fetchOf(run)).stream()
+                .anyMatch(pod -> run.restsOn(pod) && BundlePods.isAlive(pod))) {
+            return instance.with(Instance.State.PENDING, RunReader.CLAIMED_POD_UNSEEN);
+        }
+        return instance.state() == Instance.State.EXITED
+                ? instance
+                : instance.with(Instance.State.LOST, RunReader.TAKEN_AWAY);
     }
 
     private Instance withoutPod(Run run, Instance instance) {

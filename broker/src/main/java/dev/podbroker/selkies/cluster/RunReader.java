@@ -30,7 +30,8 @@ final class RunReader {
 
     private static final Cause INTERRUPTED = new Cause("Creating", "Preparing your session.");
     private static final Cause NOT_READY = new Cause("WaitingForApp", "Waiting for the app to become ready.");
-    private static final Cause TAKEN_AWAY = new Cause("Evicted", "The pod was taken away, and is being replaced.");
+    static final Cause CLAIMED_POD_UNSEEN = new Cause(NO_POD, "Waiting for the claimed pod.");
+    static final Cause TAKEN_AWAY = new Cause("Evicted", "The pod was taken away, and is being replaced.");
 
     private final Run run;
     private final List<Pod> deciding;
@@ -107,12 +108,15 @@ final class RunReader {
         return new PodReader.Reading(hopeless ? State.FAILED : State.PENDING, cause);
     }
 
-    /** A claim ends with its pod, unless that was evicted or never served. */
+    /** A claim ends with its pod, unless that was evicted or never served. {@link Examiner} confirms an absence. */
     private PodReader.Reading claimOver() {
         boolean evicted = deciding.stream()
                 .anyMatch(pod -> BundlePods.holds(pod, "DisruptionTarget") || BundlePods.status(pod).getReason() != null);
-        return !evicted && served != null && served.equals(run.progress().claimedPod())
-                ? new PodReader.Reading(State.EXITED, null)
+        if (!evicted && served != null && served.equals(run.progress().claimedPod())) {
+            return new PodReader.Reading(State.EXITED, null);
+        }
+        return deciding.isEmpty()
+                ? new PodReader.Reading(State.PENDING, CLAIMED_POD_UNSEEN)
                 : new PodReader.Reading(State.LOST, TAKEN_AWAY);
     }
 

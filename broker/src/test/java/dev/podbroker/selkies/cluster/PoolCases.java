@@ -58,6 +58,21 @@ abstract class PoolCases extends OnYard {
     }
 
     @Test
+    void aClaimIsGivenUpOnlyWhenALiveReadFindsItsPodGone() {
+        String app = yard.kiosk();
+        yard.poolPod(app, "claimed", "10.8.5.1", true);
+        String id = yard.start(app, ada);
+        Instance byStaleCache = yard.instance(id).with(State.PENDING, RunReader.CLAIMED_POD_UNSEEN);
+        assertThat(yard.workloads.examine(byStaleCache).state()).isEqualTo(State.PENDING);
+
+        yard.admin.pods().inNamespace(app).withName("claimed").delete();
+
+        eventually().until(() -> yard.workloads.examine(yard.instance(id)).state(), State.LOST::equals);
+        yard.stop(id);
+        assertThat(yard.names("services", app)).isEmpty();
+    }
+
+    @Test
     void ofManyUsersAtOnceEachPodGetsOne() {
         String app = yard.kiosk();
         for (int i = 1; i <= 3; i++) {

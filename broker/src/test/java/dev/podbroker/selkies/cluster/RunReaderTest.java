@@ -45,7 +45,7 @@ class RunReaderTest {
     @Test
     void aClaimEndsWithItsPodUnlessThatWasEvictedOrNeverServed() {
         assertThat(RunReader.read(run(null), List.of(), "pod").state()).isEqualTo(State.EXITED);
-        assertThat(RunReader.read(run(null), List.of(), null).state()).isEqualTo(State.LOST);
+        assertThat(RunReader.read(run(null), List.of(), null).state()).isEqualTo(State.PENDING);
         assertThat(RunReader.read(run(null), List.of(pod("{phase: Failed, reason: Evicted}")), "pod").state())
                 .isEqualTo(State.LOST);
     }
