@@ -23,7 +23,8 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule theRulesKnowThePortsAndNoBackEnd = noClasses()
             .that()
-            .resideOutsideOfPackages(ours("kubernetes", "local", "install", "doctor", "server", "cli", "selkies.migrate", "selkies.cluster"))
+            .resideOutsideOfPackages(ours(
+                    "kubernetes", "local", "install", "doctor", "server", "cli", "selkies.migrate", "selkies.cluster"))
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage(ours("kubernetes", "local"));
@@ -39,7 +40,8 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule onlyTheKubernetesBackEndHoldsAClient = noClasses()
             .that()
-            .resideOutsideOfPackages(ours("kubernetes", "install", "doctor", "cli", "selkies.migrate", "selkies.cluster"))
+            .resideOutsideOfPackages(
+                    ours("kubernetes", "install", "doctor", "cli", "selkies.migrate", "selkies.cluster"))
             .should()
             .dependOnClassesThat()
             .areAssignableTo(KubernetesClient.class);

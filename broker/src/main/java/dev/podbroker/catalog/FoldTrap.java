@@ -21,7 +21,8 @@ final class FoldTrap {
     private FoldTrap() {}
 
     static boolean isIn(String pattern, int flags) {
-        if ((flags & Pattern.CASE_INSENSITIVE) == 0 && !IGNORES_CASE.matcher(pattern).find()) {
+        if ((flags & Pattern.CASE_INSENSITIVE) == 0
+                && !IGNORES_CASE.matcher(pattern).find()) {
             return false;
         }
         for (Matcher each = CHARACTER.matcher(pattern); each.find(); ) {
@@ -30,7 +31,8 @@ final class FoldTrap {
             }
         }
         for (Matcher token = Patterns.TOKEN.matcher(pattern); token.find(); ) {
-            if (token.group().startsWith("[") && spansTrap(token.group().substring(token.group().startsWith("[^") ? 2 : 1))) {
+            if (token.group().startsWith("[")
+                    && spansTrap(token.group().substring(token.group().startsWith("[^") ? 2 : 1))) {
                 return true;
             }
         }

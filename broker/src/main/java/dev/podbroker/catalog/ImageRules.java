@@ -1,5 +1,7 @@
 package dev.podbroker.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.Refusal.Kind;
 import dev.podbroker.crds.AppSpec.WritableField;
@@ -8,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** Which images a user may pick. What the registry holds is read from the app's status. */
 public final class ImageRules {
@@ -22,7 +23,9 @@ public final class ImageRules {
 
     /** The known tags of the repository that the choices lead to, the highest first. */
     public static List<String> tags(App app, Choices choices) {
-        return listing(app, repository(app, choices)).map(listing -> listing.tags).orElse(List.of());
+        return listing(app, repository(app, choices))
+                .map(listing -> listing.tags)
+                .orElse(List.of());
     }
 
     /** Whether {@link #tags} are all that there are, so that any other is refused. */
@@ -92,9 +95,12 @@ public final class ImageRules {
         }
         if (objections.isEmpty() && (otherTag || !repository.equals(ownRepository(app)))) {
             String wanted = requireNonNullElse(tag, requireNonNullElse(app.spec().defaultTag, "latest"));
-            if (knowsAllTags(app, choices) && !isDigest(wanted) && !tags(app, choices).contains(wanted)) {
+            if (knowsAllTags(app, choices)
+                    && !isDigest(wanted)
+                    && !tags(app, choices).contains(wanted)) {
                 objections.add(Options.invalid(
-                        "imageTag", "The registry lists no tag " + wanted + ". One that was just pushed shows shortly."));
+                        "imageTag",
+                        "The registry lists no tag " + wanted + ". One that was just pushed shows shortly."));
             }
         }
         return objections;

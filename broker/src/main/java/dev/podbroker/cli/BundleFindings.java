@@ -1,15 +1,15 @@
 package dev.podbroker.cli;
 
-import dev.podbroker.selkies.cluster.BundleChecks;
 import dev.podbroker.appfile.AppDocument;
-import dev.podbroker.appfile.Finding.Severity;
 import dev.podbroker.appfile.Finding;
+import dev.podbroker.appfile.Finding.Severity;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.bundle.BundleCheck;
 import dev.podbroker.selkies.bundle.Bundles;
 import dev.podbroker.selkies.bundle.Surroundings;
+import dev.podbroker.selkies.cluster.BundleChecks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +25,8 @@ final class BundleFindings {
      *
      * @param required whether a ConfigMap that is not at hand is an error
      */
-    static List<Finding> of(AppDocument document, Function<String, Optional<Map<String, String>>> configMaps, boolean required) {
+    static List<Finding> of(
+            AppDocument document, Function<String, Optional<Map<String, String>>> configMaps, boolean required) {
         App app = new App(document.stored(), null);
         if (app.spec().bundle == null || document.findings().stream().anyMatch(Finding::isError)) {
             return List.of();
@@ -34,14 +35,20 @@ final class BundleFindings {
         if (!ofFields.isEmpty()) {
             return ofFields;
         }
-        List<String> absent = Bundles.names(app.spec()).stream().filter(name -> configMaps.apply(name).isEmpty()).toList();
+        List<String> absent = Bundles.names(app.spec()).stream()
+                .filter(name -> configMaps.apply(name).isEmpty())
+                .toList();
         if (!absent.isEmpty() && !required) {
-            String remark = "is not checked without " + String.join(" and ", absent) + "; name its file too, or give --bundles";
+            String remark =
+                    "is not checked without " + String.join(" and ", absent) + "; name its file too, or give --bundles";
             return List.of(document.locate(new Problem("spec.bundle", remark), Severity.WARNING));
         }
         SelkiesSettings settings = SelkiesSettings.from(System.getenv());
         List<Problem> errors = BundleCheck.problems(app, configMaps, Surroundings.offline(settings));
-        List<Problem> problems = errors.isEmpty() ? BundleCheck.warnings(app, Bundles.of(app.spec(), configMaps), settings) : errors;
-        return problems.stream().map(problem -> document.locate(problem, errors.isEmpty() ? Severity.WARNING : Severity.ERROR)).toList();
+        List<Problem> problems =
+                errors.isEmpty() ? BundleCheck.warnings(app, Bundles.of(app.spec(), configMaps), settings) : errors;
+        return problems.stream()
+                .map(problem -> document.locate(problem, errors.isEmpty() ? Severity.WARNING : Severity.ERROR))
+                .toList();
     }
 }

@@ -1,6 +1,9 @@
 package dev.podbroker.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.podbroker.catalog.AppRules;
+import dev.podbroker.certs.Pems;
 import dev.podbroker.doctor.Diagnosis;
 import dev.podbroker.doctor.Doctor;
 import dev.podbroker.doctor.Outside;
@@ -17,7 +20,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import dev.podbroker.certs.Pems;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,7 +33,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.Unmatched;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 @Command(
         name = "doctor",
@@ -103,13 +104,12 @@ final class DoctorCommand implements Callable<Integer> {
     }
 
     private void print(String check, Diagnosis diagnosis) {
-        String level =
-                switch (diagnosis.level()) {
-                    case OK -> "ok";
-                    case SKIPPED -> "skip";
-                    case WARNING -> "WARN";
-                    case FAILURE -> "FAIL";
-                };
+        String level = switch (diagnosis.level()) {
+            case OK -> "ok";
+            case SKIPPED -> "skip";
+            case WARNING -> "WARN";
+            case FAILURE -> "FAIL";
+        };
         PrintWriter out = command.commandLine().getOut();
         out.printf("%-4s  %-12s  %s%n", level, check, oneLine(diagnosis.finding()));
         if (!diagnosis.remedy().isEmpty()) {
@@ -141,7 +141,8 @@ final class DoctorCommand implements Callable<Integer> {
         try {
             return Pems.certificates(Files.readString(file, ISO_8859_1));
         } catch (IOException e) {
-            throw new SettingsException("--ca-file " + file + " cannot be read: " + e.getClass().getSimpleName());
+            throw new SettingsException(
+                    "--ca-file " + file + " cannot be read: " + e.getClass().getSimpleName());
         } catch (IllegalArgumentException e) {
             throw new SettingsException("--ca-file " + file + ": " + e.getMessage());
         }

@@ -32,20 +32,23 @@ final class InstallCommand implements Runnable {
 
     @Option(
             names = "--cert-manager",
-            description = "Also installs or upgrades cert-manager, unless it is someone else's, and proves that it works.")
+            description =
+                    "Also installs or upgrades cert-manager, unless it is someone else's, and proves that it works.")
     boolean certManager;
 
     @Option(
             names = "--cert-manager-manifest",
             paramLabel = "FILE",
             description = "A copy of the pinned version's manifest, in place of a download.")
-    @Nullable Path manifest;
+    @Nullable
+    Path manifest;
 
     @Option(
             names = "--cert-manager-registry",
             paramLabel = "PREFIX",
             description = "Where its images are, such as registry.example.com/jetstack.")
-    @Nullable String registry;
+    @Nullable
+    String registry;
 
     @Option(
             names = "--cert-manager-timeout",
@@ -57,7 +60,8 @@ final class InstallCommand implements Runnable {
             names = "--print-crds",
             paramLabel = "FOLDER",
             description = "Only writes the CRDs there as YAML, and needs no cluster.")
-    @Nullable Path crdFolder;
+    @Nullable
+    Path crdFolder;
 
     @Override
     public void run() {

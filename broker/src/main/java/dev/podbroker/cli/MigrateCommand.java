@@ -9,7 +9,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "migrate", description = "Brings over the users and sessions of Selkies. Deletes nothing, and is safe to repeat.")
+@Command(
+        name = "migrate",
+        description = "Brings over the users and sessions of Selkies. Deletes nothing, and is safe to repeat.")
 final class MigrateCommand implements Runnable {
     @Spec
     @SuppressWarnings("NullAway.Init")

@@ -1,25 +1,21 @@
 package dev.podbroker.cli;
 
-import java.util.function.Function;
-import java.util.Optional;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import dev.podbroker.selkies.bundle.BundleException;
-import dev.podbroker.selkies.bundle.Tenant;
-import dev.podbroker.selkies.bundle.Bundles;
-import dev.podbroker.selkies.SelkiesSettings;
-import dev.podbroker.crds.AppSpec;
-import dev.podbroker.catalog.Problem;
 import dev.podbroker.appfile.AppDocument;
 import dev.podbroker.appfile.Finding;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Options;
+import dev.podbroker.catalog.Problem;
 import dev.podbroker.catalog.Refusal;
+import dev.podbroker.crds.AppSpec;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.User;
 import dev.podbroker.kubernetes.ClusterRules;
 import dev.podbroker.kubernetes.SessionObjects;
+import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.selkies.bundle.BundleException;
+import dev.podbroker.selkies.bundle.Bundles;
+import dev.podbroker.selkies.bundle.Tenant;
 import dev.podbroker.session.Launch;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.settings.BrokerSettings;
@@ -28,9 +24,13 @@ import dev.podbroker.settings.SettingsException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,11 +69,18 @@ final class RenderCommand implements Callable<Integer> {
     @Option(names = "--namespace", paramLabel = "NAME", description = "The broker's. Default: ${DEFAULT-VALUE}.")
     String namespace = BrokerSettings.DEFAULT_NAMESPACE;
 
-    @Option(names = "--bundles", paramLabel = "DIR", description = "For Selkies apps: holds a folder for each ConfigMap, with a file for each key.")
+    @Option(
+            names = "--bundles",
+            paramLabel = "DIR",
+            description = "For Selkies apps: holds a folder for each ConfigMap, with a file for each key.")
     @Nullable
     Path bundles;
 
-    @Option(names = "--context", paramLabel = "FILE", description = "For Selkies apps: a recorded context. Prints what Selkies would apply in it, whatever the other options say.")
+    @Option(
+            names = "--context",
+            paramLabel = "FILE",
+            description =
+                    "For Selkies apps: a recorded context. Prints what Selkies would apply in it, whatever the other options say.")
     @Nullable
     Path context;
 
@@ -81,7 +88,8 @@ final class RenderCommand implements Callable<Integer> {
     public Integer call() {
         User owner = User.parse(user).orElseThrow(() -> new SettingsException("--user must be a user's address"));
         BundleFolder folder = new BundleFolder(bundles);
-        AppCheck.Result checked = AppCheck.run(List.of(file), (app, configMaps) -> app.check(RenderCommand::problems, Finding.Severity.ERROR));
+        AppCheck.Result checked = AppCheck.run(
+                List.of(file), (app, configMaps) -> app.check(RenderCommand::problems, Finding.Severity.ERROR));
         checked.printFindings(command.commandLine().getErr());
         if (!checked.passed()) {
             return 1;
@@ -89,10 +97,14 @@ final class RenderCommand implements Callable<Integer> {
         Set<String> documents = new LinkedHashSet<>();
         for (AppDocument document : checked.sound()) {
             try {
-                render(new App(document.stored(), null), owner, folder.behind(checked.configMaps())).forEach(documents::add);
+                render(new App(document.stored(), null), owner, folder.behind(checked.configMaps()))
+                        .forEach(documents::add);
             } catch (BundleException e) {
                 String hint = bundles == null && e.isMissing() ? "; name the folder that holds it with --bundles" : "";
-                command.commandLine().getErr().println(document.locate(new Problem("spec.bundle", e.getMessage() + hint), Finding.Severity.ERROR));
+                command.commandLine()
+                        .getErr()
+                        .println(document.locate(
+                                new Problem("spec.bundle", e.getMessage() + hint), Finding.Severity.ERROR));
                 return 1;
             }
         }
@@ -117,7 +129,10 @@ final class RenderCommand implements Callable<Integer> {
         BundleRendering rendering = new BundleRendering(app, Bundles.of(app.spec(), configMaps));
         return context != null
                 ? rendering.asSelkies(context)
-                : rendering.asOurs(Tenant.sample(owner, launch(app, owner).choices()), SelkiesSettings.from(System.getenv()), objects);
+                : rendering.asOurs(
+                        Tenant.sample(owner, launch(app, owner).choices()),
+                        SelkiesSettings.from(System.getenv()),
+                        objects);
     }
 
     /** Access rules are no concern here, so the user counts as a member of every tier's groups. */

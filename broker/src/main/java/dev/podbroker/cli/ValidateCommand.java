@@ -1,18 +1,18 @@
 package dev.podbroker.cli;
 
-import picocli.CommandLine.Option;
-import java.util.ArrayList;
-import dev.podbroker.appfile.Finding;
 import static java.util.Objects.requireNonNull;
 
+import dev.podbroker.appfile.Finding;
 import dev.podbroker.kubernetes.ClusterFindings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -25,7 +25,10 @@ public final class ValidateCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "An app file, or a folder of them.")
     private List<Path> paths = List.of();
 
-    @Option(names = "--bundles", paramLabel = "DIR", description = "For Selkies apps: holds a folder for each ConfigMap, with a file for each key.")
+    @Option(
+            names = "--bundles",
+            paramLabel = "DIR",
+            description = "For Selkies apps: holds a folder for each ConfigMap, with a file for each key.")
     private @Nullable Path bundles;
 
     @Override

@@ -50,7 +50,8 @@ final class AppReconciler {
         }
         backend.workloads().whyPartlyServed(app).ifPresent(cause -> addUnserved(status, app, cause, clock.instant()));
         // Only by the clock, since every gateway hears of each write and a class claims many spares at once.
-        status.warmPool = pools.statusOf(name).or(() -> backend.workloads().poolOf(app)).orElse(null);
+        status.warmPool =
+                pools.statusOf(name).or(() -> backend.workloads().poolOf(app)).orElse(null);
         if (!Json.same(status, app.stored().status())) {
             backend.store().apps().updateStatus(app.stored(), status);
         }
@@ -78,7 +79,12 @@ final class AppReconciler {
     private static void addUnserved(AppStatus status, App app, Cause cause, Instant now) {
         AppStatus before = app.stored().status();
         Condition served = Conditions.of(
-                "RoutesAccepted", false, cause, app.stored().generation(), before == null ? null : before.conditions, now);
+                "RoutesAccepted",
+                false,
+                cause,
+                app.stored().generation(),
+                before == null ? null : before.conditions,
+                now);
         status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(served))
                 .toList();
     }
@@ -103,15 +109,23 @@ final class AppReconciler {
     }
 
     /** What a new leader has yet to look at keeps its last condition. */
-    private static void addExposure(AppStatus status, App app, Map<String, Optional<Exposure.State>> states, Instant now) {
+    private static void addExposure(
+            AppStatus status, App app, Map<String, Optional<Exposure.State>> states, Instant now) {
         AppStatus stored = app.stored().status();
         List<Condition> before = stored == null ? null : stored.conditions;
         Stream<Condition> added = states.entrySet().stream()
-                .flatMap(entry -> entry.getValue()
+                .flatMap(entry -> entry
+                        .getValue()
                         .map(state -> Conditions.of(
-                                entry.getKey(), state.holds(), state.cause(), app.stored().generation(), before, now))
+                                entry.getKey(),
+                                state.holds(),
+                                state.cause(),
+                                app.stored().generation(),
+                                before,
+                                now))
                         .or(() -> Conditions.find(entry.getKey(), before))
                         .stream());
-        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), added).toList();
+        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), added)
+                .toList();
     }
 }

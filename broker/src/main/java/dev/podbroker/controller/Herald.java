@@ -1,5 +1,7 @@
 package dev.podbroker.controller;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
@@ -8,8 +10,8 @@ import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.PoolStatus;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
-import dev.podbroker.session.Notices.Notice;
 import dev.podbroker.session.Notices;
+import dev.podbroker.session.Notices.Notice;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
@@ -20,15 +22,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Posts a notice when a session's phase or an app's condition changes. It follows statuses, so no reconcile waits for it. */
 public final class Herald implements Subscription {
     /** What every start goes through. Any other reason to wait is worth a notice of its own. */
-    private static final Set<String> ROUTINE = Set.of("", "Creating", "Scheduling", "PreparingContainer", "WaitingForApp");
+    private static final Set<String> ROUTINE =
+            Set.of("", "Creating", "Scheduling", "PreparingContainer", "WaitingForApp");
 
     /** Waits that are nobody's fault. */
-    private static final Set<String> HARMLESS = Set.of("PullingImage", "WaitingForOldPod", "WaitingForVolume", "WaitingForNamespace", "Disabled");
+    private static final Set<String> HARMLESS =
+            Set.of("PullingImage", "WaitingForOldPod", "WaitingForVolume", "WaitingForNamespace", "Disabled");
 
     private record Said(boolean warning, Cause cause) {}
 

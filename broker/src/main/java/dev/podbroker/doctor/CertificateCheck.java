@@ -1,5 +1,9 @@
 package dev.podbroker.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.certs.Pems;
 import dev.podbroker.settings.InstalledSettings;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhook;
 import java.io.IOException;
@@ -10,29 +14,34 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
-import dev.podbroker.certs.Pems;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 /** The certificates in the broker's Secrets, that of its webhook, and those that a browser is really shown. */
 record CertificateCheck(Installation installation, Outside outside, Instant now) implements Check {
     private static final Duration LONGEST_NOTICE = Duration.ofDays(14);
     private static final String WEBHOOK_SECRET = "pod-broker-webhook-tls";
-    private static final String RENEW = "Renew it. If cert-manager or the controller should have, its log says why it has not.";
+    private static final String RENEW =
+            "Renew it. If cert-manager or the controller should have, its log says why it has not.";
 
     @Override
     public void run(Consumer<Diagnosis> report) {
         served(report);
         InstalledSettings settings = installation.settings();
-        Stream.concat(settings.tls().secrets().stream(), Stream.ofNullable(settings.metrics().secret()))
-                .forEach(name -> stored(name, report).ifPresent(chain -> report.accept(lifeOf("The Secret " + name, chain.get(0)))));
-        var configuration = installation.client().admissionRegistration().v1().validatingWebhookConfigurations()
+        Stream.concat(
+                        settings.tls().secrets().stream(),
+                        Stream.ofNullable(settings.metrics().secret()))
+                .forEach(name -> stored(name, report)
+                        .ifPresent(chain -> report.accept(lifeOf("The Secret " + name, chain.get(0)))));
+        var configuration = installation
+                .client()
+                .admissionRegistration()
+                .v1()
+                .validatingWebhookConfigurations()
                 .withName(installation.namespace() + "-pod-broker")
                 .get();
         if (configuration != null) {
@@ -51,8 +60,10 @@ record CertificateCheck(Installation installation, Outside outside, Instant now)
         } else {
             int port = url.getPort() < 0 ? 443 : url.getPort();
             installation.launcherHosts().forEach(host -> report.accept(handshake(host, host, port)));
-            installation.sampleSessionHost().ifPresent(host -> report.accept(
-                    handshake("*." + installation.settings().sessionDomain(), host, port)));
+            installation
+                    .sampleSessionHost()
+                    .ifPresent(host -> report.accept(
+                            handshake("*." + installation.settings().sessionDomain(), host, port)));
         }
     }
 
@@ -62,7 +73,8 @@ record CertificateCheck(Installation installation, Outside outside, Instant now)
         } catch (SSLException e) {
             return Diagnosis.failure(
                     "A browser would refuse the TLS of " + name + ": " + Outside.describe(e),
-                    "Serve a current certificate for " + name + ", with its whole chain. If your own authority signed it, give --ca-file.");
+                    "Serve a current certificate for " + name
+                            + ", with its whole chain. If your own authority signed it, give --ca-file.");
         } catch (IOException e) {
             return Diagnosis.failure(
                     name + " cannot be reached on port " + port + ": " + Outside.describe(e),
@@ -73,7 +85,8 @@ record CertificateCheck(Installation installation, Outside outside, Instant now)
     /** Its chain, unless there is a fault to report. */
     private Optional<List<X509Certificate>> stored(String name, Consumer<Diagnosis> report) {
         Map<String, String> entries = installation.secret(name).orElse(null);
-        String create = "`kubectl -n " + installation.namespace() + " create secret tls " + name + " --cert=FILE --key=FILE`";
+        String create =
+                "`kubectl -n " + installation.namespace() + " create secret tls " + name + " --cert=FILE --key=FILE`";
         if (entries == null) {
             report.accept(Diagnosis.failure(
                     "The Secret " + name + " does not exist.",
@@ -96,12 +109,17 @@ record CertificateCheck(Installation installation, Outside outside, Instant now)
         stored(WEBHOOK_SECRET, report).ifPresent(chain -> {
             Diagnosis life = lifeOf("The webhook's certificate", chain.get(0));
             String bundle = requireNonNullElse(webhook.getClientConfig().getCaBundle(), "");
-            report.accept(life.level() == Diagnosis.Level.FAILURE || trusts(bundle, chain)
-                    ? life
-                    : Diagnosis.failure(
-                            "The caBundle of the webhook " + webhook.getName() + (bundle.isEmpty() ? " is empty" : " does not trust " + WEBHOOK_SECRET)
-                                    + ", so apps are " + ("Fail".equals(webhook.getFailurePolicy()) ? "all refused." : "applied unchecked."),
-                            "See the controller's log, which says why it has not injected it. With serviceCa.provider none, set it yourself."));
+            report.accept(
+                    life.level() == Diagnosis.Level.FAILURE || trusts(bundle, chain)
+                            ? life
+                            : Diagnosis.failure(
+                                    "The caBundle of the webhook " + webhook.getName()
+                                            + (bundle.isEmpty() ? " is empty" : " does not trust " + WEBHOOK_SECRET)
+                                            + ", so apps are "
+                                            + ("Fail".equals(webhook.getFailurePolicy())
+                                                    ? "all refused."
+                                                    : "applied unchecked."),
+                                    "See the controller's log, which says why it has not injected it. With serviceCa.provider none, set it yourself."));
         });
     }
 
@@ -119,12 +137,14 @@ record CertificateCheck(Installation installation, Outside outside, Instant now)
     private Diagnosis lifeOf(String subject, X509Certificate certificate) {
         Instant begins = certificate.getNotBefore().toInstant();
         Instant ends = certificate.getNotAfter().toInstant();
-        Duration notice = Collections.min(List.of(LONGEST_NOTICE, Duration.between(begins, ends).dividedBy(5)));
+        Duration notice = Collections.min(
+                List.of(LONGEST_NOTICE, Duration.between(begins, ends).dividedBy(5)));
         if (now.isAfter(ends)) {
             return Diagnosis.failure(subject + " expired at " + ends + ".", RENEW);
         }
         if (now.plus(Duration.ofMinutes(5)).isBefore(begins)) {
-            return Diagnosis.failure(subject + " is not valid before " + begins + ".", "Check this machine's clock, and the issuer's.");
+            return Diagnosis.failure(
+                    subject + " is not valid before " + begins + ".", "Check this machine's clock, and the issuer's.");
         }
         return now.plus(notice).isAfter(ends)
                 ? Diagnosis.warning(subject + " expires at " + ends + ".", RENEW)

@@ -22,7 +22,8 @@ record CrdCheck(Installation installation) implements Check {
         String install = "Run `podbroker install --namespace " + installation.namespace() + "`, or helm upgrade.";
         for (CustomResourceDefinition wanted : Definitions.current()) {
             String name = wanted.getMetadata().getName();
-            CustomResourceDefinition live = installation.client().resource(wanted).get();
+            CustomResourceDefinition live =
+                    installation.client().resource(wanted).get();
             if (live != null && live.getMetadata().getDeletionTimestamp() != null) {
                 report.accept(Diagnosis.failure(
                         name + " is being deleted, with all its objects.",
@@ -36,7 +37,8 @@ record CrdCheck(Installation installation) implements Check {
         var priority = NodeHelpers.priorityClass();
         if (installation.client().resource(priority).get() == null) {
             report.accept(Diagnosis.warning(
-                    "The PriorityClass " + priority.getMetadata().getName() + " is missing, so no image is pulled ahead.",
+                    "The PriorityClass " + priority.getMetadata().getName()
+                            + " is missing, so no image is pulled ahead.",
                     install));
         }
     }
@@ -51,7 +53,8 @@ record CrdCheck(Installation installation) implements Check {
                 .findFirst()
                 .orElse(null);
         boolean established = live.getStatus().getConditions().stream()
-                .anyMatch(condition -> condition.getType().equals("Established") && condition.getStatus().equals("True"));
+                .anyMatch(condition -> condition.getType().equals("Established")
+                        && condition.getStatus().equals("True"));
         if (theirs == null || !established) {
             return Optional.of("is not served as " + ours.getName() + ".");
         }
@@ -59,7 +62,11 @@ record CrdCheck(Installation installation) implements Check {
             return Optional.of("has no status subresource.");
         }
         List<String> missing = new ArrayList<>();
-        compare("", Json.tree(ours.getSchema()).path("openAPIV3Schema"), Json.tree(theirs.getSchema()).path("openAPIV3Schema"), missing);
+        compare(
+                "",
+                Json.tree(ours.getSchema()).path("openAPIV3Schema"),
+                Json.tree(theirs.getSchema()).path("openAPIV3Schema"),
+                missing);
         if (missing.isEmpty()) {
             return Optional.empty();
         }

@@ -1,7 +1,5 @@
 package dev.podbroker.doctor;
 
-
-
 /**
  * One thing that a check found.
  *

@@ -17,15 +17,18 @@ record DnsCheck(Installation installation, Outside outside) implements Check {
     public void run(Consumer<Diagnosis> report) {
         URI url = installation.settings().url();
         if (url == null) {
-            report.accept(Diagnosis.warning("No public address is set.", "Set url in the chart's values, or give --url."));
+            report.accept(
+                    Diagnosis.warning("No public address is set.", "Set url in the chart's values, or give --url."));
             return;
         }
         List<InetAddress> launcher = outside.addressesOf(url.getHost());
         for (String host : installation.launcherHosts()) {
             report.accept(judge(host, host, launcher, Diagnosis.Level.FAILURE));
         }
-        installation.sampleSessionHost().ifPresent(host -> report.accept(
-                judge("*." + installation.settings().sessionDomain(), host, launcher, Diagnosis.Level.FAILURE)));
+        installation
+                .sampleSessionHost()
+                .ifPresent(host -> report.accept(judge(
+                        "*." + installation.settings().sessionDomain(), host, launcher, Diagnosis.Level.FAILURE)));
         // An app can still be reached from the launcher.
         installation.apps().stream()
                 .flatMap(app -> Stream.ofNullable(app.spec().domains).flatMap(List::stream))
@@ -36,9 +39,14 @@ record DnsCheck(Installation installation, Outside outside) implements Check {
 
     private Diagnosis judge(String record, String host, List<InetAddress> launcher, Diagnosis.Level ifMissing) {
         List<InetAddress> found = outside.addressesOf(host);
-        String target = launcher.isEmpty() ? "the address of the Gateway, Ingress or Service in front of the broker" : text(launcher);
+        String target = launcher.isEmpty()
+                ? "the address of the Gateway, Ingress or Service in front of the broker"
+                : text(launcher);
         if (found.isEmpty()) {
-            return new Diagnosis(ifMissing, record + " has no address.", "Add a DNS record for " + record + " that leads to " + target + ".");
+            return new Diagnosis(
+                    ifMissing,
+                    record + " has no address.",
+                    "Add a DNS record for " + record + " that leads to " + target + ".");
         }
         if (!launcher.isEmpty() && Collections.disjoint(found, launcher)) {
             return Diagnosis.warning(

@@ -1,5 +1,7 @@
 package dev.podbroker.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.settings.InstalledSettings;
 import dev.podbroker.settings.SettingsException;
@@ -14,7 +16,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Runs the checks. One that cannot be finished spoils no other. */
 public final class Doctor {
@@ -81,7 +82,8 @@ public final class Doctor {
             String finding = "Could not be checked in full: " + ApiErrors.describe(e);
             report.accept(
                     e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
-                            ? Diagnosis.warning(finding, "Run this as a cluster admin, or leave the check out with --skip.")
+                            ? Diagnosis.warning(
+                                    finding, "Run this as a cluster admin, or leave the check out with --skip.")
                             : Diagnosis.failure(finding, "See that the API server is well, and run this again."));
         }
     }
@@ -102,7 +104,10 @@ public final class Doctor {
     private @Nullable InstalledSettings settingsOf(Request request, Consumer<Diagnosis> report) {
         String where = "the ConfigMap " + request.namespace() + "/" + SETTINGS;
         try {
-            ConfigMap map = client.configMaps().inNamespace(request.namespace()).withName(SETTINGS).get();
+            ConfigMap map = client.configMaps()
+                    .inNamespace(request.namespace())
+                    .withName(SETTINGS)
+                    .get();
             if (map == null && client.namespaces().withName(request.namespace()).get() == null) {
                 report.accept(Diagnosis.failure(
                         "There is no namespace " + request.namespace() + " on " + client.getMasterUrl(),

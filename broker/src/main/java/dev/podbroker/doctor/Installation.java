@@ -1,5 +1,7 @@
 package dev.podbroker.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The installation under examination, read live. */
 record Installation(KubernetesClient client, String namespace, InstalledSettings settings) {
@@ -32,7 +33,8 @@ record Installation(KubernetesClient client, String namespace, InstalledSettings
                     .list()
                     .getItems()
                     .stream()
-                    .map(app -> Stored.read(app.getMetadata(), app.get("spec"), app.get("status"), AppSpec.class, AppStatus.class))
+                    .map(app -> Stored.read(
+                            app.getMetadata(), app.get("spec"), app.get("status"), AppSpec.class, AppStatus.class))
                     // With an empty access list, since who may launch an app is of no concern here.
                     .map(stored -> new App(stored, Map.of()))
                     .filter(app -> !app.disabled())
@@ -46,10 +48,12 @@ record Installation(KubernetesClient client, String namespace, InstalledSettings
     }
 
     Optional<Map<String, String>> secret(String name) {
-        return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get())
+        return Optional.ofNullable(
+                        client.secrets().inNamespace(namespace).withName(name).get())
                 .map(secret -> {
                     Map<String, String> entries = new HashMap<>(secret.getData());
-                    entries.replaceAll((key, value) -> new String(Base64.getDecoder().decode(value), UTF_8));
+                    entries.replaceAll(
+                            (key, value) -> new String(Base64.getDecoder().decode(value), UTF_8));
                     return entries;
                 });
     }
@@ -63,6 +67,7 @@ record Installation(KubernetesClient client, String namespace, InstalledSettings
 
     /** A name that only a wildcard can answer for. It is new each time, since resolvers remember a miss. */
     Optional<String> sampleSessionHost() {
-        return Optional.ofNullable(settings.sessionDomain()).map(domain -> "doctor-" + Keys.randomHex(4) + "." + domain);
+        return Optional.ofNullable(settings.sessionDomain())
+                .map(domain -> "doctor-" + Keys.randomHex(4) + "." + domain);
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -10,10 +12,10 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.UnknownHostException;
-import java.nio.channels.UnresolvedAddressException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.channels.UnresolvedAddressException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
@@ -30,7 +32,6 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The network as this machine sees it, which stands in for a user's. It sends no credential. */
 public final class Outside {
@@ -77,7 +78,10 @@ public final class Outside {
 
     /** Browsers take such a name for this machine, without asking anyone. */
     static boolean isLocal(String host) {
-        return host.equals("localhost") || host.endsWith(".localhost") || host.equals("127.0.0.1") || host.equals("[::1]");
+        return host.equals("localhost")
+                || host.endsWith(".localhost")
+                || host.equals("127.0.0.1")
+                || host.equals("[::1]");
     }
 
     static String describe(Throwable failure) {
@@ -127,14 +131,18 @@ public final class Outside {
                     .connectTimeout(PATIENCE)
                     .build()
                     .send(
-                            HttpRequest.newBuilder(address).header("Accept", "application/json").timeout(PATIENCE).build(),
+                            HttpRequest.newBuilder(address)
+                                    .header("Accept", "application/json")
+                                    .timeout(PATIENCE)
+                                    .build(),
                             HttpResponse.BodyHandlers.ofInputStream());
             try (InputStream body = response.body()) {
                 FutureTask<byte[]> read = new FutureTask<>(() -> body.readNBytes(LARGEST_BODY));
                 Thread reader = new Thread(read, "doctor-reader");
                 reader.setDaemon(true);
                 reader.start();
-                return new Reply(response.statusCode(), new String(read.get(PATIENCE.toSeconds(), TimeUnit.SECONDS), UTF_8));
+                return new Reply(
+                        response.statusCode(), new String(read.get(PATIENCE.toSeconds(), TimeUnit.SECONDS), UTF_8));
             }
         } catch (TimeoutException e) {
             throw new IOException("its answer did not end within " + PATIENCE.toSeconds() + " s", e);

@@ -1,19 +1,21 @@
 package dev.podbroker.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.OidcSettings;
 import dev.podbroker.store.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Asks of an OpenID Connect provider what a gateway does before its first sign-in. */
 record ProviderCheck(OidcSettings settings, Outside outside) {
     private static final List<String> ENDPOINTS = List.of("authorization_endpoint", "token_endpoint", "jwks_uri");
-    private static final String CHECK_ISSUER = "See that auth.oidc.issuer is the provider's issuer, and that the provider is up.";
+    private static final String CHECK_ISSUER =
+            "See that auth.oidc.issuer is the provider's issuer, and that the provider is up.";
 
     /** An empty object for what is not JSON. */
     static JsonNode parse(String body) {
@@ -25,8 +27,10 @@ record ProviderCheck(OidcSettings settings, Outside outside) {
     }
 
     Diagnosis diagnose() {
-        if (settings.issuer() == null || requireNonNullElse(settings.clientId(), "").isBlank()) {
-            return Diagnosis.failure("OpenID Connect has no issuer or no client id.", "Set auth.oidc.issuer and auth.oidc.clientId.");
+        if (settings.issuer() == null
+                || requireNonNullElse(settings.clientId(), "").isBlank()) {
+            return Diagnosis.failure(
+                    "OpenID Connect has no issuer or no client id.", "Set auth.oidc.issuer and auth.oidc.clientId.");
         }
         String issuer = settings.issuer().toString();
         try {
@@ -34,7 +38,8 @@ record ProviderCheck(OidcSettings settings, Outside outside) {
             String named = document.path("issuer").asString("");
             if (!named.equals(issuer)) {
                 return Diagnosis.failure(
-                        "The provider at " + issuer + " calls itself '" + named + "'.", "Set auth.oidc.issuer to exactly that.");
+                        "The provider at " + issuer + " calls itself '" + named + "'.",
+                        "Set auth.oidc.issuer to exactly that.");
             }
             for (String endpoint : ENDPOINTS) {
                 String address = document.path(endpoint).asString("");
@@ -45,10 +50,12 @@ record ProviderCheck(OidcSettings settings, Outside outside) {
                 }
             }
             return fetch(document.path("jwks_uri").asString("")).path("keys").isEmpty()
-                    ? Diagnosis.failure("The provider at " + issuer + " publishes no signing key.", "Give it an RSA or EC key.")
+                    ? Diagnosis.failure(
+                            "The provider at " + issuer + " publishes no signing key.", "Give it an RSA or EC key.")
                     : Diagnosis.ok("The provider at " + issuer + " answers, and publishes its keys.");
         } catch (IOException | IllegalArgumentException e) {
-            return Diagnosis.failure("The provider at " + issuer + " cannot be used: " + Outside.describe(e), CHECK_ISSUER);
+            return Diagnosis.failure(
+                    "The provider at " + issuer + " cannot be used: " + Outside.describe(e), CHECK_ISSUER);
         }
     }
 
@@ -56,7 +63,8 @@ record ProviderCheck(OidcSettings settings, Outside outside) {
         Outside.Reply reply = outside.get(URI.create(address));
         JsonNode document = parse(reply.body());
         if (reply.status() != 200 || document.isEmpty()) {
-            throw new IOException(address + " answers " + reply.status() + (reply.status() == 200 ? ", but not with JSON" : ""));
+            throw new IOException(
+                    address + " answers " + reply.status() + (reply.status() == 200 ? ", but not with JSON" : ""));
         }
         return document;
     }

@@ -21,7 +21,12 @@ final class Rights {
      * @param name null for all of them
      * @param everywhere in every namespace, and not only in the broker's
      */
-    record Right(String verb, String group, String resource, @Nullable String name, boolean everywhere) {
+    record Right(
+            String verb,
+            String group,
+            String resource,
+            @Nullable String name,
+            boolean everywhere) {
         String target() {
             return resource
                     + (group.isEmpty() ? "" : " (" + group + ")")
@@ -40,7 +45,10 @@ final class Rights {
         all.here("list watch", "", "configmaps");
         all.everywhere("list watch", "", "pods");
         all.add("get create update", LEASES, "leases", RestartLease.nameFor("gateway"), false);
-        Stream.of(Stream.of(settings.keysSecret()), settings.tls().secrets().stream(), Stream.ofNullable(settings.metrics().secret()))
+        Stream.of(
+                        Stream.of(settings.keysSecret()),
+                        settings.tls().secrets().stream(),
+                        Stream.ofNullable(settings.metrics().secret()))
                 .flatMap(names -> names)
                 .forEach(secret -> all.add("list watch", "", "secrets", secret, false));
         return all.rights;
@@ -74,9 +82,19 @@ final class Rights {
             all.here("list create update delete", "cert-manager.io", "certificates");
         }
         if (settings.serviceCa().enabled()) {
-            all.add("list watch patch", "", "services", null, settings.serviceCa().sessionNamespaces());
+            all.add(
+                    "list watch patch",
+                    "",
+                    "services",
+                    null,
+                    settings.serviceCa().sessionNamespaces());
             for (String webhook : settings.serviceCa().webhooks()) {
-                all.add("list watch update", "admissionregistration.k8s.io", "validatingwebhookconfigurations", webhook, true);
+                all.add(
+                        "list watch update",
+                        "admissionregistration.k8s.io",
+                        "validatingwebhookconfigurations",
+                        webhook,
+                        true);
             }
         }
         return all.rights;

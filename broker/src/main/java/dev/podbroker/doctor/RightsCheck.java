@@ -32,22 +32,31 @@ record RightsCheck(Installation installation, String gateway, String controller)
             }
         }
         if (examine(controller, "--controller-account", Rights.ofController(installation.settings()), report)
-                && installation.apps().stream().anyMatch(app -> app.spec().container == null && app.spec().bundle != null)) {
+                && installation.apps().stream()
+                        .anyMatch(app -> app.spec().container == null && app.spec().bundle != null)) {
             List<Right> lacking = those(controller, Rights.forBundles(), false);
             report.accept(
                     lacking.isEmpty()
                             ? Diagnosis.ok(controller + " may run Selkies bundles.")
                             : Diagnosis.failure(
-                                    "An app has a Selkies bundle, and " + controller + " may not " + describe(lacking) + ".",
+                                    "An app has a Selkies bundle, and " + controller + " may not " + describe(lacking)
+                                            + ".",
                                     "Set selkies.enabled in the chart's values."));
         }
     }
 
     /** Returns whether the account exists. */
     private boolean examine(String account, String flag, List<Right> needed, Consumer<Diagnosis> report) {
-        if (installation.client().serviceAccounts().inNamespace(installation.namespace()).withName(account).get() == null) {
+        if (installation
+                        .client()
+                        .serviceAccounts()
+                        .inNamespace(installation.namespace())
+                        .withName(account)
+                        .get()
+                == null) {
             report.accept(Diagnosis.failure(
-                    "There is no service account " + account + ".", RESTORE + " If yours has another name, give " + flag + "."));
+                    "There is no service account " + account + ".",
+                    RESTORE + " If yours has another name, give " + flag + "."));
             return false;
         }
         List<Right> lacking = those(account, needed, false);
@@ -60,8 +69,9 @@ record RightsCheck(Installation installation, String gateway, String controller)
 
     private List<Right> those(String account, List<Right> rights, boolean allowed) {
         Errands askers = new Errands("reviews", AT_ONCE);
-        List<CompletableFuture<Boolean>> answers =
-                rights.stream().map(right -> askers.run(() -> allows(account, right))).toList();
+        List<CompletableFuture<Boolean>> answers = rights.stream()
+                .map(right -> askers.run(() -> allows(account, right)))
+                .toList();
         try {
             return IntStream.range(0, rights.size())
                     .filter(i -> answers.get(i).join() == allowed)
@@ -84,11 +94,19 @@ record RightsCheck(Installation installation, String gateway, String controller)
         action.setNamespace(right.everywhere() ? null : namespace);
         SubjectAccessReviewSpec question = new SubjectAccessReviewSpec();
         question.setUser("system:serviceaccount:" + namespace + ":" + account);
-        question.setGroups(List.of("system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + namespace));
+        question.setGroups(
+                List.of("system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + namespace));
         question.setResourceAttributes(action);
         SubjectAccessReview review = new SubjectAccessReview();
         review.setSpec(question);
-        return installation.client().authorization().v1().subjectAccessReview().create(review).getStatus().getAllowed();
+        return installation
+                .client()
+                .authorization()
+                .v1()
+                .subjectAccessReview()
+                .create(review)
+                .getStatus()
+                .getAllowed();
     }
 
     private static String describe(List<Right> rights) {

@@ -23,8 +23,11 @@ record SignInCheck(Installation installation, Outside outside) implements Check 
             report.accept(Diagnosis.warning("It is not known how users sign in.", "Give --auth."));
         } else {
             report.accept(way(auth));
-            if (auth != BrokerSettings.Auth.TOKEN && settings.admin().isEmpty() && settings.adminGroup().isEmpty()) {
-                report.accept(Diagnosis.warning("Nobody is an admin.", "Set admins or adminGroups in the chart's values."));
+            if (auth != BrokerSettings.Auth.TOKEN
+                    && settings.admin().isEmpty()
+                    && settings.adminGroup().isEmpty()) {
+                report.accept(
+                        Diagnosis.warning("Nobody is an admin.", "Set admins or adminGroups in the chart's values."));
             }
         }
         Optional.ofNullable(settings.url()).map(this::asStranger).ifPresent(report);
@@ -34,15 +37,17 @@ record SignInCheck(Installation installation, Outside outside) implements Check 
 
     private Diagnosis way(BrokerSettings.Auth auth) {
         return switch (auth) {
-            case TOKEN -> Diagnosis.warning(
-                    "There is one user, who signs in by the link in the gateways' log.",
-                    "For more, set auth.mode to oidc, iap or header.");
+            case TOKEN ->
+                Diagnosis.warning(
+                        "There is one user, who signs in by the link in the gateways' log.",
+                        "For more, set auth.mode to oidc, iap or header.");
             case HEADER -> Diagnosis.ok("A proxy in front signs users in.");
-            case IAP -> installation.settings().iap().audience().isEmpty()
-                    ? Diagnosis.failure(
-                            "IAP has no audience, so everyone is refused.",
-                            "Set auth.iap.audience to /projects/PROJECT_NUMBER/global/backendServices/ID.")
-                    : Diagnosis.ok("IAP has its audience.");
+            case IAP ->
+                installation.settings().iap().audience().isEmpty()
+                        ? Diagnosis.failure(
+                                "IAP has no audience, so everyone is refused.",
+                                "Set auth.iap.audience to /projects/PROJECT_NUMBER/global/backendServices/ID.")
+                        : Diagnosis.ok("IAP has its audience.");
             case OIDC -> new ProviderCheck(installation.settings().oidc(), outside).diagnose();
         };
     }
@@ -55,8 +60,10 @@ record SignInCheck(Installation installation, Outside outside) implements Check 
         } catch (IOException e) {
             String finding = url + " cannot be reached: " + Outside.describe(e);
             return Outside.isLocal(url.getHost())
-                    ? Diagnosis.warning(finding, "Run `kubectl -n " + installation.namespace() + " port-forward service/pod-broker "
-                            + (url.getPort() < 0 ? 80 : url.getPort()) + ":80`, or set a public url.")
+                    ? Diagnosis.warning(
+                            finding,
+                            "Run `kubectl -n " + installation.namespace() + " port-forward service/pod-broker "
+                                    + (url.getPort() < 0 ? 80 : url.getPort()) + ":80`, or set a public url.")
                     : Diagnosis.failure(finding, "See to DNS and certificates first, and then to " + pods + ".");
         }
         int status = reply.status();
@@ -77,7 +84,8 @@ record SignInCheck(Installation installation, Outside outside) implements Check 
         return Diagnosis.failure(
                 url + " answers " + status + ", where the broker would ask a stranger to sign in.",
                 status >= 500
-                        ? "See that gateways are ready, with " + pods + ", and that the balancer's health check asks /readyz."
+                        ? "See that gateways are ready, with " + pods
+                                + ", and that the balancer's health check asks /readyz."
                         : "See that the route for this host leads to the Service pod-broker, and keeps the Host header.");
     }
 
@@ -103,17 +111,27 @@ record SignInCheck(Installation installation, Outside outside) implements Check 
 
     /** The client's and the proxy's secrets reach the gateways as variables, and one that is missing keeps them from starting. */
     private void variables(Consumer<Diagnosis> report) {
-        Deployment gateways =
-                installation.client().apps().deployments().inNamespace(installation.namespace()).withName(GATEWAYS).get();
+        Deployment gateways = installation
+                .client()
+                .apps()
+                .deployments()
+                .inNamespace(installation.namespace())
+                .withName(GATEWAYS)
+                .get();
         Stream.ofNullable(gateways)
                 .flatMap(deployment -> deployment.getSpec().getTemplate().getSpec().getContainers().stream())
                 .flatMap(container -> container.getEnv().stream())
                 .flatMap(variable -> Stream.ofNullable(variable.getValueFrom()))
                 .flatMap(source -> Stream.ofNullable(source.getSecretKeyRef()))
                 .filter(source -> !Boolean.TRUE.equals(source.getOptional()))
-                .filter(source -> installation.secret(source.getName()).map(entries -> entries.get(source.getKey())).filter(value -> !value.isBlank()).isEmpty())
+                .filter(source -> installation
+                        .secret(source.getName())
+                        .map(entries -> entries.get(source.getKey()))
+                        .filter(value -> !value.isBlank())
+                        .isEmpty())
                 .forEach(source -> report.accept(Diagnosis.failure(
-                        "Gateways need " + source.getKey() + " of the Secret " + source.getName() + ", which is missing or empty.",
+                        "Gateways need " + source.getKey() + " of the Secret " + source.getName()
+                                + ", which is missing or empty.",
                         "Run `kubectl -n " + installation.namespace() + " create secret generic " + source.getName()
                                 + " --from-file=" + source.getKey() + "=FILE`.")));
     }

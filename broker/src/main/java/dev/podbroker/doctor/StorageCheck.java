@@ -1,5 +1,8 @@
 package dev.podbroker.doctor;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.Comparator;
@@ -9,8 +12,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Whether a home can be had for each app that wants one. */
 record StorageCheck(Installation installation) implements Check {
@@ -19,23 +20,31 @@ record StorageCheck(Installation installation) implements Check {
 
     @Override
     public void run(Consumer<Diagnosis> report) {
-        List<StorageClass> classes = installation.client().storage().v1().storageClasses().list().getItems();
+        List<StorageClass> classes =
+                installation.client().storage().v1().storageClasses().list().getItems();
         // Of several defaults, Kubernetes takes the newest.
         Optional<StorageClass> usual = classes.stream()
-                .filter(each -> "true".equals(each.getMetadata().getAnnotations().get(DEFAULT_MARK)))
+                .filter(each ->
+                        "true".equals(each.getMetadata().getAnnotations().get(DEFAULT_MARK)))
                 .max(Comparator.comparing(each -> each.getMetadata().getCreationTimestamp()));
-        List<App> apps = installation.apps().stream().filter(app -> app.spec().home != null).toList();
+        List<App> apps = installation.apps().stream()
+                .filter(app -> app.spec().home != null)
+                .toList();
         if (apps.isEmpty()) {
             report.accept(usual.map(each -> judge("Homes", each))
-                    .orElse(Diagnosis.warning("There is no default storage class. No app has a home yet.", MARK_ONE + ".")));
+                    .orElse(Diagnosis.warning(
+                            "There is no default storage class. No app has a home yet.", MARK_ONE + ".")));
         }
         for (App app : apps) {
             String subject = "Homes of " + app.name();
             String named = requireNonNull(app.spec().home).storageClassName;
             Optional<StorageClass> used = named == null
                     ? usual
-                    : classes.stream().filter(each -> each.getMetadata().getName().equals(named)).findFirst();
-            report.accept(used.map(each -> judge(subject, each)).orElseGet(() -> withoutClass(subject, named, classes)));
+                    : classes.stream()
+                            .filter(each -> each.getMetadata().getName().equals(named))
+                            .findFirst();
+            report.accept(
+                    used.map(each -> judge(subject, each)).orElseGet(() -> withoutClass(subject, named, classes)));
         }
     }
 
@@ -60,7 +69,9 @@ record StorageCheck(Installation installation) implements Check {
         String others = classes.isEmpty()
                 ? " The cluster has no class at all, so install a volume provisioner first."
                 : " The cluster has: "
-                        + classes.stream().map(each -> each.getMetadata().getName()).collect(Collectors.joining(", ")) + ".";
+                        + classes.stream()
+                                .map(each -> each.getMetadata().getName())
+                                .collect(Collectors.joining(", ")) + ".";
         return byHand(subject, requireNonNullElse(named, ""))
                 .orElse(
                         named == null
@@ -74,7 +85,8 @@ record StorageCheck(Installation installation) implements Check {
 
     private Optional<Diagnosis> byHand(String subject, String className) {
         long free = installation.client().persistentVolumes().list().getItems().stream()
-                .filter(volume -> className.equals(requireNonNullElse(volume.getSpec().getStorageClassName(), "")))
+                .filter(volume ->
+                        className.equals(requireNonNullElse(volume.getSpec().getStorageClassName(), "")))
                 .filter(volume -> volume.getSpec().getClaimRef() == null)
                 .count();
         return free == 0
@@ -86,7 +98,8 @@ record StorageCheck(Installation installation) implements Check {
 
     private long zones() {
         return installation.client().nodes().list().getItems().stream()
-                .flatMap(node -> Stream.ofNullable(node.getMetadata().getLabels().get("topology.kubernetes.io/zone")))
+                .flatMap(
+                        node -> Stream.ofNullable(node.getMetadata().getLabels().get("topology.kubernetes.io/zone")))
                 .distinct()
                 .count();
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.doctor;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.kubernetes.Placements;
@@ -20,13 +22,15 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNullElse;
 
 /** Whether each tier of each app has a node that would take its pod if it were empty. Affinities are not weighed. */
 record TierCheck(Installation installation) implements Check {
     /** How the taints begin that a node bears while it comes, goes or ails. */
     private static final List<String> PASSING_TAINTS = List.of(
-            "node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "node.cilium.io/", "ToBeDeletedByClusterAutoscaler");
+            "node.kubernetes.io/",
+            "node.cloudprovider.kubernetes.io/",
+            "node.cilium.io/",
+            "ToBeDeletedByClusterAutoscaler");
 
     @Override
     public void run(Consumer<Diagnosis> report) {
@@ -38,15 +42,19 @@ record TierCheck(Installation installation) implements Check {
         List<Node> nodes = installation.client().nodes().list().getItems();
         Set<String> labels = new TreeSet<>();
         for (App app : apps) {
-            Optional<Cause> fault = app.fault().filter(cause -> cause.reason().equals("InvalidApp")).or(app::reportedFault);
+            Optional<Cause> fault = app.fault()
+                    .filter(cause -> cause.reason().equals("InvalidApp"))
+                    .or(app::reportedFault);
             if (fault.isPresent()) {
                 report.accept(Diagnosis.warning(
-                        "The app " + app.name() + " cannot be launched: " + fault.get().message(),
+                        "The app " + app.name() + " cannot be launched: "
+                                + fault.get().message(),
                         "Correct it. `podbroker validate` names the line."));
                 continue;
             }
             Placements.of(app).forEach((tier, pod) -> {
-                report.accept(judge(app.name() + (tier.name().isEmpty() ? "" : ", tier " + tier.name()) + ": ", pod, nodes));
+                report.accept(
+                        judge(app.name() + (tier.name().isEmpty() ? "" : ", tier " + tier.name()) + ": ", pod, nodes));
                 Optional.ofNullable(tier.nodeLabel()).ifPresent(labels::add);
             });
         }
@@ -60,13 +68,16 @@ record TierCheck(Installation installation) implements Check {
                 .filter(TierCheck::inService)
                 .toList();
         if (inService.isEmpty()) {
-            String labels = selector.entrySet().stream().map(Object::toString).sorted().collect(Collectors.joining(" "));
+            String labels =
+                    selector.entrySet().stream().map(Object::toString).sorted().collect(Collectors.joining(" "));
             return Diagnosis.warning(
                     subject + "no node " + (labels.isEmpty() ? "" : "labelled " + labels + " ") + "is in service.",
                     "That is as it should be if its pool scales from zero. Otherwise add a node"
                             + (labels.isEmpty() ? "." : ", or run `kubectl label node NAME " + labels + "`."));
         }
-        List<Diagnosis> obstacles = inService.stream().flatMap(node -> obstacle(subject, pod, node).stream()).toList();
+        List<Diagnosis> obstacles = inService.stream()
+                .flatMap(node -> obstacle(subject, pod, node).stream())
+                .toList();
         int fitting = inService.size() - obstacles.size();
         if (fitting > 0) {
             return Diagnosis.ok(subject + "fits " + fitting + (fitting == 1 ? " node." : " nodes."));
@@ -106,7 +117,8 @@ record TierCheck(Installation installation) implements Check {
         String mark = Placements.TIER_LABEL + "=" + label;
         return nodes.stream()
                 .filter(node -> label.equals(node.getMetadata().getLabels().get(Placements.TIER_LABEL)))
-                .filter(node -> barring(node).stream().noneMatch(taint -> taint.getKey().equals(Placements.TIER_LABEL)))
+                .filter(node ->
+                        barring(node).stream().noneMatch(taint -> taint.getKey().equals(Placements.TIER_LABEL)))
                 .map(node -> node.getMetadata().getName())
                 .findFirst()
                 .map(node -> Diagnosis.warning(
@@ -132,7 +144,8 @@ record TierCheck(Installation installation) implements Check {
                 .anyMatch(condition -> "Ready".equals(condition.getType()) && "True".equals(condition.getStatus()));
         return ready
                 && !Boolean.TRUE.equals(node.getSpec().getUnschedulable())
-                && barring(node).stream().noneMatch(taint -> PASSING_TAINTS.stream().anyMatch(taint.getKey()::startsWith));
+                && barring(node).stream()
+                        .noneMatch(taint -> PASSING_TAINTS.stream().anyMatch(taint.getKey()::startsWith));
     }
 
     private static List<Taint> barring(Node node) {
@@ -147,6 +160,7 @@ record TierCheck(Installation installation) implements Check {
         return (key.isEmpty() || key.equals(taint.getKey()))
                 && (effect.isEmpty() || effect.equals(taint.getEffect()))
                 && ("Exists".equals(toleration.getOperator())
-                        || requireNonNullElse(toleration.getValue(), "").equals(requireNonNullElse(taint.getValue(), "")));
+                        || requireNonNullElse(toleration.getValue(), "")
+                                .equals(requireNonNullElse(taint.getValue(), "")));
     }
 }

@@ -87,7 +87,10 @@ public final class Drain {
     private long windDown() {
         return connections.stream().collect(Collectors.groupingBy(Channel::eventLoop)).entrySet().stream()
                 .map(loop -> CompletableFuture.supplyAsync(
-                                () -> loop.getValue().stream().filter(Drain::windDown).count(), loop.getKey())
+                                () -> loop.getValue().stream()
+                                        .filter(Drain::windDown)
+                                        .count(),
+                                loop.getKey())
                         .completeOnTimeout(1L, 1, TimeUnit.SECONDS))
                 .toList()
                 .stream()

@@ -20,7 +20,13 @@ public final class Traffic {
     Traffic() {
         Arrays.setAll(replies, each -> new LongAdder());
         // A rate cannot show the first of a series that was not there before.
-        Stream.of("AppUnreachable", "AppClosedConnection", "AppTimedOut", "BadReply", "TooManyConnections", "GatewayFull")
+        Stream.of(
+                        "AppUnreachable",
+                        "AppClosedConnection",
+                        "AppTimedOut",
+                        "BadReply",
+                        "TooManyConnections",
+                        "GatewayFull")
                 .forEach(reason -> errors.put(reason, new LongAdder()));
     }
 

@@ -1,5 +1,7 @@
 package dev.podbroker.install;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.crds.BrokerAppConfig;
 import dev.podbroker.crds.BrokerAppUserConfig;
 import dev.podbroker.crds.BrokerUser;
@@ -16,7 +18,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -25,8 +26,8 @@ public final class Backup {
     private static final int PAGE = 500;
 
     /** Users come before sessions, whose names depend on them. */
-    private static final List<Class<? extends HasMetadata>> KINDS = List.of(
-            Secret.class, ConfigMap.class, BrokerUser.class, BrokerAppConfig.class, BrokerAppUserConfig.class);
+    private static final List<Class<? extends HasMetadata>> KINDS =
+            List.of(Secret.class, ConfigMap.class, BrokerUser.class, BrokerAppConfig.class, BrokerAppUserConfig.class);
 
     private final KubernetesClient client;
 
@@ -38,8 +39,10 @@ public final class Backup {
     public List<ObjectNode> read(String namespace) {
         try {
             List<ObjectNode> all = new ArrayList<>(list(Namespace.class, ""));
-            if (all.stream().noneMatch(each -> each.at("/metadata/name").asString().equals(namespace))) {
-                throw new SettingsException("there is no namespace " + namespace + "; name the broker's with --namespace");
+            if (all.stream()
+                    .noneMatch(each -> each.at("/metadata/name").asString().equals(namespace))) {
+                throw new SettingsException(
+                        "there is no namespace " + namespace + "; name the broker's with --namespace");
             }
             KINDS.forEach(kind -> all.addAll(list(kind, "/namespaces/" + namespace)));
             return all.stream()

@@ -20,7 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Turns the text of cert-manager's manifest into the objects to apply: checked, in order, and marked as ours. */
 final class CertManagerManifest {
     /** The groups are the image's name, tag and digest. */
-    private static final Pattern IMAGE = Pattern.compile("(?:.*/)?(cert-manager-[a-z]+):([^@/]+)(@sha256:[0-9a-f]{64})?");
+    private static final Pattern IMAGE =
+            Pattern.compile("(?:.*/)?(cert-manager-[a-z]+):([^@/]+)(@sha256:[0-9a-f]{64})?");
 
     /** The one image that no pod of the manifest runs. */
     private static final String SOLVER_FLAG = "--acme-http01-solver-image=";
@@ -37,7 +38,8 @@ final class CertManagerManifest {
 
     List<Item> parse(String text) {
         Map<String, Item> items = new LinkedHashMap<>();
-        LoadSettings settings = LoadSettings.builder().setSchema(new CoreSchema()).build();
+        LoadSettings settings =
+                LoadSettings.builder().setSchema(new CoreSchema()).build();
         try {
             for (Object document : new Load(settings).loadAllFromString(text)) {
                 if (document != null) {
@@ -62,18 +64,23 @@ final class CertManagerManifest {
         require(document.at("/metadata/name").isString(), "has a " + kind.name() + " with no name");
         require(
                 !kind.namespaced() || document.at("/metadata/namespace").isString(),
-                "gives no namespace for the " + kind.name() + " " + document.at("/metadata/name").asString());
+                "gives no namespace for the " + kind.name() + " "
+                        + document.at("/metadata/name").asString());
         if (kind.equals(Kind.DEPLOYMENT)) {
             document.at("/spec/template/spec/containers").forEach(this::settleImages);
             document.at("/spec/template/spec/initContainers").forEach(this::settleImages);
         }
         Item item = Item.of(kind, document);
-        item.object().setMetadata(item.object().getMetadata().edit()
-                .withNamespace(kind.namespaced() ? item.object().getMetadata().getNamespace() : null)
-                .addToLabels(Marks.OUR_CERT_MANAGER)
-                .addToAnnotations(Marks.VERSION, version.toString())
-                .addToAnnotations(Marks.DIGEST, Json.digest(document))
-                .build());
+        item.object()
+                .setMetadata(item.object()
+                        .getMetadata()
+                        .edit()
+                        .withNamespace(
+                                kind.namespaced() ? item.object().getMetadata().getNamespace() : null)
+                        .addToLabels(Marks.OUR_CERT_MANAGER)
+                        .addToAnnotations(Marks.VERSION, version.toString())
+                        .addToAnnotations(Marks.DIGEST, Json.digest(document))
+                        .build());
         return item;
     }
 
@@ -82,7 +89,8 @@ final class CertManagerManifest {
         String name = document.path("kind").asString("");
         require(!name.isEmpty(), "has a document that is no Kubernetes object");
         return Kind.OF_CERT_MANAGER.stream()
-                .filter(kind -> kind.apiVersion().equals(apiVersion) && kind.name().equals(name))
+                .filter(kind ->
+                        kind.apiVersion().equals(apiVersion) && kind.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new InstallException(origin + " holds a " + name + " (" + apiVersion
                         + "), which is no part of cert-manager's release manifest"));

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param registry takes the place of everything before an image's last slash, or null
  * @param timeout for its pods to roll out, and again for it to issue a certificate
  */
-public record CertManagerOptions(@Nullable Path manifest, @Nullable String registry, Duration timeout) {
+public record CertManagerOptions(
+        @Nullable Path manifest, @Nullable String registry, Duration timeout) {
     private static final Pattern REGISTRY =
             Pattern.compile("[A-Za-z0-9][-.A-Za-z0-9]*(:[0-9]{1,5})?(/[a-z0-9][-_.a-z0-9]*)*");
 

@@ -58,7 +58,8 @@ final class CertManagerPlan {
         if (installed.isBefore(pinned)) {
             return "cert-manager " + installed + " is to be upgraded to " + pinned;
         }
-        return "cert-manager " + pinned + (unchanged ? " is up to date" : " differs from its manifest, and is to be mended");
+        return "cert-manager " + pinned
+                + (unchanged ? " is up to date" : " differs from its manifest, and is to be mended");
     }
 
     private List<Step> leaveAlone(FoundCertManager found) {
@@ -90,19 +91,26 @@ final class CertManagerPlan {
 
     /** Or else the pods of the old version might be the ones that pass the probe. */
     private Step rollout(List<Item> wanted) {
-        List<Item> deployments =
-                wanted.stream().filter(item -> item.kind().equals(Kind.DEPLOYMENT)).toList();
+        List<Item> deployments = wanted.stream()
+                .filter(item -> item.kind().equals(Kind.DEPLOYMENT))
+                .toList();
         return Step.Verb.AWAIT.of(
                 "cert-manager's pods",
-                () -> Patience.await(options.timeout(), "cert-manager did not roll out", () -> deployments.stream()
-                        .filter(one -> items.find(one).filter(CertManagerPlan::isRolledOut).isEmpty())
-                        .findFirst()
-                        .map(one -> "the new pods of " + one.title() + " are not ready")));
+                () -> Patience.await(
+                        options.timeout(),
+                        "cert-manager did not roll out",
+                        () -> deployments.stream()
+                                .filter(one -> items.find(one)
+                                        .filter(CertManagerPlan::isRolledOut)
+                                        .isEmpty())
+                                .findFirst()
+                                .map(one -> "the new pods of " + one.title() + " are not ready")));
     }
 
     private static boolean isRolledOut(Item deployment) {
         int replicas = deployment.at("/spec/replicas").asInt(1);
-        return deployment.at("/status/observedGeneration").asLong(0) >= deployment.object().getMetadata().getGeneration()
+        return deployment.at("/status/observedGeneration").asLong(0)
+                        >= deployment.object().getMetadata().getGeneration()
                 && Stream.of("replicas", "updatedReplicas", "availableReplicas")
                         .allMatch(count -> deployment.at("/status/" + count).asInt(0) == replicas);
     }

@@ -24,9 +24,17 @@ final class CertManagerProbe {
         this.certificate = Item.named(Kind.CERTIFICATE, namespace, NAME);
         this.secret = Item.named(Kind.SECRET, namespace, NAME);
         issuer.object().setAdditionalProperty("spec", Map.of("selfSigned", Map.of()));
-        certificate.object().setAdditionalProperty(
-                "spec",
-                Map.of("secretName", NAME, "dnsNames", List.of("probe.invalid"), "issuerRef", Map.of("name", NAME)));
+        certificate
+                .object()
+                .setAdditionalProperty(
+                        "spec",
+                        Map.of(
+                                "secretName",
+                                NAME,
+                                "dnsNames",
+                                List.of("probe.invalid"),
+                                "issuerRef",
+                                Map.of("name", NAME)));
     }
 
     /** The CRDs that it needs, by name alone. */

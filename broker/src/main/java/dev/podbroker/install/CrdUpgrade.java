@@ -51,7 +51,8 @@ final class CrdUpgrade {
         return definition
                 .at("/spec/versions")
                 .valueStream()
-                .anyMatch(one -> one.path("served").asBoolean(false) && version.equals(one.path("name").asString("")));
+                .anyMatch(one -> one.path("served").asBoolean(false)
+                        && version.equals(one.path("name").asString("")));
     }
 
     private static void refuseLoss(Item wanted, Item live) {
@@ -123,7 +124,10 @@ final class CrdUpgrade {
     }
 
     private static Stream<String> versions(Item definition) {
-        return definition.at("/spec/versions").valueStream().map(version -> version.path("name").asString(""));
+        return definition
+                .at("/spec/versions")
+                .valueStream()
+                .map(version -> version.path("name").asString(""));
     }
 
     private static String storageVersion(Item definition) {

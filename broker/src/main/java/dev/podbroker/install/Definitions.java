@@ -21,7 +21,8 @@ public final class Definitions {
             List.of(BrokerAppConfig.class, BrokerAppUserConfig.class, BrokerUser.class);
     private static final List<String> COLUMN_ORDER = List.of(
             "Display Name", "App", "User", "Groups", "Ready", "Phase", "Reason", "Age", "Image", "URL", "Message");
-    private static final String HEADING = "# Written by infra/generate from the types in pod-broker-crds. Do not edit.\n";
+    private static final String HEADING =
+            "# Written by infra/generate from the types in pod-broker-crds. Do not edit.\n";
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
     private Definitions() {}

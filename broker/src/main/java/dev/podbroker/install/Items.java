@@ -5,12 +5,12 @@ import dev.podbroker.store.Json;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.StatusCause;
 import io.fabric8.kubernetes.api.model.StatusDetails;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -38,9 +38,10 @@ final class Items {
     private final KubernetesClient client;
 
     Items(KubernetesClient client) {
-        this.client = client.newClient(new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
-                        .withRequestTimeout(REQUEST_MILLIS)
-                        .build())
+        this.client = client.newClient(
+                        new RequestConfigBuilder(client.getConfiguration().getRequestConfig())
+                                .withRequestTimeout(REQUEST_MILLIS)
+                                .build())
                 .adapt(KubernetesClient.class);
     }
 
@@ -61,8 +62,9 @@ final class Items {
 
     /** In every namespace, a page at a time. */
     void forEach(Kind kind, Map<String, String> labels, Consumer<Item> visit) {
-        var objects =
-                client.genericKubernetesResources(kind.context()).inAnyNamespace().withLabels(labels);
+        var objects = client.genericKubernetesResources(kind.context())
+                .inAnyNamespace()
+                .withLabels(labels);
         String next = null;
         do {
             GenericKubernetesResourceList page = objects.list(
@@ -126,7 +128,8 @@ final class Items {
     private Resource<GenericKubernetesResource> resource(Item item) {
         var objects = client.genericKubernetesResources(item.kind().context());
         return item.kind().namespaced()
-                ? objects.inNamespace(item.object().getMetadata().getNamespace()).resource(item.object())
+                ? objects.inNamespace(item.object().getMetadata().getNamespace())
+                        .resource(item.object())
                 : objects.resource(item.object());
     }
 

@@ -1,5 +1,7 @@
 package dev.podbroker.install;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.store.Digests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +10,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Gets the text of cert-manager's manifest. */
 final class ManifestSource {

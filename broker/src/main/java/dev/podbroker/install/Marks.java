@@ -1,9 +1,10 @@
 package dev.podbroker.install;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** The labels and annotations by which a later run knows what an earlier one did. */
 final class Marks {
@@ -18,10 +19,12 @@ final class Marks {
     private Marks() {}
 
     static @Nullable String label(HasMetadata object, String key) {
-        return requireNonNullElse(object.getMetadata().getLabels(), Map.<String, String>of()).get(key);
+        return requireNonNullElse(object.getMetadata().getLabels(), Map.<String, String>of())
+                .get(key);
     }
 
     static @Nullable String annotation(HasMetadata object, String key) {
-        return requireNonNullElse(object.getMetadata().getAnnotations(), Map.<String, String>of()).get(key);
+        return requireNonNullElse(object.getMetadata().getAnnotations(), Map.<String, String>of())
+                .get(key);
     }
 }

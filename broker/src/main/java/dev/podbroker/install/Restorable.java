@@ -30,9 +30,13 @@ final class Restorable {
                     case "Namespace" ->
                         name.equals(broker)
                                 || (metadata.path("annotations").has(Names.USER_ANNOTATION)
-                                        && labels.path(Names.BROKER_LABEL).asString(broker).equals(broker));
+                                        && labels.path(Names.BROKER_LABEL)
+                                                .asString(broker)
+                                                .equals(broker));
                     case "ConfigMap" -> !derived && !MADE_BY_CLUSTER.contains(name);
-                    case "Secret" -> !derived && !PASSING_SECRETS.contains(object.path("type").asString(""));
+                    case "Secret" ->
+                        !derived
+                                && !PASSING_SECRETS.contains(object.path("type").asString(""));
                     default -> true;
                 };
     }
@@ -40,7 +44,8 @@ final class Restorable {
     static ObjectNode of(ObjectNode stored) {
         ObjectNode object = stored.deepCopy();
         object.remove("status");
-        ObjectNode metadata = object.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
+        ObjectNode metadata =
+                object.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
         if (metadata.get("annotations") instanceof ObjectNode annotations) {
             annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
         }

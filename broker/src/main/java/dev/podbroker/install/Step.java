@@ -1,7 +1,5 @@
 package dev.podbroker.install;
 
-
-
 /** One line of a plan. Making a step checks it, and only running it changes anything. */
 record Step(String planned, String done, Runnable action) {
     enum Verb {

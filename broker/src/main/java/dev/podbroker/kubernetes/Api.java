@@ -53,7 +53,8 @@ public final class Api implements AutoCloseable {
     }
 
     /** Does nothing unless the preconditions hold. */
-    public void delete(Class<? extends HasMetadata> coreType, String namespace, String name, Preconditions preconditions) {
+    public void delete(
+            Class<? extends HasMetadata> coreType, String namespace, String name, Preconditions preconditions) {
         DeleteOptions options = new DeleteOptions();
         options.setPreconditions(preconditions);
         try {

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.kubernetes.DomainKeeper.Need;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Keeps HTTPRoutes and Certificates for apps' domains.
@@ -34,7 +35,11 @@ final class ClusterExposure implements Exposure {
     private final Map<String, Part> parts = new LinkedHashMap<>();
 
     ClusterExposure(
-            KubernetesClient client, String broker, Shelf<AppSpec, AppStatus> apps, RouteSettings settings, Duration review) {
+            KubernetesClient client,
+            String broker,
+            Shelf<AppSpec, AppStatus> apps,
+            RouteSettings settings,
+            Duration review) {
         this.apps = apps;
         this.review = review;
         for (DomainObjects kind : List.of(new DomainRoutes(settings, broker), new DomainCertificates(settings))) {
@@ -46,7 +51,8 @@ final class ClusterExposure implements Exposure {
     @Override
     public Subscription keep() {
         parts.values().forEach(part -> part.states = Map.of());
-        WorkQueue queue = new WorkQueue("domains", 1, key -> requireNonNull(parts.get(key)).settle());
+        WorkQueue queue = new WorkQueue(
+                "domains", 1, key -> requireNonNull(parts.get(key)).settle());
         Subscription watch = apps.watch(app -> parts.forEach((key, part) -> {
             if (part.enabled && !part.hasSeen(app)) {
                 queue.add(key);
@@ -105,7 +111,9 @@ final class ClusterExposure implements Exposure {
         }
 
         private synchronized List<Need> begin() {
-            List<Need> needs = enabled ? apps.list().stream().flatMap(app -> needOf(app).stream()).toList() : List.of();
+            List<Need> needs = enabled
+                    ? apps.list().stream().flatMap(app -> needOf(app).stream()).toList()
+                    : List.of();
             begun = needs.stream().collect(Collectors.toMap(Need::app, need -> need));
             return needs;
         }

@@ -53,9 +53,12 @@ record DomainCertificates(RouteSettings settings) implements DomainObjects {
         String name = live.getMetadata().getName();
         State ready = DomainObjects.current(Json.tree(live.get("status", "conditions")), "Ready", live)
                 .orElse(new State(
-                        false, new Cause("WaitingForIssuer", "cert-manager has not taken up the Certificate " + name + ".")));
+                        false,
+                        new Cause("WaitingForIssuer", "cert-manager has not taken up the Certificate " + name + ".")));
         return ready.holds()
-                ? new State(true, new Cause("Issued", "It is in the Secret " + name + ", which whatever ends TLS must name."))
+                ? new State(
+                        true,
+                        new Cause("Issued", "It is in the Secret " + name + ", which whatever ends TLS must name."))
                 : ready;
     }
 }

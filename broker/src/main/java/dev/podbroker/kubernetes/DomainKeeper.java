@@ -35,7 +35,9 @@ final class DomainKeeper {
     private final KubernetesClient client;
     private final String broker;
     private final DomainObjects kind;
-    private final NonNamespaceOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>> objects;
+    private final NonNamespaceOperation<
+                    GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
+            objects;
 
     DomainKeeper(KubernetesClient client, String broker, DomainObjects kind) {
         this.client = client;
@@ -59,15 +61,17 @@ final class DomainKeeper {
                     .getItems()
                     .forEach(live -> surplus.put(live.getMetadata().getName(), live));
         } catch (KubernetesClientException e) {
-            State fault = e.getCode() == HttpURLConnection.HTTP_NOT_FOUND ? new State(false, kind.unserved()) : refused(e);
+            State fault =
+                    e.getCode() == HttpURLConnection.HTTP_NOT_FOUND ? new State(false, kind.unserved()) : refused(e);
             return needs.stream().collect(Collectors.toMap(Need::app, need -> fault));
         }
         Map<String, State> states = new HashMap<>();
         for (Need need : needs) {
-            kind.specs(need.app(), need.domains()).forEach((name, spec) -> states.merge(
-                    need.app(),
-                    keep(wanted(need, name, spec), surplus.remove(name)),
-                    (first, next) -> first.holds() ? next : first));
+            kind.specs(need.app(), need.domains())
+                    .forEach((name, spec) -> states.merge(
+                            need.app(),
+                            keep(wanted(need, name, spec), surplus.remove(name)),
+                            (first, next) -> first.holds() ? next : first));
         }
         surplus.values().forEach(live -> delete(live, undeleted));
         return states;
@@ -90,10 +94,13 @@ final class DomainKeeper {
             return kind.judge(objects.resource(wanted).update());
         } catch (KubernetesClientException e) {
             if (live == null && e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
-                return new State(false, new Cause(
-                        "NameTaken",
-                        "The " + wanted.getKind() + " " + wanted.getMetadata().getName()
-                                + " is not the broker's, and stands where the broker's own belongs."));
+                return new State(
+                        false,
+                        new Cause(
+                                "NameTaken",
+                                "The " + wanted.getKind() + " "
+                                        + wanted.getMetadata().getName()
+                                        + " is not the broker's, and stands where the broker's own belongs."));
             }
             return refused(e);
         }
@@ -120,9 +127,10 @@ final class DomainKeeper {
 
     private void delete(GenericKubernetesResource live, Consumer<String> undeleted) {
         DeleteOptions options = new DeleteOptions();
-        options.setPreconditions(new Preconditions(live.getMetadata().getResourceVersion(), live.getMetadata().getUid()));
-        String path = "/apis/" + live.getApiVersion() + "/namespaces/" + broker + "/" + kind.kind().getPlural() + "/"
-                + live.getMetadata().getName();
+        options.setPreconditions(new Preconditions(
+                live.getMetadata().getResourceVersion(), live.getMetadata().getUid()));
+        String path = "/apis/" + live.getApiVersion() + "/namespaces/" + broker + "/"
+                + kind.kind().getPlural() + "/" + live.getMetadata().getName();
         try {
             client.raw(path, "DELETE", options);
         } catch (KubernetesClientException e) {

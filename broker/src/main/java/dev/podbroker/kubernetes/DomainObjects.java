@@ -54,7 +54,8 @@ interface DomainObjects {
                         "True".equals(condition.path("status").asString("")),
                         new Cause(
                                 condition.path("reason").asString("Not" + type),
-                                "The " + live.getKind() + " " + live.getMetadata().getName() + ": "
+                                "The " + live.getKind() + " "
+                                        + live.getMetadata().getName() + ": "
                                         + condition.path("message").asString(""))));
     }
 }

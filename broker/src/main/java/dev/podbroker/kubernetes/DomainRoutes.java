@@ -70,8 +70,10 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
                     false,
                     new Cause(
                             "WaitingForGateway",
-                            "The Gateway " + gatewayNamespace() + "/" + settings.gateway().name()
-                                    + " has not taken up the HTTPRoute " + live.getMetadata().getName()
+                            "The Gateway " + gatewayNamespace() + "/"
+                                    + settings.gateway().name()
+                                    + " has not taken up the HTTPRoute "
+                                    + live.getMetadata().getName()
                                     + ". It must exist, and its controller must run."));
         }
         return Stream.concat(accepted.stream(), DomainObjects.current(conditions, "ResolvedRefs", live).stream())
@@ -102,10 +104,14 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
     private boolean isOurs(JsonNode parent) {
         return parent.path("name").asString("").equals(settings.gateway().name())
                 && parent.path("namespace").asString(broker).equals(gatewayNamespace())
-                && parent.path("sectionName").asString("").equals(settings.gateway().section());
+                && parent.path("sectionName")
+                        .asString("")
+                        .equals(settings.gateway().section());
     }
 
     private String gatewayNamespace() {
-        return settings.gateway().namespace().isEmpty() ? broker : settings.gateway().namespace();
+        return settings.gateway().namespace().isEmpty()
+                ? broker
+                : settings.gateway().namespace();
     }
 }

@@ -14,7 +14,12 @@ public interface Extension {
      *
      * @param supplies null in a process that runs no controller
      */
-    record Toolkit(Api api, SessionObjects objects, Store store, KeySource keys, @Nullable Supplies supplies) {}
+    record Toolkit(
+            Api api,
+            SessionObjects objects,
+            Store store,
+            KeySource keys,
+            @Nullable Supplies supplies) {}
 
     /** The back end's instances, and the extension's. */
     Instances beside(Instances own);

@@ -88,8 +88,7 @@ final class KeysSecret implements KeySource {
         Secret secret = new Secret();
         secret.setMetadata(Names.metadata(namespace, namespace, name));
         secret.setStringData(Objects.requireNonNullElseGet(entries, Keys::generate));
-        mirror.observe(
-                ApiErrors.call(name, () -> client.resource(secret).create()));
+        mirror.observe(ApiErrors.call(name, () -> client.resource(secret).create()));
     }
 
     private void load(Secret secret) {
@@ -100,10 +99,7 @@ final class KeysSecret implements KeySource {
             entries = decoded;
             known.complete(null);
         } catch (IllegalArgumentException e) {
-            log.error(
-                    "The Secret {} cannot be used, so the keys stay as they were: {}",
-                    name,
-                    e.getMessage());
+            log.error("The Secret {} cannot be used, so the keys stay as they were: {}", name, e.getMessage());
         }
     }
 }

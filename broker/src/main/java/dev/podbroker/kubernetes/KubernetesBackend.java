@@ -68,12 +68,13 @@ public final class KubernetesBackend implements Backend {
 
     public static KubernetesBackend connect(BrokerSettings settings, Clock clock) {
         return new KubernetesBackend(
-                Clients.connect(),
-                new SessionObjects(settings.namespace(), settings.pods(), new TurnCredentials(settings.turn())),
-                settings.nodes(),
-                settings.runs(BrokerSettings.Role.CONTROLLER),
-                settings.keysSecret(),
-                clock).exposing(settings.routes(), ClusterExposure.REVIEW);
+                        Clients.connect(),
+                        new SessionObjects(settings.namespace(), settings.pods(), new TurnCredentials(settings.turn())),
+                        settings.nodes(),
+                        settings.runs(BrokerSettings.Role.CONTROLLER),
+                        settings.keysSecret(),
+                        clock)
+                .exposing(settings.routes(), ClusterExposure.REVIEW);
     }
 
     KubernetesBackend exposing(RouteSettings routes, Duration review) {

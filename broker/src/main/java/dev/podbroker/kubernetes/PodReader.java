@@ -81,7 +81,8 @@ public final class PodReader {
         PodReader reader = new PodReader(pod, tier);
         boolean allRun = !reader.status.getContainerStatuses().isEmpty()
                 && reader.status.getContainerStatuses().stream()
-                        .allMatch(each -> each.getState() != null && each.getState().getRunning() != null);
+                        .allMatch(each ->
+                                each.getState() != null && each.getState().getRunning() != null);
         return reader.containers()
                 .flatMap(container -> reader.stuck(container).stream())
                 .findFirst()

@@ -1,5 +1,8 @@
 package dev.podbroker.kubernetes;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.session.RestartTurns;
 import dev.podbroker.store.StaleWriteException;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -14,8 +17,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Turns to restart, by a Lease that a replica takes before it drains, and frees when it is ready again. A pod also
@@ -84,7 +85,8 @@ public final class RestartLease implements RestartTurns {
             return client.raw("/apis/coordination.k8s.io/v1/namespaces/" + namespace + "/leases/" + name, "PUT", lease)
                     != null;
         } catch (KubernetesClientException e) {
-            // With no version to compare, a Lease that has just been created makes the write invalid, and not a conflict.
+            // With no version to compare, a Lease that has just been created makes the write invalid, and not a
+            // conflict.
             if (ApiErrors.isStale(e) || (seen == null && e.getCode() == 422)) {
                 return false;
             }

@@ -1,5 +1,7 @@
 package dev.podbroker.metrics;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Tier;
@@ -18,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import static java.util.Objects.requireNonNullElse;
 
 /** How apps and sessions stand. Every replica could count them, so only the leader does, and sums come out right. */
 public final class Census {
@@ -39,7 +40,10 @@ public final class Census {
         meters.flag("leader", "Whether this controller holds the Lease.", () -> leading);
         meters.gauge("sessions", "Sessions.", ifLeading(this::sessions), "app", "tier", "phase");
         meters.gauge(
-                "queue_wait_seconds", "How long the first in an app's queue has waited.", ifLeading(this::waits), "app");
+                "queue_wait_seconds",
+                "How long the first in an app's queue has waited.",
+                ifLeading(this::waits),
+                "app");
         meters.gauge("app_faulty", "Whether a fault keeps an app from being launched.", ifLeading(this::faults), "app");
         meters.gauge("pool_pods", "Warm pods that are wanted, and ready.", ifLeading(this::pools), "app", "state");
     }
@@ -104,7 +108,8 @@ public final class Census {
 
     private void faults(GaugeWithCallback.Callback out) {
         for (App app : catalog.all()) {
-            boolean faulty = !app.disabled() && app.fault().or(app::reportedFault).isPresent();
+            boolean faulty =
+                    !app.disabled() && app.fault().or(app::reportedFault).isPresent();
             out.call(faulty ? 1 : 0, app.name());
         }
     }

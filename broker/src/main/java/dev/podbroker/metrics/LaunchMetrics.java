@@ -1,5 +1,7 @@
 package dev.podbroker.metrics;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.AppStatus;
@@ -22,7 +24,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Counts and times launches by watching sessions and their instances, by the leader's own clock. */
 public final class LaunchMetrics {
@@ -58,7 +59,8 @@ public final class LaunchMetrics {
         this.instances = instances;
         this.clock = clock;
         launches = meters.counter("launches", "Launches that ended in Running or Failed.", "app", "result");
-        claims = meters.counter("pool_claims", "Launches of apps with a pool, by whether they got a warm pod.", "app", "result");
+        claims = meters.counter(
+                "pool_claims", "Launches of apps with a pool, by whether they got a warm pod.", "app", "result");
         durations = meters.histogram("launch_duration_seconds", "From the wish to Running.", BOUNDS, "app", "source");
         stages = meters.histogram("launch_stage_seconds", "The stages of launches that ran.", BOUNDS, "app", "stage");
         catalog.watch(this::onApp);

@@ -70,10 +70,13 @@ public final class MetricsPort implements AutoCloseable {
     private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
         response.keepAlive(false);
         if (!new QueryStringDecoder(request.uri()).rawPath().equals("/metrics")) {
-            return response.status(HttpResponseStatus.NOT_FOUND).sendString(Mono.just("This port serves only /metrics.\n"));
+            return response.status(HttpResponseStatus.NOT_FOUND)
+                    .sendString(Mono.just("This port serves only /metrics.\n"));
         }
         if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
-            return response.status(HttpResponseStatus.METHOD_NOT_ALLOWED).header(HttpHeaderNames.ALLOW, "GET, HEAD").send();
+            return response.status(HttpResponseStatus.METHOD_NOT_ALLOWED)
+                    .header(HttpHeaderNames.ALLOW, "GET, HEAD")
+                    .send();
         }
         return response.header(HttpHeaderNames.CONTENT_TYPE, PrometheusTextFormatWriter.CONTENT_TYPE)
                 .sendByteArray(Mono.just(meters.scrape()));

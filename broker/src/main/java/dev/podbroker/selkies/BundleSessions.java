@@ -41,7 +41,12 @@ public interface BundleSessions {
      *
      * @param sessionId null until it is claimed
      */
-    record PoolPod(String app, String namespace, String name, String uid, @Nullable String sessionId) {}
+    record PoolPod(
+            String app,
+            String namespace,
+            String name,
+            String uid,
+            @Nullable String sessionId) {}
 
     /** For a back end that runs no bundles. */
     static BundleSessions none() {

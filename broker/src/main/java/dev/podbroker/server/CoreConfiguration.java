@@ -38,7 +38,12 @@ import org.springframework.context.annotation.Import;
 /** What every role needs. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({SelkiesApiConfiguration.class, OperationsConfiguration.class, CertsConfiguration.class, ImagesConfiguration.class})
+@Import({
+    SelkiesApiConfiguration.class,
+    OperationsConfiguration.class,
+    CertsConfiguration.class,
+    ImagesConfiguration.class
+})
 class CoreConfiguration {
 
     record ListenAddress(InetAddress host, int port) {}

@@ -11,7 +11,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Says that the broker is ready. A sign-in link never goes through the log, which may be kept or sent elsewhere. */
-record Greeting(LogFormat format, Addresses addresses, @Nullable SignIn signIn) {
+record Greeting(
+        LogFormat format, Addresses addresses, @Nullable SignIn signIn) {
     private static final Logger log = LoggerFactory.getLogger(Greeting.class);
 
     void say() {
@@ -20,8 +21,8 @@ record Greeting(LogFormat format, Addresses addresses, @Nullable SignIn signIn) 
                 ? "Pod Broker's controller is ready."
                 : "Pod Broker is ready at " + addresses.launcherOrigin() + "/";
         if (format == LogFormat.TEXT) {
-            System.out.println(
-                    "\n" + (link == null ? ready : "Pod Broker is ready. Open this link to sign in:\n\n  " + link + "\n"));
+            System.out.println("\n"
+                    + (link == null ? ready : "Pod Broker is ready. Open this link to sign in:\n\n  " + link + "\n"));
             return;
         }
         log.info("{}", ready);

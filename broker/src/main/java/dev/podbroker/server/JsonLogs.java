@@ -26,7 +26,8 @@ final class JsonLogs implements ApplicationListener<ApplicationEnvironmentPrepar
             // Last, so that an admin can still choose another of Spring Boot's formats.
             environment
                     .getPropertySources()
-                    .addLast(new MapPropertySource("jsonLogs", Map.of("logging.structured.format.console", "logstash")));
+                    .addLast(
+                            new MapPropertySource("jsonLogs", Map.of("logging.structured.format.console", "logstash")));
             Thread.setDefaultUncaughtExceptionHandler((thread, failure) ->
                     LoggerFactory.getLogger(JsonLogs.class).error("The thread {} failed", thread.getName(), failure));
         }

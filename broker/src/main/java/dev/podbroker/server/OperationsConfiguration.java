@@ -1,5 +1,7 @@
 package dev.podbroker.server;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.certs.Certificates;
 import dev.podbroker.certs.Expiries;
@@ -32,7 +34,6 @@ import java.util.function.Supplier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
-import static java.util.Objects.requireNonNullElse;
 
 /** What those who run the broker get: metrics, Events, and restarts when a file changes. */
 @Configuration(proxyBeanMethods = false)
@@ -61,14 +62,20 @@ class OperationsConfiguration {
     }
 
     @Bean
-    Restarter restarter(BrokerSettings settings, Backend backend, CoreConfiguration.ListenAddress listen, Reception reception, Clock clock) {
+    Restarter restarter(
+            BrokerSettings settings,
+            Backend backend,
+            CoreConfiguration.ListenAddress listen,
+            Reception reception,
+            Clock clock) {
         RestartTurns.Replica replica = new RestartTurns.Replica(
                 settings.runs(BrokerSettings.Role.GATEWAY) ? "gateway" : "controller",
                 settings.terminateOnFiles().isEmpty() ? "" : hostName(),
                 listen.port(),
                 settings.shutdown().total().plus(TIME_TO_RETURN));
         Restarter restarter = new Restarter(
-                new FileChanges(settings.terminateOnFiles().stream().map(Path::of).toList()),
+                new FileChanges(
+                        settings.terminateOnFiles().stream().map(Path::of).toList()),
                 backend.restartTurns(replica, clock),
                 () -> serves(backend, reception));
         if (!settings.terminateOnFiles().isEmpty()) {
@@ -81,7 +88,13 @@ class OperationsConfiguration {
     @Bean
     @DependsOn("oversight")
     AutoCloseable metricsPort(
-            BrokerSettings settings, Meters meters, Backend backend, Reception reception, Restarter restarter, ListenerTls tls, Expiries expiries) {
+            BrokerSettings settings,
+            Meters meters,
+            Backend backend,
+            Reception reception,
+            Restarter restarter,
+            ListenerTls tls,
+            Expiries expiries) {
         Integer port = settings.metrics().port();
         if (port == null) {
             return () -> {};
@@ -94,12 +107,15 @@ class OperationsConfiguration {
                 "Whether this process has filled its caches, and is not shutting down.",
                 out -> settings.roles()
                         .forEach(role -> out.call(
-                                serves(backend, reception) ? 1 : 0,
-                                role.name().toLowerCase(Locale.ROOT))),
+                                serves(backend, reception) ? 1 : 0, role.name().toLowerCase(Locale.ROOT))),
                 "role");
         meters.flag("restart_pending", "Whether a file of --terminate-on-files has changed.", restarter::pending);
         if (settings.runs(BrokerSettings.Role.GATEWAY)) {
-            GatewayMetrics.add(meters, reception.traffic(), reception.drain(), settings.network().maxConnections());
+            GatewayMetrics.add(
+                    meters,
+                    reception.traffic(),
+                    reception.drain(),
+                    settings.network().maxConnections());
         }
         meters.gauge(
                 "certificate_expiry_timestamp_seconds",
@@ -109,7 +125,8 @@ class OperationsConfiguration {
         return listen(new InetSocketAddress(settings.bind(), port), settings.metrics(), meters, tls);
     }
 
-    private static AutoCloseable listen(InetSocketAddress address, MetricsSettings settings, Meters meters, ListenerTls tls) {
+    private static AutoCloseable listen(
+            InetSocketAddress address, MetricsSettings settings, Meters meters, ListenerTls tls) {
         if (!settings.secure()) {
             return new MetricsPort(address, meters, channel -> {});
         }

@@ -1,9 +1,10 @@
 package dev.podbroker.settings;
 
+import static dev.podbroker.settings.SettingsException.require;
+
 import java.time.Duration;
 import java.util.List;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import static dev.podbroker.settings.SettingsException.require;
 
 /**
  * How the controller finds the tags that users may pick.

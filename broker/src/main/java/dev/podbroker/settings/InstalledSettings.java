@@ -1,5 +1,7 @@
 package dev.podbroker.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -16,7 +18,6 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ByteArrayResource;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Those of an installation's settings that can be judged from outside it. They leave out whatever needs a secret, since
@@ -40,7 +41,9 @@ public record InstalledSettings(
 
     public InstalledSettings {
         SettingsException.require(
-                url == null || (url.getHost() != null && List.of("http", "https").contains(String.valueOf(url.getScheme()))),
+                url == null
+                        || (url.getHost() != null
+                                && List.of("http", "https").contains(String.valueOf(url.getScheme()))),
                 "--url must be like https://apps.example.com, not " + url);
         SettingsException.require(
                 sessionDomain == null || Addresses.isHostName(sessionDomain),
@@ -64,7 +67,8 @@ public record InstalledSettings(
         sources.add(new MapPropertySource("flags", Map.copyOf(overrides)));
         Collections.reverse(sources);
         try {
-            return new Binder(ConfigurationPropertySources.from(sources)).bindOrCreate("broker", InstalledSettings.class);
+            return new Binder(ConfigurationPropertySources.from(sources))
+                    .bindOrCreate("broker", InstalledSettings.class);
         } catch (BindException e) {
             Throwable root = NestedExceptionUtils.getMostSpecificCause(e);
             throw root instanceof SettingsException settings

@@ -1,7 +1,5 @@
 package dev.podbroker.settings;
 
-
-
 /** How lines on standard output are written. */
 public enum LogFormat {
     TEXT,

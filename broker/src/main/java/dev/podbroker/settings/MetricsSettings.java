@@ -9,14 +9,18 @@ import org.jspecify.annotations.Nullable;
  * @param secret a Secret with its certificate, which need not exist yet
  * @param certDir a folder with {@code tls.crt} and {@code tls.key}, in place of the Secret
  */
-public record MetricsSettings(@Nullable Integer port, @Nullable String secret, @Nullable String certDir) {
+public record MetricsSettings(
+        @Nullable Integer port,
+        @Nullable String secret,
+        @Nullable String certDir) {
 
     public MetricsSettings {
         SettingsException.require(
                 port == null || (port >= 1 && port <= 65535),
                 "broker.metrics.port must be between 1 and 65535, not " + port);
         SettingsException.require(
-                secret == null || certDir == null, "give only one of broker.metrics.secret and broker.metrics.cert-dir");
+                secret == null || certDir == null,
+                "give only one of broker.metrics.secret and broker.metrics.cert-dir");
     }
 
     public boolean secure() {

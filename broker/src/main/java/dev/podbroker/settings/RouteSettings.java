@@ -1,7 +1,8 @@
 package dev.podbroker.settings;
 
-import org.springframework.boot.context.properties.bind.DefaultValue;
 import static dev.podbroker.settings.SettingsException.require;
+
+import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * The HTTPRoutes and Certificates that the controller keeps for apps' domains. Each is off until it has a name.

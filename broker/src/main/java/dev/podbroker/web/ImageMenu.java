@@ -1,11 +1,12 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The tags that the options dialog offers.
@@ -22,7 +23,8 @@ record ImageMenu(List<String> tags, String chosen, boolean closed) {
         }
         // A digest is never listed, and the app's own image stays on offer though its registry has dropped it.
         boolean own = ImageRules.repository(app, earlier).equals(ImageRules.ownRepository(app));
-        Stream<String> unlisted = (own ? Stream.of(chosen, usual) : Stream.of(chosen)).filter(tag -> !listed.contains(tag));
+        Stream<String> unlisted =
+                (own ? Stream.of(chosen, usual) : Stream.of(chosen)).filter(tag -> !listed.contains(tag));
         return new ImageMenu(Stream.concat(unlisted.distinct(), listed.stream()).toList(), chosen, true);
     }
 }

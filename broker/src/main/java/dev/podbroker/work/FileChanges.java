@@ -1,5 +1,7 @@
 package dev.podbroker.work;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.podbroker.store.Digests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** Notices when the content of any of some files is no longer what it was at first. It follows links anew at each look. */
 public final class FileChanges {

@@ -1,10 +1,11 @@
 package dev.podbroker.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Samples;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BundleAppsTest {
     private static final String BUNDLE = "bundle: {configMapRef: {name: b}}\nserviceName: desk\n";
@@ -21,6 +22,7 @@ class BundleAppsTest {
         App second = Samples.app(BUNDLE + "appParams: [{name: a, default: two}]");
 
         assertThat(second.revision()).isNotEqualTo(first.revision());
-        assertThat(Json.tree(Snapshots.restore(second.spec(), Snapshots.of(first.spec())))).isEqualTo(Json.tree(first.spec()));
+        assertThat(Json.tree(Snapshots.restore(second.spec(), Snapshots.of(first.spec()))))
+                .isEqualTo(Json.tree(first.spec()));
     }
 }

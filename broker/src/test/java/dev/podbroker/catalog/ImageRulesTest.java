@@ -1,5 +1,7 @@
 package dev.podbroker.catalog;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.selkies.SelkiesSettings;
@@ -10,7 +12,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ImageRulesTest {
     private static final SelkiesSettings PATTERN =
@@ -55,15 +56,20 @@ class ImageRulesTest {
         Choices other = image("r.test/solo", null);
 
         assertThat(refused(app(Samples.WEB, SelkiesSettings.NONE), other)).isEqualTo("imageRepo");
-        assertThat(refused(app(Samples.WEB + "enableUserConfigAuth: true\nuserWritableFields: [imageTag]", PATTERN), other))
+        assertThat(refused(
+                        app(Samples.WEB + "enableUserConfigAuth: true\nuserWritableFields: [imageTag]", PATTERN),
+                        other))
                 .isEqualTo("imageRepo");
-        assertThat(refused(app("defaultRepo: example.com/web:1", PATTERN), other)).isEqualTo("imageRepo");
+        assertThat(refused(app("defaultRepo: example.com/web:1", PATTERN), other))
+                .isEqualTo("imageRepo");
     }
 
     @Test
     void aSavedImageThatHasGoneFallsBackToTheAppsOwn() {
-        assertThat(image("r.test/team/listed", "2").stillAllowed(app, Samples.ada())).isEqualTo(Choices.NONE);
-        assertThat(image("retired.test/web", "2").stillAllowed(app, Samples.ada())).isEqualTo(image(null, "2"));
+        assertThat(image("r.test/team/listed", "2").stillAllowed(app, Samples.ada()))
+                .isEqualTo(Choices.NONE);
+        assertThat(image("retired.test/web", "2").stillAllowed(app, Samples.ada()))
+                .isEqualTo(image(null, "2"));
     }
 
     @Test
@@ -72,12 +78,18 @@ class ImageRulesTest {
 
         assertThat(other.image("example.com/web")).isEqualTo("r.test/solo:1");
         assertThat(other).isNotEqualTo(Options.defaults(app));
-        assertThat(Options.of(app, Samples.ada(), image("example.com/web", null))).isEqualTo(Options.defaults(app));
+        assertThat(Options.of(app, Samples.ada(), image("example.com/web", null)))
+                .isEqualTo(Options.defaults(app));
     }
 
     private static App app(String spec, SelkiesSettings settings) {
         return new App(
-                Stored.read(Samples.metadata("web"), Samples.yaml(spec), Samples.yaml(STATUS), AppSpec.class, AppStatus.class),
+                Stored.read(
+                        Samples.metadata("web"),
+                        Samples.yaml(spec),
+                        Samples.yaml(STATUS),
+                        AppSpec.class,
+                        AppStatus.class),
                 null,
                 settings::allowsRepository);
     }
@@ -87,6 +99,8 @@ class ImageRulesTest {
     }
 
     private static String refused(App app, Choices choices) {
-        return Options.objections(app, Samples.ada(), choices).stream().map(Refusal::field).collect(Collectors.joining(" "));
+        return Options.objections(app, Samples.ada(), choices).stream()
+                .map(Refusal::field)
+                .collect(Collectors.joining(" "));
     }
 }

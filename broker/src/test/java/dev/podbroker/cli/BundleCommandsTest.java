@@ -1,5 +1,7 @@
 package dev.podbroker.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.testing.SharedData;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +13,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BundleCommandsTest {
     private static final String APP = """
@@ -44,26 +45,52 @@ class BundleCommandsTest {
 
     @Test
     void withoutAContextRenderPrintsWhatThisBrokerApplies() {
-        Printed printed = Printed.by("render", SharedData.of("selkies/cases/jupyter-default/app.yaml"), "--bundles", SharedData.of("selkies/bundles"),
-                "--user", "ada@example.com", "--tier", "ludicrous", "--param", "enablePersistence=true", "--namespace", "lab");
+        Printed printed = Printed.by(
+                "render",
+                SharedData.of("selkies/cases/jupyter-default/app.yaml"),
+                "--bundles",
+                SharedData.of("selkies/bundles"),
+                "--user",
+                "ada@example.com",
+                "--tier",
+                "ludicrous",
+                "--param",
+                "enablePersistence=true",
+                "--namespace",
+                "lab");
         Map<String, Object> objects = SelkiesCasesTest.objects(printed.out());
         assertThat(objects.keySet()).noneMatch(key -> key.startsWith("VirtualService"));
-        assertThat(objects.get("StatefulSet jupyter-notebook-3ca93ad87e-jupyter")).asString().contains("tier2", "name=persist", "app.broker/broker=lab");
+        assertThat(objects.get("StatefulSet jupyter-notebook-3ca93ad87e-jupyter"))
+                .asString()
+                .contains("tier2", "name=persist", "app.broker/broker=lab");
         assertThat(objects.get("NetworkPolicy deny-all")).asString().contains("kubernetes.io/metadata.name=lab");
     }
 
     @Test
     void aPoolIsPrintedWithOneClaim() {
-        Printed printed = Printed.by("render", SharedData.of("selkies/cases/vdi-pool/app.yaml"), "--bundles", SharedData.of("selkies/bundles"), "--user", "ada@example.com");
-        assertThat(SelkiesCasesTest.objects(printed.out())).containsKeys("Namespace blender", "Deployment blender", "Service blender-3ca93ad87e-vdi");
+        Printed printed = Printed.by(
+                "render",
+                SharedData.of("selkies/cases/vdi-pool/app.yaml"),
+                "--bundles",
+                SharedData.of("selkies/bundles"),
+                "--user",
+                "ada@example.com");
+        assertThat(SelkiesCasesTest.objects(printed.out()))
+                .containsKeys("Namespace blender", "Deployment blender", "Service blender-3ca93ad87e-vdi");
         assertThat(printed.out()).startsWith("---\napiVersion: v1\nkind: Namespace\n");
     }
 
     @Test
     void aBundleMayBeAConfigMapInTheAppsFile() throws IOException {
-        Files.writeString(app, APP + "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: files}\ndata:\n  resource-pods.yaml.tmpl: |\n" + PODS.indent(4));
+        Files.writeString(
+                app,
+                APP
+                        + "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: files}\ndata:\n  resource-pods.yaml.tmpl: |\n"
+                        + PODS.indent(4));
         assertThat(Printed.by("render", app, "--param", "note=on").out()).contains("note: \"on\"");
-        assertThat(Printed.by("validate", app)).extracting(Printed::exit, Printed::err).containsExactly(0, "");
+        assertThat(Printed.by("validate", app))
+                .extracting(Printed::exit, Printed::err)
+                .containsExactly(0, "");
     }
 
     @ParameterizedTest
@@ -72,14 +99,18 @@ class BundleCommandsTest {
         write("patch-x.yaml.tmpl", "\n{{if false}}{{env \"HOME\"}}{{end}}");
         Printed printed = Printed.by(command, app, "--bundles", folder);
         assertThat(printed).extracting(Printed::exit, Printed::out).containsExactly(1, "");
-        assertThat(printed.err()).startsWith(app + ":5: spec.bundle: files/patch-x.yaml.tmpl:2: ").contains("env");
+        assertThat(printed.err())
+                .startsWith(app + ":5: spec.bundle: files/patch-x.yaml.tmpl:2: ")
+                .contains("env");
     }
 
     @Test
     void aMissingBundleIsAnErrorOnceAFolderIsNamed() {
         assertThat(Printed.by("render", app).err()).contains("the ConfigMap files does not exist; name the folder");
         assertThat(Printed.by("validate", app).exit()).isZero();
-        assertThat(Printed.by("validate", app, "--bundles", folder.resolve("files")).exit()).isOne();
+        assertThat(Printed.by("validate", app, "--bundles", folder.resolve("files"))
+                        .exit())
+                .isOne();
         assertThat(Printed.by("validate", app, "--bundles", app).err()).contains("is no folder");
     }
 
@@ -121,7 +152,13 @@ class BundleCommandsTest {
             {"stage": "session", "context": {"UserParams": {"note": "a\\nb: c"}}} | 1 | The option note must be one line
             """)
     void aFaultyContextIsRefusedWithItsCause(String json, int exit, String cause) throws IOException {
-        Printed printed = Printed.by("render", app, "--bundles", folder, "--context", Files.writeString(folder.resolve("context.json"), json));
+        Printed printed = Printed.by(
+                "render",
+                app,
+                "--bundles",
+                folder,
+                "--context",
+                Files.writeString(folder.resolve("context.json"), json));
         assertThat(printed.err()).contains(cause).doesNotContain("\tat ");
         assertThat(printed).extracting(Printed::exit, Printed::out).containsExactly(exit, "");
     }

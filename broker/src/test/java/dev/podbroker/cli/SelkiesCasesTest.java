@@ -1,5 +1,7 @@
 package dev.podbroker.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.appfile.AppFile;
 import dev.podbroker.testing.SharedData;
 import java.io.IOException;
@@ -13,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.yaml.snakeyaml.Yaml;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Upstream's apps and bundles, against what Selkies itself made of them. */
 class SelkiesCasesTest {
@@ -28,7 +29,13 @@ class SelkiesCasesTest {
     @MethodSource("cases")
     void aRecordedContextGivesWhatSelkiesApplied(String name) throws IOException {
         Path folder = SharedData.of("selkies/cases/" + name);
-        Printed printed = Printed.by("render", folder.resolve("app.yaml"), "--bundles", SharedData.of("selkies/bundles"), "--context", folder.resolve("context.json"));
+        Printed printed = Printed.by(
+                "render",
+                folder.resolve("app.yaml"),
+                "--bundles",
+                SharedData.of("selkies/bundles"),
+                "--context",
+                folder.resolve("context.json"));
         assertThat(printed.err()).isEmpty();
         assertThat(printed.exit()).isZero();
         Map<String, Object> expected = objects(Files.readString(folder.resolve("expected.yaml")));
@@ -42,14 +49,18 @@ class SelkiesCasesTest {
         Path apps = SharedData.of("selkies/apps");
         Printed printed = Printed.by("validate", apps, "--bundles", SharedData.of("selkies/bundles"));
         assertThat(printed.err()).isEmpty();
-        assertThat(printed.out().lines()).hasSameSizeAs(AppFile.filesUnder(apps)).allMatch(line -> line.endsWith(": OK"));
+        assertThat(printed.out().lines())
+                .hasSameSizeAs(AppFile.filesUnder(apps))
+                .allMatch(line -> line.endsWith(": OK"));
     }
 
     @Test
     void withoutTheirBundlesTheyPassWithAWarning() {
         Printed printed = Printed.by("validate", SharedData.of("selkies/apps"));
         assertThat(printed.exit()).isZero();
-        assertThat(printed.err().lines()).isNotEmpty().allMatch(line -> line.contains("warning: spec.bundle: is not checked without"));
+        assertThat(printed.err().lines())
+                .isNotEmpty()
+                .allMatch(line -> line.contains("warning: spec.bundle: is not checked without"));
     }
 
     /** By a reader that shares nothing with ours but the scanner. */

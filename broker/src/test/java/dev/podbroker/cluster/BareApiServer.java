@@ -1,5 +1,9 @@
 package dev.podbroker.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.identity.Keys;
 import dev.podbroker.install.Installer;
 import dev.podbroker.kubernetes.Clients;
@@ -21,9 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.util.FileSystemUtils;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-import static org.awaitility.Awaitility.await;
 
 /**
  * A fresh etcd and kube-apiserver on loopback, with RBAC and service accounts' tokens.
@@ -136,11 +137,20 @@ public final class BareApiServer implements AutoCloseable {
     /** Loads a file or folder of CRDs, such as those of the shared data, and waits until they are served. */
     public void loadCrds(Path path) {
         String applied = kubectl(
-                "", "apply", "--server-side", "--force-conflicts", "--validate=false", "-o", "name", "-f", path.toString());
+                "",
+                "apply",
+                "--server-side",
+                "--force-conflicts",
+                "--validate=false",
+                "-o",
+                "name",
+                "-f",
+                path.toString());
         applied.lines()
                 .filter(line -> line.startsWith("customresourcedefinition"))
                 .map(line -> line.substring(line.indexOf('/') + 1))
-                .forEach(name -> await().atMost(PATIENCE).pollDelay(Duration.ZERO).until(() -> discovered(name)));
+                .forEach(name ->
+                        await().atMost(PATIENCE).pollDelay(Duration.ZERO).until(() -> discovered(name)));
     }
 
     /** What etcd and the API server have printed. */
@@ -211,7 +221,8 @@ public final class BareApiServer implements AutoCloseable {
     private void spawn(List<String> command) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()));
+                .redirectOutput(
+                        ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()));
         builder.environment().clear();
         builder.environment().put("GOGC", "300"); // Much of a start is otherwise spent collecting garbage.
         processes.add(builder.start());
@@ -243,7 +254,8 @@ public final class BareApiServer implements AutoCloseable {
                 contexts: [{name: test, context: {cluster: test, user: test}}]
                 clusters: [{name: test, cluster: {server: "%s", certificate-authority-data: %s}}]
                 users: [{name: test, user: {token: "%s"}}]
-                """.formatted(url(), Base64.getEncoder().encodeToString(serving.chain().getBytes(UTF_8)), token);
+                """.formatted(
+                url(), Base64.getEncoder().encodeToString(serving.chain().getBytes(UTF_8)), token);
     }
 
     private Path write(String name, String content) {

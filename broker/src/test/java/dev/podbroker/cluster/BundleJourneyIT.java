@@ -1,5 +1,7 @@
 package dev.podbroker.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -18,7 +20,6 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A bundle of each type in Chromium, on real pods, with the rights that the chart gives. */
 class BundleJourneyIT extends ClusterFixture {
@@ -40,11 +41,27 @@ class BundleJourneyIT extends ClusterFixture {
         installation.apply(SampleBundles.rights(installation.namespace));
         front = new SignInProxy();
         int port = Prerequisites.freePort();
-        podPort = installation.cluster.admin().nodes().list().getItems().get(0).getStatus().getAddresses().get(0).getAddress()
+        podPort = installation
+                        .cluster
+                        .admin()
+                        .nodes()
+                        .list()
+                        .getItems()
+                        .get(0)
+                        .getStatus()
+                        .getAddresses()
+                        .get(0)
+                        .getAddress()
                 + ":" + port;
         String api = installation.cluster.apiUrl();
         Broker gateway = new Broker(
-                installation, "gateway", Routing.HOST, front.url(), api, "--bind=0.0.0.0", "--broker.pods.api.port=" + port);
+                installation,
+                "gateway",
+                Routing.HOST,
+                front.url(),
+                api,
+                "--bind=0.0.0.0",
+                "--broker.pods.api.port=" + port);
         Broker controller = new Broker(installation, "controller", Routing.HOST, front.url(), api);
         own = new Platform(installation, gateway, controller);
         front.forwardTo(gateway.awaitReady().client());
@@ -79,8 +96,10 @@ class BundleJourneyIT extends ClusterFixture {
         try (BrowserContext browser = signedIn(ada)) {
             Page page = browser.newPage();
             useAndQuit(page, ada, app);
-            assertThat(admin.pods().inNamespace(ada.namespace()).list().getItems()).isEmpty();
-            assertThat(admin.services().inNamespace(ada.namespace()).list().getItems()).isEmpty();
+            assertThat(admin.pods().inNamespace(ada.namespace()).list().getItems())
+                    .isEmpty();
+            assertThat(admin.services().inNamespace(ada.namespace()).list().getItems())
+                    .isEmpty();
             assertThat(status(ada.sessionId(app)).at("/home/uid").asString())
                     .isEqualTo(admin.persistentVolumeClaims()
                             .inNamespace(ada.namespace())
@@ -123,8 +142,19 @@ class BundleJourneyIT extends ClusterFixture {
         installation.apply(SampleBundles.kioskBundle(app, Map.of()));
         installation.apply(SampleBundles.kioskUserBundle(app, Map.of()));
         applyApp(app, SampleBundles.kiosk(app, spec(app)));
-        eventually().until(() -> installation.resource("brokerappconfigs", app).at("/status/warmPool/ready").asInt(0) == 1);
-        String warm = admin.pods().inNamespace(app).list().getItems().get(0).getMetadata().getName();
+        eventually()
+                .until(() -> installation
+                                .resource("brokerappconfigs", app)
+                                .at("/status/warmPool/ready")
+                                .asInt(0)
+                        == 1);
+        String warm = admin.pods()
+                .inNamespace(app)
+                .list()
+                .getItems()
+                .get(0)
+                .getMetadata()
+                .getName();
         Person ada = person();
 
         try (BrowserContext browser = signedIn(ada)) {
@@ -140,9 +170,10 @@ class BundleJourneyIT extends ClusterFixture {
         String claimed = status(ada.sessionId(app)).path("instance").asString();
         applyApp(app, SampleBundles.kiosk(app, spec(app) + "disabled: true"));
         eventually()
-                .untilAsserted(() -> assertThat(admin.pods().inNamespace(app).list().getItems())
-                        .extracting(pod -> pod.getMetadata().getUid())
-                        .containsExactly(claimed));
+                .untilAsserted(
+                        () -> assertThat(admin.pods().inNamespace(app).list().getItems())
+                                .extracting(pod -> pod.getMetadata().getUid())
+                                .containsExactly(claimed));
         assertThat(fetch(ada, app, "files/notes.txt")).startsWith("milk");
     }
 

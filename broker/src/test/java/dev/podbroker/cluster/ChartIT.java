@@ -1,13 +1,14 @@
 package dev.podbroker.cluster;
 
-import io.fabric8.kubernetes.client.readiness.Readiness;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
-import dev.podbroker.testing.TestCa.Issued;
 import dev.podbroker.testing.TestCa;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import dev.podbroker.testing.TestCa.Issued;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -23,9 +24,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import tools.jackson.databind.JsonNode;
 
 /** One installation's life, by Helm and with the broker in pods. The order only saves restarts. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -33,7 +31,8 @@ import tools.jackson.databind.JsonNode;
 class ChartIT extends ClusterFixture {
     private static final String APPS_CRD = "crd/brokerappconfigs.gcp.solutions";
     private static final String HOME = "home: {size: 1Gi}\n";
-    private static final String KEEPS_ITS_FIRST_WORDS = "[ -e $HOME/note ] || cat /proc/sys/kernel/random/uuid > $HOME/note; cp $HOME/note .";
+    private static final String KEEPS_ITS_FIRST_WORDS =
+            "[ -e $HOME/note ] || cat /proc/sys/kernel/random/uuid > $HOME/note; cp $HOME/note .";
     private static final String[] ONE_OF_EACH = {"gateway.replicas=1", "controller.replicas=1"};
 
     private SignInProxy front;
@@ -104,7 +103,8 @@ class ChartIT extends ClusterFixture {
         String url = ada.client().run(app);
         String pod = podUid(ada, app);
 
-        try (Ticks stream = new Ticks(new Socket(InetAddress.getLoopbackAddress(), client().port()), ada.client(), url)) {
+        try (Ticks stream =
+                new Ticks(new Socket(InetAddress.getLoopbackAddress(), client().port()), ada.client(), url)) {
             installation.kubectl("delete", "pods", "--selector=app.kubernetes.io/component=controller");
             stream.assertAlive();
             person().client().run(app);
@@ -136,13 +136,16 @@ class ChartIT extends ClusterFixture {
         // Only a controller that has looked at every session can have started one more.
         person().client().run(app);
         assertThat(people).map(person -> podUid(person, app)).isEqualTo(pods);
-        assertThat(people).allSatisfy(person -> assertThat(fetch(person, app, "")).isEqualTo("hello"));
+        assertThat(people)
+                .allSatisfy(person -> assertThat(fetch(person, app, "")).isEqualTo("hello"));
     }
 
     @Test
     @Order(5)
     void aRenewedCertificateAndAStricterProfileReachNewConnectionsAndSpareOpenOnes() throws IOException {
-        if (installation.kubectl("get", "secret/pod-broker-tls", "--ignore-not-found").isEmpty()) {
+        if (installation
+                .kubectl("get", "secret/pod-broker-tls", "--ignore-not-found")
+                .isEmpty()) {
             upgradeToTls();
         }
         Person ada = person();
@@ -153,7 +156,8 @@ class ChartIT extends ClusterFixture {
         assertThat(Handshake.with(controller, 9443, "TLSv1.2")).isPresent();
 
         // To the pod, as the balancer drops its connections when Helm has run.
-        Socket overTls12 = Handshake.open(release.pods("gateway").get(0).getStatus().getPodIP(), 8080, "TLSv1.2");
+        Socket overTls12 =
+                Handshake.open(release.pods("gateway").get(0).getStatus().getPodIP(), 8080, "TLSv1.2");
         try (Ticks stream = new Ticks(overTls12, ada.client(), url)) {
             Issued renewed = storeCertificate();
             eventually().until(() -> TestCa.servedFor(port, "localhost"), renewed.certificate()::equals);
@@ -163,7 +167,9 @@ class ChartIT extends ClusterFixture {
             // Any change to a pod has the kubelet refresh its files now, and not within a minute or two.
             eventually().pollInterval(Duration.ofSeconds(1)).until(() -> {
                 installation.kubectl("annotate", "pods", "--all", "--overwrite", "nudge=" + unique("n"));
-                return catchThrowable(() -> TestCa.connect(port, "localhost", "TLSv1.2").close()) instanceof SSLException
+                return catchThrowable(() -> TestCa.connect(port, "localhost", "TLSv1.2")
+                                        .close())
+                                instanceof SSLException
                         && Handshake.with(controller, 9443, "TLSv1.2").isEmpty();
             });
 
@@ -190,7 +196,8 @@ class ChartIT extends ClusterFixture {
         release.uninstall();
 
         assertThat(installation.kubectl("get", "bac", "-o", "name")).contains(kept);
-        assertThat(installation.kubectl("get", "bac,bauc,brokerusers", "-o", "jsonpath={..finalizers}")).isEmpty();
+        assertThat(installation.kubectl("get", "bac,bauc,brokerusers", "-o", "jsonpath={..finalizers}"))
+                .isEmpty();
         assertThat(installation.kubectl("get", "validatingwebhookconfigurations,clusterroles,clusterrolebindings"))
                 .doesNotContain(installation.namespace);
 
@@ -211,34 +218,41 @@ class ChartIT extends ClusterFixture {
         String keys = installation.kubectl("get", "secret/pod-broker-keys", "-o", "jsonpath={.data}");
         String users = installation.kubectl("get", "brokerusers", "-o", "jsonpath={..spec.groups}");
         String claim = "home-" + ada.sessionId(app);
-        String volume = installation.kubectl("get", "-n", ada.namespace(), "pvc/" + claim, "-o", "jsonpath={.spec.volumeName}");
+        String volume =
+                installation.kubectl("get", "-n", ada.namespace(), "pvc/" + claim, "-o", "jsonpath={.spec.volumeName}");
         String backup = Commands.temporaryFile("").toString();
         Commands.run(Commands.podbroker(List.of("backup", "--namespace", installation.namespace, backup)), Map.of(), "")
                 .orFail();
 
         // The disk stands for what a backup of volumes would bring back.
-        installation.kubectl("patch", "pv/" + volume, "--patch", "{\"spec\": {\"persistentVolumeReclaimPolicy\": \"Retain\"}}");
+        installation.kubectl(
+                "patch", "pv/" + volume, "--patch", "{\"spec\": {\"persistentVolumeReclaimPolicy\": \"Retain\"}}");
         release.uninstall();
         installation.kubectl("delete", "namespace", installation.namespace, ada.namespace());
         installation.kubectl("patch", "pv/" + volume, "--patch", "{\"spec\": {\"claimRef\": null}}");
 
         installation.cluster.kubectl("", "apply", "--server-side", "-f", backup).orFail();
-        installation.cluster.kubectl("""
+        installation
+                .cluster
+                .kubectl("""
                 apiVersion: v1
                 kind: PersistentVolumeClaim
                 metadata: {name: %s, namespace: %s}
                 spec: {volumeName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
-                """.formatted(claim, ada.namespace(), volume), "create", "-f", "-").orFail();
+                """.formatted(claim, ada.namespace(), volume), "create", "-f", "-")
+                .orFail();
         release.install(ONE_OF_EACH);
 
-        assertThat(installation.kubectl("get", "secret/pod-broker-keys", "-o", "jsonpath={.data}")).isEqualTo(keys);
+        assertThat(installation.kubectl("get", "secret/pod-broker-keys", "-o", "jsonpath={.data}"))
+                .isEqualTo(keys);
         assertThat(installation.kubectl("get", "brokerusers", "-o", "jsonpath={..spec.groups}"))
                 .contains("science")
                 .isEqualTo(users);
         assertThat(ada.client().session(app).field("phase")).isEqualTo("Stopped");
         ada.client().run(app);
         assertThat(fetch(ada, app, "note")).isEqualTo(note);
-        installation.kubectl("patch", "pv/" + volume, "--patch", "{\"spec\": {\"persistentVolumeReclaimPolicy\": \"Delete\"}}");
+        installation.kubectl(
+                "patch", "pv/" + volume, "--patch", "{\"spec\": {\"persistentVolumeReclaimPolicy\": \"Delete\"}}");
     }
 
     private void upgradeToTls() {
@@ -277,11 +291,15 @@ class ChartIT extends ClusterFixture {
     }
 
     private String certificateIn(String secret) {
-        return installation.kubectl("get", "secret/" + secret, "-o", "go-template={{index .data \"tls.crt\" | base64decode}}");
+        return installation.kubectl(
+                "get", "secret/" + secret, "-o", "go-template={{index .data \"tls.crt\" | base64decode}}");
     }
 
     private String caBundle() {
         return installation.kubectl(
-                "get", "validatingwebhookconfiguration/" + installation.namespace + "-pod-broker", "-o", "jsonpath={..caBundle}");
+                "get",
+                "validatingwebhookconfiguration/" + installation.namespace + "-pod-broker",
+                "-o",
+                "jsonpath={..caBundle}");
     }
 }

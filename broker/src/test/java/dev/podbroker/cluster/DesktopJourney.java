@@ -1,6 +1,5 @@
 package dev.podbroker.cluster;
 
-import dev.podbroker.cluster.ClusterFixture.Person;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
@@ -9,6 +8,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.Cookie;
+import dev.podbroker.cluster.ClusterFixture.Person;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.Prerequisites;

@@ -1,5 +1,9 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.cluster.ClusterFixture.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.gke.Build;
 import dev.podbroker.gke.BuildFile;
 import dev.podbroker.gke.Program;
@@ -26,9 +30,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.cluster.ClusterFixture.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -58,7 +59,9 @@ class GkeDeployIT {
         cluster.requireNodeNetwork();
         cluster.loadBrokerImage();
         digest = Commands.run(
-                        List.of(System.getenv("PODBROKER_SANDBOX"), "image-digest", "localhost/pod-broker:test"), Map.of(), "")
+                        List.of(System.getenv("PODBROKER_SANDBOX"), "image-digest", "localhost/pod-broker:test"),
+                        Map.of(),
+                        "")
                 .orFail()
                 .strip();
         CRDS.addAll(List.of(SharedData.of("crds/gateway-api"), SharedData.of("crds/gke-gateway-api")));
@@ -119,7 +122,9 @@ class GkeDeployIT {
         provisioned(Terraform.get().scenario("iap").outputs().deepCopy());
 
         String log = deployInTwoPhases();
-        assertThat(installation.kubectl("get", "deployments", "-o", "jsonpath={..image}").split(" ", -1))
+        assertThat(installation
+                        .kubectl("get", "deployments", "-o", "jsonpath={..image}")
+                        .split(" ", -1))
                 .containsOnly("localhost/pod-broker@" + digest);
         assertThat(secret("pod-broker-oauth", "key")).isEqualTo(Build.CLIENT_SECRET);
         assertThat(log + build.calls() + build.read("values.json")).doesNotContain(Build.CLIENT_SECRET);
@@ -140,7 +145,8 @@ class GkeDeployIT {
     void everySecretThatOidcAndTurnNeedIsCopiedAndANewValueRestartsItsReaders() {
         JsonNode outputs = Terraform.get().scenario("custom_domain").outputs().deepCopy();
         Terraform.Scenario extras = Terraform.get().scenario("gpu_and_turn");
-        ((ObjectNode) outputs.at("/helm_values/value")).set("turn", extras.output("helm_values").path("turn"));
+        ((ObjectNode) outputs.at("/helm_values/value"))
+                .set("turn", extras.output("helm_values").path("turn"));
         ((ObjectNode) outputs.path("config_connector_account")).set("value", extras.output("config_connector_account"));
         provisioned(outputs);
         // The sandbox has no image of coturn, so this release is only rendered.
@@ -183,8 +189,13 @@ class GkeDeployIT {
     private String deployInTwoPhases() throws Exception {
         CompletableFuture<Program.Outcome> deploying = CompletableFuture.supplyAsync(() -> build.step("deploy"));
         try {
-            eventually().atMost(Duration.ofMinutes(6)).ignoreExceptions().until(() -> deploying.isDone() || visit() != null);
-            assertThat(deploying.getNow(null)).as("it waits for the load balancer").isNull();
+            eventually()
+                    .atMost(Duration.ofMinutes(6))
+                    .ignoreExceptions()
+                    .until(() -> deploying.isDone() || visit() != null);
+            assertThat(deploying.getNow(null))
+                    .as("it waits for the load balancer")
+                    .isNull();
             assertThat(visit().refusal()).isEqualTo("503 AudienceNotSet");
         } finally {
             cluster.kubectl(
@@ -197,7 +208,8 @@ class GkeDeployIT {
         }
         String log = deploying.get().orFail();
 
-        assertThat(installation.kubectl("get", "configmap/pod-broker-settings", "-o", "yaml")).contains(AUDIENCE);
+        assertThat(installation.kubectl("get", "configmap/pod-broker-settings", "-o", "yaml"))
+                .contains(AUDIENCE);
         eventually().ignoreExceptions().until(() -> visit().status() == 401);
         return log;
     }
@@ -215,10 +227,16 @@ class GkeDeployIT {
 
     /** With the rights that the chart gives to the account of apps' builds. */
     private void registerAnAppByTheTemplate() {
-        String account = Terraform.get().scenario("iap").output("helm_values").at("/gke/appBuildAccount").asString();
+        String account = Terraform.get()
+                .scenario("iap")
+                .output("helm_values")
+                .at("/gke/appBuildAccount")
+                .asString();
         Path credentials = build.write("credentials", cluster.adminKubeconfig());
-        String user = cluster.kubectl("", "config", "view", "--minify", "-o", "jsonpath={.users[0].name}").orFail();
-        cluster.kubectl("", "config", "--kubeconfig=" + credentials, "set", "users." + user + ".act-as", account).orFail();
+        String user = cluster.kubectl("", "config", "view", "--minify", "-o", "jsonpath={.users[0].name}")
+                .orFail();
+        cluster.kubectl("", "config", "--kubeconfig=" + credentials, "set", "users." + user + ".act-as", account)
+                .orFail();
         build.write("app.yaml", ClusterFixture.app("chess", "defaultRepo: chess\ncontainer: {port: 80}"));
 
         build.step(
@@ -228,9 +246,14 @@ class GkeDeployIT {
                 .orFail();
 
         assertThat(app("chess").path("defaultRepo").asString())
-                .isEqualTo(Terraform.get().scenario("iap").output("repositories").path("apps").asString() + "/chess");
+                .isEqualTo(Terraform.get()
+                                .scenario("iap")
+                                .output("repositories")
+                                .path("apps")
+                                .asString() + "/chess");
         assertThat(app("chess").path("defaultTag").asString()).isEqualTo("build-1");
-        assertThat(cluster.kubectl("", "--kubeconfig=" + credentials, "get", "secrets", "-n", installation.namespace).output())
+        assertThat(cluster.kubectl("", "--kubeconfig=" + credentials, "get", "secrets", "-n", installation.namespace)
+                        .output())
                 .contains("forbidden");
         build.write("credentials", cluster.adminKubeconfig());
     }
@@ -253,7 +276,8 @@ class GkeDeployIT {
 
         assertThat(build.read("homes.tsv"))
                 .contains("ada@example.com\t" + installation.namespace + "\thome-terminal\tzones/b/disks/pvc-1\n");
-        assertThat(installation.kubectl("get", "gateways.gateway.networking.k8s.io,services", "-o", "name")).isEmpty();
+        assertThat(installation.kubectl("get", "gateways.gateway.networking.k8s.io,services", "-o", "name"))
+                .isEmpty();
         installation.kubectl("get", "persistentvolume", installation.namespace);
         assertThat(build.calls()).last().asString().contains(" destroy -auto-approve");
     }
@@ -276,7 +300,8 @@ class GkeDeployIT {
     }
 
     private String generations() {
-        return installation.kubectl("get", "deployments,brokerappconfigs", "-o", "jsonpath={.items[*].metadata.generation}");
+        return installation.kubectl(
+                "get", "deployments,brokerappconfigs", "-o", "jsonpath={.items[*].metadata.generation}");
     }
 
     private String secret(String name, String key) {
@@ -286,6 +311,7 @@ class GkeDeployIT {
 
     private static void onCrds(String... arguments) {
         Stream<String> files = CRDS.stream().map(path -> "--filename=" + path);
-        cluster.kubectl("", Stream.concat(Stream.of(arguments), files).toArray(String[]::new)).orFail();
+        cluster.kubectl("", Stream.concat(Stream.of(arguments), files).toArray(String[]::new))
+                .orFail();
     }
 }

@@ -70,10 +70,8 @@ class OutagesIT extends ClusterFixture {
             broker.awaitStatus("/healthz", 200);
         }
         eventually()
-                .until(() -> proxy.requests.stream()
-                                .filter(ApiProxy::isPodWatch)
-                                .count()
-                        >= 2);
+                .until(() ->
+                        proxy.requests.stream().filter(ApiProxy::isPodWatch).count() >= 2);
         eventually()
                 .during(Duration.ofSeconds(3))
                 .until(() -> Stream.of(own.gateway(), own.controller())

@@ -1,5 +1,7 @@
 package dev.podbroker.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.identity.Keys;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
@@ -13,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The chart in a namespace of its own, which admits only restricted pods. The broker runs in pods. */
 final class Release implements AutoCloseable {
@@ -62,7 +63,8 @@ final class Release implements AutoCloseable {
 
     void uninstall() {
         helm("uninstall", "pod-broker", "--wait", "--ignore-not-found").orFail();
-        ClusterFixture.eventually().until(() -> pods("gateway").isEmpty() && pods("controller").isEmpty());
+        ClusterFixture.eventually()
+                .until(() -> pods("gateway").isEmpty() && pods("controller").isEmpty());
     }
 
     /** Through the Service, as the sign-in proxy. */
@@ -131,6 +133,9 @@ final class Release implements AutoCloseable {
         String scope = "--namespace=" + installation.namespace;
         String ours = "--selector=app.kubernetes.io/part-of=pod-broker";
         return installation.cluster.kubectl("", "get", "pods", scope).output()
-                + installation.cluster.kubectl("", "logs", scope, ours, "--prefix", "--tail=20").output();
+                + installation
+                        .cluster
+                        .kubectl("", "logs", scope, ours, "--prefix", "--tail=20")
+                        .output();
     }
 }

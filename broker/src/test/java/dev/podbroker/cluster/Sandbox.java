@@ -1,9 +1,9 @@
 package dev.podbroker.cluster;
 
-import java.nio.file.Files;
 import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

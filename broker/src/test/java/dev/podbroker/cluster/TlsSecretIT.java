@@ -3,11 +3,9 @@ package dev.podbroker.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.settings.Routing;
-import dev.podbroker.store.Json;
 import dev.podbroker.testing.TestCa;
 import dev.podbroker.testing.TestCa.Issued;
 import java.io.IOException;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** A gateway that takes its certificate from a Secret, under the rights of infra/rbac.yaml. */

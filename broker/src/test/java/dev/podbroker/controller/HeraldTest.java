@@ -1,5 +1,8 @@
 package dev.podbroker.controller;
 
+import static dev.podbroker.controller.World.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Notices;
@@ -9,16 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.controller.World.key;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class HeraldTest {
     private static final SessionKey ADA = key("ada", "web");
 
     private final World world = new World(Limits.DEFAULTS, 1);
     private final List<String> said = new ArrayList<>();
-    private final Notices notices = notice ->
-            said.add(notice.subject() + " " + notice.cause().reason() + (notice.warning() ? "!" : ""));
+    private final Notices notices =
+            notice -> said.add(notice.subject() + " " + notice.cause().reason() + (notice.warning() ? "!" : ""));
     private final Herald herald = new Herald(world.store, notices);
 
     @AfterEach

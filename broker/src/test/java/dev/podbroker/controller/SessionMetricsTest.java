@@ -1,5 +1,9 @@
 package dev.podbroker.controller;
 
+import static dev.podbroker.controller.World.key;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.metrics.Census;
@@ -13,9 +17,6 @@ import dev.podbroker.testing.Scrape;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.controller.World.key;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
 class SessionMetricsTest {
     private static final SessionKey ADA = key("ada", "web");
@@ -25,7 +26,8 @@ class SessionMetricsTest {
     private final World world = new World(Limits.DEFAULTS, 1);
     private final Meters meters = new Meters();
     private final Census census = new Census(meters, world.catalog, world.index, world.pods, world.clock);
-    private final LaunchMetrics launches = new LaunchMetrics(meters, world.catalog, world.index, world.pods, world.clock);
+    private final LaunchMetrics launches =
+            new LaunchMetrics(meters, world.catalog, world.index, world.pods, world.clock);
     private Subscription term = census.lead().and(launches.lead());
 
     @AfterEach
@@ -66,7 +68,8 @@ class SessionMetricsTest {
         world.settle();
         world.pass("5s");
         world.settle();
-        assertThat(above0("pool_pods")).containsOnlyKeys("pool_pods{app='web',state='ready'}", "pool_pods{app='web',state='wanted'}");
+        assertThat(above0("pool_pods"))
+                .containsOnlyKeys("pool_pods{app='web',state='ready'}", "pool_pods{app='web',state='wanted'}");
 
         world.launch(ADA, Choices.NONE);
         world.think();
@@ -120,7 +123,8 @@ class SessionMetricsTest {
                         entry("sessions{app='web',phase='Starting',tier='large'}", 1.0),
                         entry("sessions{app='web',phase='Stopped',tier='(unknown)'}", 3.0),
                         entry("sessions{app='(unknown)',phase='Stopped',tier=''}", 3.0));
-        assertThat(Scrape.of(meters).text()).doesNotContain("made-up", "example.com", ADA.user().id());
+        assertThat(Scrape.of(meters).text())
+                .doesNotContain("made-up", "example.com", ADA.user().id());
     }
 
     @Test

@@ -1,5 +1,9 @@
 package dev.podbroker.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,9 +13,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** The ways in which tests have the doctor look at the ward. */
 record Exam(Ward ward) {
@@ -23,14 +24,16 @@ record Exam(Ward ward) {
 
     /** Each key is all that the check must then say, with … for any text. */
     Stream<DynamicTest> faults(String check, Map<String, Fault> faults) {
-        return new TreeMap<>(faults).entrySet().stream().map(fault -> DynamicTest.dynamicTest(fault.getKey(), () -> {
-            try {
-                fault.getValue().putIn();
-                expect(List.of(check), fault.getKey());
-            } finally {
-                ward.cure();
-            }
-        }));
+        return new TreeMap<>(faults)
+                .entrySet().stream()
+                        .map(fault -> DynamicTest.dynamicTest(fault.getKey(), () -> {
+                            try {
+                                fault.getValue().putIn();
+                                expect(List.of(check), fault.getKey());
+                            } finally {
+                                ward.cure();
+                            }
+                        }));
     }
 
     /** It waits, since the API server takes up changes of rights and CRDs a moment after they are written. */
@@ -48,7 +51,12 @@ record Exam(Ward ward) {
     Run command(String... arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1", "-jar", System.getProperty("podbroker.jar"), "doctor", "--namespace", Ward.NAMESPACE));
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                System.getProperty("podbroker.jar"),
+                "doctor",
+                "--namespace",
+                Ward.NAMESPACE));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().clear();

@@ -1,5 +1,7 @@
 package dev.podbroker.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.podbroker.store.Json;
@@ -12,7 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** An HTTPS server on loopback that plays a balancer and a provider, with the answers that a test gives it. */
 final class Front implements AutoCloseable {
@@ -25,7 +26,8 @@ final class Front implements AutoCloseable {
                         PemSslStoreDetails.forCertificate(certificate.chain()).withPrivateKey(certificate.key()), null))
                 .createSslContext()));
         server.createContext("/", exchange -> {
-            Outside.Reply reply = replies.getOrDefault(exchange.getRequestURI().getPath(), new Outside.Reply(404, "none"));
+            Outside.Reply reply =
+                    replies.getOrDefault(exchange.getRequestURI().getPath(), new Outside.Reply(404, "none"));
             byte[] body = reply.body().getBytes(UTF_8);
             exchange.sendResponseHeaders(reply.status(), body.length);
             exchange.getResponseBody().write(body);
@@ -46,8 +48,18 @@ final class Front implements AutoCloseable {
     }
 
     void describeProvider(String issuer, String tokenEndpoint) {
-        answer("/.well-known/openid-configuration", 200, Json.text(Map.of(
-                "issuer", issuer, "authorization_endpoint", url() + "/authorize", "token_endpoint", tokenEndpoint, "jwks_uri", url() + "/keys")));
+        answer(
+                "/.well-known/openid-configuration",
+                200,
+                Json.text(Map.of(
+                        "issuer",
+                        issuer,
+                        "authorization_endpoint",
+                        url() + "/authorize",
+                        "token_endpoint",
+                        tokenEndpoint,
+                        "jwks_uri",
+                        url() + "/keys")));
     }
 
     void answer(String path, int status, String body) {

@@ -1,5 +1,9 @@
 package dev.podbroker.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.certs.Pems;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.crds.BrokerAppConfig;
@@ -15,20 +19,20 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfiguration;
-import io.fabric8.kubernetes.api.model.storage.StorageClass;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
-import java.security.cert.X509Certificate;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.NonDeletingOperation;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,15 +46,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** A sound installation of the chart on a bare API server, and the faults that a test puts into it. */
 final class Ward implements AutoCloseable {
     static final String NAMESPACE = "apps";
     static final TestCa.Issued CERTIFICATE = lasting(Duration.ofDays(6), "localhost", "*.sessions.test");
-    static final List<X509Certificate> AUTHORITY = Pems.certificates(CERTIFICATE.chain()).subList(1, 2);
+    static final List<X509Certificate> AUTHORITY =
+            Pems.certificates(CERTIFICATE.chain()).subList(1, 2);
 
     private static final String SURROUNDINGS = """
             ---
@@ -120,12 +122,14 @@ final class Ward implements AutoCloseable {
         checks.forEach(skipped::remove);
         List<String> found = new ArrayList<>();
         new Doctor(client, new Outside(this::resolve, authorities), Clock.systemUTC())
-                .examine(new Doctor.Request(NAMESPACE, flags, skipped, "pod-broker-gateway", "pod-broker-controller"), (check, diagnosis) -> {
-                    if (diagnosis.level().compareTo(Diagnosis.Level.WARNING) >= 0) {
-                        assertThat(diagnosis.remedy()).isNotBlank();
-                        found.add(diagnosis.level() + " " + diagnosis.finding() + " -> " + diagnosis.remedy());
-                    }
-                });
+                .examine(
+                        new Doctor.Request(NAMESPACE, flags, skipped, "pod-broker-gateway", "pod-broker-controller"),
+                        (check, diagnosis) -> {
+                            if (diagnosis.level().compareTo(Diagnosis.Level.WARNING) >= 0) {
+                                assertThat(diagnosis.remedy()).isNotBlank();
+                                found.add(diagnosis.level() + " " + diagnosis.finding() + " -> " + diagnosis.remedy());
+                            }
+                        });
         return found;
     }
 
@@ -158,8 +162,11 @@ final class Ward implements AutoCloseable {
     }
 
     void injectBundle(String pem) {
-        edit("ValidatingWebhookConfiguration", NAMESPACE + "-pod-broker", "[{'op': 'add', 'path': '/webhooks/0/clientConfig/caBundle', 'value': '"
-                + Base64.getEncoder().encodeToString(pem.getBytes(UTF_8)) + "'}]");
+        edit(
+                "ValidatingWebhookConfiguration",
+                NAMESPACE + "-pod-broker",
+                "[{'op': 'add', 'path': '/webhooks/0/clientConfig/caBundle', 'value': '"
+                        + Base64.getEncoder().encodeToString(pem.getBytes(UTF_8)) + "'}]");
     }
 
     @Override
@@ -181,14 +188,24 @@ final class Ward implements AutoCloseable {
         return objects(kind).withName(name);
     }
 
-    private NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>> objects(String kind) {
+    private NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>> objects(
+            String kind) {
         Class<? extends HasMetadata> type = Stream.<Class<? extends HasMetadata>>of(
-                        Node.class, Secret.class, ConfigMap.class, ServiceAccount.class, StorageClass.class, BrokerAppConfig.class,
-                        ValidatingWebhookConfiguration.class, CustomResourceDefinition.class, ClusterRoleBinding.class)
+                        Node.class,
+                        Secret.class,
+                        ConfigMap.class,
+                        ServiceAccount.class,
+                        StorageClass.class,
+                        BrokerAppConfig.class,
+                        ValidatingWebhookConfiguration.class,
+                        CustomResourceDefinition.class,
+                        ClusterRoleBinding.class)
                 .filter(each -> each.getSimpleName().equals(kind))
                 .findFirst()
                 .orElseThrow();
-        return api.admin().genericKubernetesResources(ResourceDefinitionContext.fromResourceType(type)).inNamespace(NAMESPACE);
+        return api.admin()
+                .genericKubernetesResources(ResourceDefinitionContext.fromResourceType(type))
+                .inNamespace(NAMESPACE);
     }
 
     private List<InetAddress> resolve(String name) throws UnknownHostException {
@@ -202,11 +219,16 @@ final class Ward implements AutoCloseable {
     /** With every option that adds rights, so that the doctor's list is held against the chart's. */
     private String chart() throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
-                Prerequisites.program("helm").toString(), "template", "broker",
+                Prerequisites.program("helm").toString(),
+                "template",
+                "broker",
                 Prerequisites.checkout().resolve("infra/helm/pod-broker").toString(),
-                "--namespace=" + NAMESPACE, "--kube-version=1.34.0",
-                "--set=url=" + front.url() + ",sessionDomain=sessions.test,admins={ada@example.com},tls.secrets={pod-broker-tls}",
-                "--set=auth.mode=oidc,auth.oidc.clientId=broker,auth.oidc.existingSecret=pod-broker-oidc,auth.oidc.issuer=" + front.url(),
+                "--namespace=" + NAMESPACE,
+                "--kube-version=1.34.0",
+                "--set=url=" + front.url()
+                        + ",sessionDomain=sessions.test,admins={ada@example.com},tls.secrets={pod-broker-tls}",
+                "--set=auth.mode=oidc,auth.oidc.clientId=broker,auth.oidc.existingSecret=pod-broker-oidc,auth.oidc.issuer="
+                        + front.url(),
                 "--set=metrics.tls=true,selkies.enabled=true,serviceCa.sessionNamespaces=true",
                 "--set=settings.routes.gateway.name=front,settings.routes.issuer.name=issuer"));
         Stream.of("settings", "rbac-gateway", "rbac-controller", "rbac-bundles", "deployments", "webhook")

@@ -1,5 +1,8 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.settings.ShutdownSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,8 +13,6 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 class DrainTest {
     private static final ShutdownSettings LONG_GRACE = new ShutdownSettings(Duration.ZERO, Porch.LONG);
@@ -27,9 +28,11 @@ class DrainTest {
     void open() throws IOException {
         session = rig.run();
         Target target = Porch.target(rig, session, session.instance().address());
-        porch = new Porch(rig, request -> request.uri().startsWith("/app") || request.uri().equals("/ws")
-                ? Porch.relay(target, request, Permit.ALWAYS, null)
-                : new Decision.Pass(Porch.OWN));
+        porch = new Porch(
+                rig,
+                request -> request.uri().startsWith("/app") || request.uri().equals("/ws")
+                        ? Porch.relay(target, request, Permit.ALWAYS, null)
+                        : new Decision.Pass(Porch.OWN));
         drain = porch.reception().drain();
     }
 
@@ -111,7 +114,10 @@ class DrainTest {
 
         assertThat(traffic.bytesToApps()).isEqualTo(3 + 6 + 2);
         assertThat(traffic.bytesToClients()).isEqualTo(5 + 2 + 4);
-        assertThat(traffic.replies()).containsEntry("1xx", 1L).containsEntry("2xx", 1L).containsEntry("5xx", 0L);
+        assertThat(traffic.replies())
+                .containsEntry("1xx", 1L)
+                .containsEntry("2xx", 1L)
+                .containsEntry("5xx", 0L);
         assertThat(traffic.errors()).containsEntry("AppClosedConnection", 1L).containsEntry("AppTimedOut", 0L);
         assertThat(traffic.openWebSockets()).isOne();
         stream.client().close();

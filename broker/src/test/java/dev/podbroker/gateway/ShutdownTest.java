@@ -1,15 +1,17 @@
 package dev.podbroker.gateway;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ShutdownTest {
     @RegisterExtension
-    static final Rig rig = new Rig("--broker.auth=header", "--broker.routing=path", "--broker.shutdown.stream-grace=300ms");
+    static final Rig rig =
+            new Rig("--broker.auth=header", "--broker.routing=path", "--broker.shutdown.stream-grace=300ms");
 
     @Test
     void aStreamThatOutlastsTheGraceIsToldToComeBack() throws IOException {

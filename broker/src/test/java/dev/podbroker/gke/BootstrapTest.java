@@ -1,10 +1,11 @@
 package dev.podbroker.gke;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class BootstrapTest {
@@ -44,7 +45,8 @@ class BootstrapTest {
         String account = file.path("serviceAccount").asString().replaceFirst(".*/", "");
         String bucket = file.path("logsBucket").asString().replace("/logs", "");
         assertThat(build.calls())
-                .anyMatch(call -> call.startsWith("gcloud iam service-accounts create " + account.split("@", 2)[0] + " "))
+                .anyMatch(
+                        call -> call.startsWith("gcloud iam service-accounts create " + account.split("@", 2)[0] + " "))
                 .anyMatch(call -> call.contains("buckets create " + bucket.replace("${PROJECT_ID}", BuildFile.PROJECT)))
                 .filteredOn(call -> call.contains("add-iam-policy-binding"))
                 .isNotEmpty()
@@ -73,6 +75,7 @@ class BootstrapTest {
     void aStrangersBucketIsNotUsedForTheState() {
         build.google("*) ;;");
 
-        assertThat(build.bootstrap("").complaint()).contains("demo-project-pod-broker-state belongs to another project");
+        assertThat(build.bootstrap("").complaint())
+                .contains("demo-project-pod-broker-state belongs to another project");
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.gke;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.testing.Prerequisites;
 import java.io.File;
 import java.io.IOException;
@@ -10,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** Runs the steps of cloudbuild.yaml on this machine, with scripts in the place of whatever would call Google. */

@@ -1,5 +1,7 @@
 package dev.podbroker.gke;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
@@ -20,7 +22,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -32,8 +33,8 @@ public record BuildFile(JsonNode tree) {
 
     private static final Map<String, String> BUILT_IN = Map.of("PROJECT_ID", PROJECT, "BUILD_ID", "build-1");
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$|\\$\\{?([A-Z_][A-Z0-9_]*)}?");
-    private static final Set<String> KEYS = Set.of(
-            "steps", "substitutions", "options", "images", "serviceAccount", "logsBucket", "timeout", "tags");
+    private static final Set<String> KEYS =
+            Set.of("steps", "substitutions", "options", "images", "serviceAccount", "logsBucket", "timeout", "tags");
 
     public static BuildFile read(String path) {
         try {
@@ -69,7 +70,9 @@ public record BuildFile(JsonNode tree) {
             String[] pair = entry.asString().split("=", 2);
             environment.put(
                     pair[0],
-                    REFERENCE.matcher(pair[1]).replaceAll(match -> Matcher.quoteReplacement(values.get(match.group(1)))));
+                    REFERENCE
+                            .matcher(pair[1])
+                            .replaceAll(match -> Matcher.quoteReplacement(values.get(match.group(1)))));
         }
         return environment;
     }
@@ -77,7 +80,9 @@ public record BuildFile(JsonNode tree) {
     /** What the service would refuse, though the schema does not. */
     List<String> faults() {
         List<String> faults = new ArrayList<>();
-        tree.propertyNames().stream().filter(key -> !KEYS.contains(key)).forEach(key -> faults.add("unknown key " + key));
+        tree.propertyNames().stream()
+                .filter(key -> !KEYS.contains(key))
+                .forEach(key -> faults.add("unknown key " + key));
 
         Collection<String> defined = tree.path("substitutions").propertyNames();
         Set<String> used = references();
@@ -102,7 +107,8 @@ public record BuildFile(JsonNode tree) {
             }
         }
 
-        boolean noBucket = Set.of("CLOUD_LOGGING_ONLY", "NONE").contains(tree.at("/options/logging").asString(""));
+        boolean noBucket = Set.of("CLOUD_LOGGING_ONLY", "NONE")
+                .contains(tree.at("/options/logging").asString(""));
         if (tree.has("serviceAccount") && noBucket == tree.has("logsBucket")) {
             faults.add("an account needs one place for its log");
         }

@@ -1,13 +1,14 @@
 package dev.podbroker.gke;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.testing.Prerequisites;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BuildFilesTest {
     @Test
@@ -72,8 +73,8 @@ class BuildFilesTest {
     void everyStepButTheToolsRunsAScriptOfTheCheckout() {
         assertThat(BuildFile.read(BuildFile.MAIN).steps())
                 .filteredOn(step -> !step.path("id").asString().equals("tools"))
-                .allSatisfy(step -> assertThat(
-                                Prerequisites.checkout().resolve(step.at("/args/0").asString()))
+                .allSatisfy(step -> assertThat(Prerequisites.checkout()
+                                .resolve(step.at("/args/0").asString()))
                         .isRegularFile()
                         .isExecutable());
     }

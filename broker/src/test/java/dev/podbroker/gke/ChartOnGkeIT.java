@@ -1,5 +1,8 @@
 package dev.podbroker.gke;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.gateway.Patience;
 import dev.podbroker.settings.OidcSettings;
@@ -25,8 +28,6 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.io.ByteArrayResource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** The chart with Terraform's values, as an API server with GKE's CRDs takes it. */
@@ -65,7 +66,11 @@ class ChartOnGkeIT {
                 "--kube-version=1.34.0",
                 "--values=-"));
         command.addAll(List.of(flags));
-        return Program.run(folder, Map.of(), Terraform.get().scenario(scenario).output("helm_values").toString(), command);
+        return Program.run(
+                folder,
+                Map.of(),
+                Terraform.get().scenario(scenario).output("helm_values").toString(),
+                command);
     }
 
     private static Stream<JsonNode> objects(String scenario, String kind) {
@@ -99,7 +104,12 @@ class ChartOnGkeIT {
     }
 
     private static String nameOf(String scenario, String resource) {
-        return Terraform.get().scenario(scenario).resources(resource).get(0).path("name").asString();
+        return Terraform.get()
+                .scenario(scenario)
+                .resources(resource)
+                .get(0)
+                .path("name")
+                .asString();
     }
 
     private static Binder settings(String scenario) throws IOException {
@@ -118,14 +128,20 @@ class ChartOnGkeIT {
 
         assertThat(gateway.at("/spec/addresses/0/value").asString())
                 .isEqualTo(nameOf(scenario, "google_compute_global_address."));
-        assertThat(gateway.at("/metadata/annotations/networking.gke.io~1certmap").asString())
+        assertThat(gateway.at("/metadata/annotations/networking.gke.io~1certmap")
+                        .asString())
                 .isEqualTo(nameOf(scenario, "google_certificate_manager_certificate_map."));
         assertThat(policy(scenario, "GCPGatewayPolicy").path("sslPolicy").asString())
                 .isEqualTo(nameOf(scenario, "google_compute_ssl_policy."));
         assertThat(route.path("hostnames").valueStream().map(JsonNode::asString))
                 .isNotEmpty()
-                .isSubsetOf(Terraform.get().scenario(scenario).output("certificates").propertyNames());
-        assertThat(object(scenario, "HTTPRoute", "pod-broker-redirect").findValue("scheme").asString())
+                .isSubsetOf(Terraform.get()
+                        .scenario(scenario)
+                        .output("certificates")
+                        .propertyNames());
+        assertThat(object(scenario, "HTTPRoute", "pod-broker-redirect")
+                        .findValue("scheme")
+                        .asString())
                 .isEqualTo("https");
         // GKE refuses both.
         assertThat(gateway.path("spec").findValue("tls")).isNull();
@@ -142,9 +158,11 @@ class ChartOnGkeIT {
         assertThat(Patience.USUAL.nextRequest())
                 .as("Google reuses an idle connection for 600 s")
                 .isGreaterThan(Duration.ofSeconds(600));
-        assertThat(Duration.ofSeconds(backend.path("timeoutSec").asLong())).isGreaterThan(Patience.USUAL.silentExchange());
+        assertThat(Duration.ofSeconds(backend.path("timeoutSec").asLong()))
+                .isGreaterThan(Patience.USUAL.silentExchange());
         assertThat(values.at("/shutdown/delaySeconds").asInt())
-                .isGreaterThan(check.path("checkIntervalSec").asInt() * check.path("unhealthyThreshold").asInt());
+                .isGreaterThan(check.path("checkIntervalSec").asInt()
+                        * check.path("unhealthyThreshold").asInt());
         assertThat(backend.at("/connectionDraining/drainingTimeoutSec").asInt())
                 .isStrictlyBetween(
                         values.at("/shutdown/delaySeconds").asInt(),
@@ -159,14 +177,20 @@ class ChartOnGkeIT {
         JsonNode rule = object("iap", "NetworkPolicy", "pod-broker-gateway").at("/spec/ingress/0");
 
         assertThat(rule.findValuesAsString("cidr")).containsExactly("35.191.0.0/16", "130.211.0.0/22");
-        assertThat(settings("iap").bind("broker.network.trusted-proxies", String[].class).get())
+        assertThat(settings("iap")
+                        .bind("broker.network.trusted-proxies", String[].class)
+                        .get())
                 .containsExactly("35.191.0.0/16", "130.211.0.0/22", "203.0.113.10");
     }
 
     @Test
     void withNoDomainSessionsAreRoutedByPath() throws IOException {
-        assertThat(settings("no_domain").bind("broker.session-domain", String.class).isBound()).isFalse();
-        assertThat(settings("iap").bind("broker.session-domain", String.class).get()).isEqualTo("apps.example.com");
+        assertThat(settings("no_domain")
+                        .bind("broker.session-domain", String.class)
+                        .isBound())
+                .isFalse();
+        assertThat(settings("iap").bind("broker.session-domain", String.class).get())
+                .isEqualTo("apps.example.com");
     }
 
     @Test
@@ -197,9 +221,12 @@ class ChartOnGkeIT {
         assertThat(objects("gpu_and_turn", "Service")
                         .map(service -> service.path("spec"))
                         .filter(spec -> spec.path("type").asString().equals("LoadBalancer"))
-                        .map(spec -> spec.path("loadBalancerIP").asString() + " " + spec.findValuesAsString("protocol")))
+                        .map(spec ->
+                                spec.path("loadBalancerIP").asString() + " " + spec.findValuesAsString("protocol")))
                 .containsExactlyInAnyOrder("203.0.113.20 [UDP]", "203.0.113.20 [TCP]");
-        assertThat(settings("gpu_and_turn").bind("broker.turn.urls", String[].class).get())
+        assertThat(settings("gpu_and_turn")
+                        .bind("broker.turn.urls", String[].class)
+                        .get())
                 .containsExactly("turn:203.0.113.20:3478?transport=udp", "turn:203.0.113.20:3478?transport=tcp");
     }
 }

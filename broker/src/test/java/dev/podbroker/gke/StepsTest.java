@@ -1,5 +1,7 @@
 package dev.podbroker.gke;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** The steps that need no cluster. */
@@ -77,7 +78,8 @@ class StepsTest {
                 "_TEST=no"
             })
     void aBadSubstitutionIsNamedBeforeAnythingIsCalled(String substitution) {
-        assertThat(build.check(substitution).complaint()).startsWith("error: " + substitution.split("=", 2)[0]);
+        assertThat(build.check(substitution).complaint())
+                .startsWith("error: " + substitution.split("=", 2)[0]);
         assertThat(build.calls()).isEmpty();
     }
 
@@ -165,7 +167,8 @@ class StepsTest {
     @Test
     void aDestroyInAnotherRegionIsRefused() {
         build.google("\"container clusters list\"*) ;;");
-        build.check("_ACTION=destroy", "_CONFIRM=demo-project", "_REGION=us-east1").orFail();
+        build.check("_ACTION=destroy", "_CONFIRM=demo-project", "_REGION=us-east1")
+                .orFail();
 
         assertThat(build.step("destroy").complaint()).contains("the cluster is in europe-west4");
         assertThat(terraformCommands()).doesNotContain("destroy");
@@ -199,7 +202,9 @@ class StepsTest {
         build.check().orFail();
 
         assertThat(build.step("finish").orFail()).endsWith("The launcher is at https://apps.example.com\n");
-        assertThat(build.calls()).filteredOn(call -> call.contains("describe sessions")).hasSize(3);
+        assertThat(build.calls())
+                .filteredOn(call -> call.contains("describe sessions"))
+                .hasSize(3);
     }
 
     @Test
@@ -208,7 +213,8 @@ class StepsTest {
         build.check().orFail();
 
         build.google("*\"describe launcher\"*) echo ACTIVE ;; *describe*) echo PROVISIONING ;;");
-        assertThat(build.step("finish").orFail()).contains("203.0.113.10", "no certificate yet for: *.apps.example.com\n");
+        assertThat(build.step("finish").orFail())
+                .contains("203.0.113.10", "no certificate yet for: *.apps.example.com\n");
 
         build.google("*describe*) echo FAILED ;;");
         assertThat(build.step("finish").complaint()).contains("no certificate was issued for apps.example.com");

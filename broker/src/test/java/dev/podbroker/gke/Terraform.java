@@ -1,5 +1,7 @@
 package dev.podbroker.gke;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
@@ -14,7 +16,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** A copy of infra/terraform, with the Google provider from a mirror on disk. It is only ever run mocked. */
@@ -57,18 +58,22 @@ public final class Terraform {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileSystemUtils.deleteRecursively(folder.toFile())));
         Path mirror = folder.resolve("mirror");
         Files.writeString(
-                folder.resolve("cli.tfrc"), "provider_installation {\nfilesystem_mirror { path = \"" + mirror + "\" }\n}\n");
+                folder.resolve("cli.tfrc"),
+                "provider_installation {\nfilesystem_mirror { path = \"" + mirror + "\" }\n}\n");
 
         // A mirror's folders are named for a registry, and this program's default one need not be the package's.
         Files.copy(SOURCE.resolve("versions.tf"), folder.resolve("versions.tf"));
-        Matcher address = Pattern.compile("provider\\[(.+)]").matcher(run("providers").orFail());
+        Matcher address =
+                Pattern.compile("provider\\[(.+)]").matcher(run("providers").orFail());
         assertThat(address.find()).isTrue();
-        Path link = mirror.resolve(address.group(1)).resolve(provider.getParent().getFileName());
+        Path link =
+                mirror.resolve(address.group(1)).resolve(provider.getParent().getFileName());
         Files.createSymbolicLink(Files.createDirectories(link).resolve(provider.getFileName()), provider);
 
         // Not a checkout's own site.auto.tfvars, which would change what the tests see.
         try (Stream<Path> files = Files.list(SOURCE)) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".tf")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".tf")).toList()) {
                 Files.copy(file, folder.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
             }
         }
@@ -95,7 +100,8 @@ public final class Terraform {
                     .lines()
                     .map(line -> Json.parse(line, JsonNode.class))
                     .toList();
-            assertThat(part(events, "test_summary").map(summary -> summary.path("status").asString()))
+            assertThat(part(events, "test_summary")
+                            .map(summary -> summary.path("status").asString()))
                     .as("%s", part(events, "diagnostic").toList())
                     .containsExactly("pass");
             return new Scenario(part(events, "test_state")

@@ -1,5 +1,7 @@
 package dev.podbroker.gke;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TerraformIT {
     private final Terraform terraform = Terraform.get();
@@ -26,8 +27,11 @@ class TerraformIT {
 
     @Test
     void isFormattedAndValid() {
-        assertThat(terraform.run("fmt", "-check", "-diff", ".", "tests").orFail()).isEmpty();
-        assertThat(terraform.run("validate").orFail()).contains("The configuration is valid").doesNotContain("Warning");
+        assertThat(terraform.run("fmt", "-check", "-diff", ".", "tests").orFail())
+                .isEmpty();
+        assertThat(terraform.run("validate").orFail())
+                .contains("The configuration is valid")
+                .doesNotContain("Warning");
     }
 
     @ParameterizedTest
@@ -35,7 +39,8 @@ class TerraformIT {
     void passesItsTestsAndHoldsNoSecret(String name) {
         Terraform.Scenario scenario = terraform.scenario(name);
 
-        assertThat(scenario.outputs()).noneMatch(output -> output.path("sensitive").asBoolean());
+        assertThat(scenario.outputs())
+                .noneMatch(output -> output.path("sensitive").asBoolean());
         assertThat(scenario.resources("google_secret_manager")).isEmpty();
         assertThat(scenario.resources("google_service_account_key")).isEmpty();
     }

@@ -1,13 +1,14 @@
 package dev.podbroker.install;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -43,7 +44,9 @@ class BackupIT {
         List<ObjectNode> saved;
         try (BareApiServer old = BareApiServer.start()) {
             Backup backup = new Backup(old.admin());
-            assertThatThrownBy(() -> backup.read("ours")).isInstanceOf(SettingsException.class).hasMessageContaining("no namespace ours");
+            assertThatThrownBy(() -> backup.read("ours"))
+                    .isInstanceOf(SettingsException.class)
+                    .hasMessageContaining("no namespace ours");
             assertThatThrownBy(() -> backup.read("default")).hasMessageContaining("has `podbroker install` been run?");
             old.install("ours");
             old.apply("ours", STORED);
@@ -57,10 +60,24 @@ class BackupIT {
 
         try (BareApiServer empty = BareApiServer.start()) {
             empty.install("ours");
-            empty.kubectl(Json.text(Map.of("apiVersion", "v1", "kind", "List", "items", saved)), "apply", "--server-side", "-f", "-");
+            empty.kubectl(
+                    Json.text(Map.of("apiVersion", "v1", "kind", "List", "items", saved)),
+                    "apply",
+                    "--server-side",
+                    "-f",
+                    "-");
 
             assertThat(new Backup(empty.admin()).read("ours")).isEqualTo(saved);
-            assertThat(empty.kubectl("", "get", "-n", "ours", "cm/roster", "bac/web", "brokeruser/ada", "-o", "jsonpath={..names}{..x}{..id}"))
+            assertThat(empty.kubectl(
+                            "",
+                            "get",
+                            "-n",
+                            "ours",
+                            "cm/roster",
+                            "bac/web",
+                            "brokeruser/ada",
+                            "-o",
+                            "jsonpath={..names}{..x}{..id}"))
                     .isEqualTo("zoë\n010\n[1,\"1\"]0123456789");
         }
     }

@@ -1,5 +1,9 @@
 package dev.podbroker.install;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.sun.net.httpserver.HttpServer;
 import dev.podbroker.store.Digests;
 import java.io.IOException;
@@ -16,9 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class CertManagerManifestTest {
     private static final Version PINNED = new Version(1, 21, 1);
@@ -56,7 +57,9 @@ class CertManagerManifestTest {
         List<Item> items = new CertManagerManifest("the.yaml", PINNED, "mirror.example")
                 .parse(SOUND.replace("controller:v1.21.1", "controller:v1.21.1" + digest));
 
-        assertThat(items.stream().map(item -> item.at("/spec/template/spec/containers/0/image").asString("")))
+        assertThat(items.stream()
+                        .map(item -> item.at("/spec/template/spec/containers/0/image")
+                                .asString("")))
                 .contains("mirror.example/cert-manager-controller:v1.21.1" + digest);
     }
 

@@ -1,5 +1,11 @@
 package dev.podbroker.install;
 
+import static dev.podbroker.install.InstallRig.NAMESPACE;
+import static dev.podbroker.install.SmallCertManager.CERTIFICATES;
+import static dev.podbroker.install.SmallCertManager.manifest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.install.Installer.Request;
 import dev.podbroker.install.Items.Mode;
 import dev.podbroker.testing.SharedData;
@@ -20,11 +26,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.install.InstallRig.NAMESPACE;
-import static dev.podbroker.install.SmallCertManager.CERTIFICATES;
-import static dev.podbroker.install.SmallCertManager.manifest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Each decision about cert-manager, on a real API server. No test downloads from anywhere but loopback. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -55,7 +56,9 @@ class CertManagerTest {
         pods.close();
         rig.remove(
                 item -> item.name().contains("cert-manager"),
-                Kind.OF_CERT_MANAGER.stream().filter(kind -> !kind.equals(Kind.NAMESPACE)).toList());
+                Kind.OF_CERT_MANAGER.stream()
+                        .filter(kind -> !kind.equals(Kind.NAMESPACE))
+                        .toList());
     }
 
     @AfterAll
@@ -67,22 +70,27 @@ class CertManagerTest {
 
     @Test
     void anAbsentOneIsInstalledCrdsFirstAndProvedAgainstTheRealSchemas() throws IOException {
-        String text = SmallCertManager.workload("1.21.1").replace("namespace: cert-manager", "namespace: fresh")
+        String text = SmallCertManager.workload("1.21.1")
+                        .replace("namespace: cert-manager", "namespace: fresh")
                         .replace("Namespace, metadata: {name: cert-manager", "Namespace, metadata: {name: fresh")
                 + Files.readString(SharedData.of("crds/cert-manager/cert-manager.io_certificates.yaml"))
                 + Files.readString(SharedData.of("crds/cert-manager/cert-manager.io_issuers.yaml"));
 
         install("1.21.1", new CertManagerOptions(file(text), "mirror.example:5000/jetstack", GENEROUS), false);
 
-        assertThat(rig.report).containsSubsequence(
-                "cert-manager is absent, and 1.21.1 is to be installed",
-                "Applied the CRD " + CERTIFICATES,
-                "Applied the Namespace fresh",
-                "Applied the ClusterRole cert-manager-reader",
-                "Applied the ClusterRoleBinding cert-manager",
-                "Applied the Deployment fresh/cert-manager",
-                PROVED);
-        assertThat(rig.find(Kind.DEPLOYMENT, "fresh", "cert-manager").orElseThrow().at("/spec").toString())
+        assertThat(rig.report)
+                .containsSubsequence(
+                        "cert-manager is absent, and 1.21.1 is to be installed",
+                        "Applied the CRD " + CERTIFICATES,
+                        "Applied the Namespace fresh",
+                        "Applied the ClusterRole cert-manager-reader",
+                        "Applied the ClusterRoleBinding cert-manager",
+                        "Applied the Deployment fresh/cert-manager",
+                        PROVED);
+        assertThat(rig.find(Kind.DEPLOYMENT, "fresh", "cert-manager")
+                        .orElseThrow()
+                        .at("/spec")
+                        .toString())
                 .contains("\"mirror.example:5000/jetstack/cert-manager-controller:v1.21.1\"")
                 .contains("=mirror.example:5000/jetstack/cert-manager-acmesolver:v1.21.1")
                 .doesNotContain("quay.io");
@@ -96,9 +104,10 @@ class CertManagerTest {
 
         install("1.21.1", options(manifest("1.21.1")), true);
 
-        assertThat(rig.report).contains(
-                "Would apply the Deployment cert-manager/cert-manager",
-                "Would prove cert-manager by having it issue a certificate");
+        assertThat(rig.report)
+                .contains(
+                        "Would apply the Deployment cert-manager/cert-manager",
+                        "Would prove cert-manager by having it issue a certificate");
         assertThat(rig.everything()).isEqualTo(before);
     }
 
@@ -114,14 +123,15 @@ class CertManagerTest {
 
         install("1.21.1", next, false);
 
-        assertThat(rig.report).containsSubsequence(
-                "cert-manager 1.19.0 is to be upgraded to 1.21.1",
-                "Warning: this skips a minor release of cert-manager; read the upgrade notes of each",
-                "Applied the CRD " + CERTIFICATES,
-                "Replaced the ClusterRoleBinding cert-manager",
-                "Applied the Deployment cert-manager/cert-manager",
-                "Deleted the ClusterRole cert-manager-reader",
-                PROVED);
+        assertThat(rig.report)
+                .containsSubsequence(
+                        "cert-manager 1.19.0 is to be upgraded to 1.21.1",
+                        "Warning: this skips a minor release of cert-manager; read the upgrade notes of each",
+                        "Applied the CRD " + CERTIFICATES,
+                        "Replaced the ClusterRoleBinding cert-manager",
+                        "Applied the Deployment cert-manager/cert-manager",
+                        "Deleted the ClusterRole cert-manager-reader",
+                        PROVED);
         assertThat(image()).endsWith(":v1.21.1");
         assertThat(rig.everything()).noneMatch(line -> line.contains("cert-manager-reader"));
         assertThat(rig.find(Kind.CRD, null, "retirees.cert-manager.io")).isPresent();
@@ -130,8 +140,11 @@ class CertManagerTest {
 
     @Test
     void anUpgradeMigratesBeforeItRetiresAVersion() {
-        String both = "storage: false\n      schema: {openAPIV3Schema: {type: object}}\n    - name: v1\n      served: true\n      storage: true";
-        install("1.20.0", manifest("1.20.0").replace("- name: v1\n", "- name: v1beta1\n").replace("storage: true", both));
+        String both =
+                "storage: false\n      schema: {openAPIV3Schema: {type: object}}\n    - name: v1\n      served: true\n      storage: true";
+        install(
+                "1.20.0",
+                manifest("1.20.0").replace("- name: v1\n", "- name: v1beta1\n").replace("storage: true", both));
         rig.admin.patchStatus(
                 Item.named(Kind.CRD, null, CERTIFICATES),
                 Map.of("status", Map.of("storedVersions", List.of("v1beta1", "v1"))),
@@ -142,10 +155,11 @@ class CertManagerTest {
 
         install("1.21.1", manifest("1.21.1"));
 
-        assertThat(rig.report).containsSubsequence(
-                "Migrated the objects of the CRD " + CERTIFICATES + " from v1beta1 to v1",
-                "Applied the CRD " + CERTIFICATES,
-                PROVED);
+        assertThat(rig.report)
+                .containsSubsequence(
+                        "Migrated the objects of the CRD " + CERTIFICATES + " from v1beta1 to v1",
+                        "Applied the CRD " + CERTIFICATES,
+                        PROVED);
     }
 
     @Test
@@ -157,15 +171,18 @@ class CertManagerTest {
         assertThat(rig.report).containsSubsequence("cert-manager 1.21.1 is up to date", PROVED);
 
         install("1.21.1", new CertManagerOptions(null, null, GENEROUS), false);
-        assertThat(rig.report).anyMatch(line -> line.contains("stays as it is, unchecked: cannot download")).contains(PROVED);
+        assertThat(rig.report)
+                .anyMatch(line -> line.contains("stays as it is, unchecked: cannot download"))
+                .contains(PROVED);
         assertThat(rig.everything()).isEqualTo(before);
 
         rig.remove(item -> true, List.of(Kind.DEPLOYMENT));
         install("1.21.1", manifest("1.21.1"));
-        assertThat(rig.report).containsSequence(
-                "cert-manager 1.21.1 differs from its manifest, and is to be mended",
-                "Applied the Deployment cert-manager/cert-manager",
-                "Waited for cert-manager's pods");
+        assertThat(rig.report)
+                .containsSequence(
+                        "cert-manager 1.21.1 differs from its manifest, and is to be mended",
+                        "Applied the Deployment cert-manager/cert-manager",
+                        "Waited for cert-manager's pods");
     }
 
     @Test
@@ -205,7 +222,8 @@ class CertManagerTest {
     void aStrangersObjectIsNeverTakenOver() {
         theirs("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: cert-manager-reader}}");
 
-        rig.assertRefused(() -> install("1.21.1", manifest("1.21.1")), "the ClusterRole cert-manager-reader is someone else's");
+        rig.assertRefused(
+                () -> install("1.21.1", manifest("1.21.1")), "the ClusterRole cert-manager-reader is someone else's");
     }
 
     @Test
@@ -227,11 +245,13 @@ class CertManagerTest {
         pods.rollsOut = false;
         pods.issues = false;
         assertThatThrownBy(() -> install("1.21.1", hasty, false))
-                .hasMessageContainingAll("the Deployment cert-manager/cert-manager are not ready", "safe to run this again");
+                .hasMessageContainingAll(
+                        "the Deployment cert-manager/cert-manager are not ready", "safe to run this again");
 
         pods.rollsOut = true;
         InstallRig.eventually().until(() -> deployment().at("/status/replicas").asInt(0) == 1);
-        assertThatThrownBy(() -> install("1.21.1", hasty, false)).hasMessageContaining("issued no certificate within 1 s");
+        assertThatThrownBy(() -> install("1.21.1", hasty, false))
+                .hasMessageContaining("issued no certificate within 1 s");
         assertProbeIsGone();
     }
 
@@ -245,7 +265,8 @@ class CertManagerTest {
     }
 
     private void assertProbeIsGone() {
-        assertThat(Stream.of(Kind.CERTIFICATE, Kind.ISSUER, Kind.SECRET)).allMatch(kind -> rig.admin.list(kind, Map.of()).isEmpty());
+        assertThat(Stream.of(Kind.CERTIFICATE, Kind.ISSUER, Kind.SECRET))
+                .allMatch(kind -> rig.admin.list(kind, Map.of()).isEmpty());
     }
 
     private void theirs(String manifest) {

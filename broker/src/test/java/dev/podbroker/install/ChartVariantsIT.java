@@ -1,6 +1,8 @@
 package dev.podbroker.install;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
@@ -9,6 +11,7 @@ import dev.podbroker.testing.SharedData;
 import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -32,8 +35,6 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.ByteArrayResource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** What the chart renders, as a real API server and the broker's own settings judge it. */
@@ -69,8 +70,7 @@ class ChartVariantsIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{}",
-        """
+    @ValueSource(strings = {"{}", """
         url: https://apps.example.com
         sessionDomain: sessions.example.com
         aliases: [launcher.example.com]
@@ -79,15 +79,13 @@ class ChartVariantsIT {
         exposure: {type: gateway, gateway: {className: eg, tlsSecrets: [wildcard], issuer: {name: acme}}}
         gateway: {autoscaling: {enabled: true}, nodeSelector: {pool: system}, tolerations: [{operator: Exists}]}
         certManager: {install: true, registry: mirror.example.com/jetstack, manifestConfigMap: cert-manager}
-        settings: {limits: {per-user: 3, total: 2000000}}""",
-        """
+        settings: {limits: {per-user: 3, total: 2000000}}""", """
         url: http://apps.example.com
         auth: {mode: iap, iap: {audience: [/projects/1/global/backendServices/2]}}
         exposure: {type: gateway, gateway: {create: false, name: shared, namespace: edge, section: web}}
         selkies: {enabled: true, istioAlias: true}
         serviceCa: {sessionNamespaces: true}
-        metrics: {tls: true, dashboard: {enabled: true}}""",
-        """
+        metrics: {tls: true, dashboard: {enabled: true}}""", """
         url: https://apps.example.com
         sessionDomain: sessions.example.com
         auth: {mode: header, header: {existingSecret: pod-broker-proxy}}
@@ -96,8 +94,7 @@ class ChartVariantsIT {
         image: {pullSecrets: [registry]}
         networkPolicy: {from: [{namespaceSelector: {}}], egress: [{ports: [{port: 443}]}]}
         serviceCa: {provider: openshift}
-        tls: {profile: {openshift: true}}""",
-        """
+        tls: {profile: {openshift: true}}""", """
         url: https://apps.example.com
         exposure: {service: {type: LoadBalancer, loadBalancerSourceRanges: [192.0.2.0/24]}}
         trustedProxies: [192.0.2.0/24]
@@ -107,8 +104,7 @@ class ChartVariantsIT {
         turn: {urls: ["turn:turn.example.com:3478"], existingSecret: pod-broker-turn, coturn: {enabled: true}}
         extraEnv: [{name: TZ, value: UTC}]
         extraVolumes: [{name: more, emptyDir: {}}]
-        extraVolumeMounts: [{name: more, mountPath: /more}]""",
-        """
+        extraVolumeMounts: [{name: more, mountPath: /more}]""", """
         webhook: {enabled: false}
         serviceCa: {provider: none}
         installJob: {enabled: false}
@@ -133,7 +129,8 @@ class ChartVariantsIT {
         String manifests = rendered("image: {repository: example.com/broker, tag: old, digest: '" + DIGEST + "'}");
 
         assertThat(objects(manifests, "Deployment", "Job"))
-                .map(workload -> workload.at("/spec/template/spec/containers/0/image").asString())
+                .map(workload ->
+                        workload.at("/spec/template/spec/containers/0/image").asString())
                 .hasSize(3)
                 .containsOnly("example.com/broker@" + DIGEST);
     }
@@ -145,7 +142,8 @@ class ChartVariantsIT {
         assertThat(objects(manifests, "Service"))
                 .filteredOn(service -> service.at("/spec/type").asString("").equals("LoadBalancer"))
                 .singleElement()
-                .satisfies(service -> assertThat(service.findValuesAsString("targetPort")).containsOnly("http"));
+                .satisfies(service ->
+                        assertThat(service.findValuesAsString("targetPort")).containsOnly("http"));
     }
 
     @ParameterizedTest
@@ -189,24 +187,38 @@ class ChartVariantsIT {
 
     /** As a pod of this role would bind them, from its file, its arguments and its secrets. */
     private static BrokerSettings settingsOf(BrokerSettings.Role role, String manifests) throws IOException {
-        JsonNode container = named("pod-broker-" + role.name().toLowerCase(Locale.ROOT), objects(manifests, "Deployment"))
+        JsonNode container = named(
+                        "pod-broker-" + role.name().toLowerCase(Locale.ROOT), objects(manifests, "Deployment"))
                 .at("/spec/template/spec/containers/0");
         String file = named("pod-broker-settings", objects(manifests, "ConfigMap"))
                 .at("/data/application.yaml")
                 .asString();
         StandardEnvironment environment = new StandardEnvironment();
-        environment.getPropertySources()
-                .addFirst(new YamlPropertySourceLoader().load("file", new ByteArrayResource(file.getBytes(UTF_8))).get(0));
-        environment.getPropertySources()
-                .addFirst(new SimpleCommandLinePropertySource(container.path("args").valueStream()
+        environment
+                .getPropertySources()
+                .addFirst(new YamlPropertySourceLoader()
+                        .load("file", new ByteArrayResource(file.getBytes(UTF_8)))
+                        .get(0));
+        environment
+                .getPropertySources()
+                .addFirst(new SimpleCommandLinePropertySource(container
+                        .path("args")
+                        .valueStream()
                         .map(argument -> argument.asString().replace("--roles", "--broker.roles"))
                         .toArray(String[]::new)));
-        environment.getPropertySources()
-                .addFirst(new MapPropertySource("secrets", container.path("env").findValuesAsString("name").stream()
-                        .filter(SECRET_SETTINGS::containsKey)
-                        .collect(Collectors.toMap(SECRET_SETTINGS::get, name -> "a secret that is long enough"))));
+        environment
+                .getPropertySources()
+                .addFirst(new MapPropertySource(
+                        "secrets",
+                        container.path("env").findValuesAsString("name").stream()
+                                .filter(SECRET_SETTINGS::containsKey)
+                                .collect(Collectors.toMap(
+                                        SECRET_SETTINGS::get, name -> "a secret that is long enough"))));
         return Binder.get(environment)
-                .bindOrCreate("broker", Bindable.of(BrokerSettings.class), new NoUnboundElementsBindHandler(BindHandler.DEFAULT));
+                .bindOrCreate(
+                        "broker",
+                        Bindable.of(BrokerSettings.class),
+                        new NoUnboundElementsBindHandler(BindHandler.DEFAULT));
     }
 
     private static JsonNode named(String name, List<JsonNode> objects) {

@@ -1,9 +1,13 @@
 package dev.podbroker.install;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.install.Items.Mode;
-import dev.podbroker.testing.ToolRun;
 import dev.podbroker.store.StoreException;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,9 +17,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** An API server on which installs run with exactly the rights of the chart's hook. */
 final class InstallRig implements AutoCloseable {
@@ -34,7 +35,9 @@ final class InstallRig implements AutoCloseable {
         api.apply(api.namespace(namespace), ToolRun.chartTemplate("rbac-install.yaml", namespace, values));
         KubernetesClient client = api.clientOf(namespace, "pod-broker-install");
         clients.add(client);
-        eventually().ignoreExceptions().until(() -> client.namespaces().withName(namespace).get() != null);
+        eventually()
+                .ignoreExceptions()
+                .until(() -> client.namespaces().withName(namespace).get() != null);
         return client;
     }
 
@@ -69,9 +72,13 @@ final class InstallRig implements AutoCloseable {
     }
 
     void remove(Predicate<Item> which, List<Kind> kinds) {
-        List<Item> doomed = kinds.stream().flatMap(kind -> admin.list(kind, Map.of()).stream()).filter(which).toList();
+        List<Item> doomed = kinds.stream()
+                .flatMap(kind -> admin.list(kind, Map.of()).stream())
+                .filter(which)
+                .toList();
         doomed.forEach(item -> admin.delete(item, Mode.WRITE));
-        eventually().until(() -> doomed.stream().allMatch(item -> admin.find(item).isEmpty()));
+        eventually()
+                .until(() -> doomed.stream().allMatch(item -> admin.find(item).isEmpty()));
     }
 
     static ConditionFactory eventually() {

@@ -1,5 +1,9 @@
 package dev.podbroker.install;
 
+import static dev.podbroker.install.InstallRig.NAMESPACE;
+import static dev.podbroker.install.InstallRig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.install.Installer.Request;
 import dev.podbroker.install.Items.Mode;
 import dev.podbroker.testing.Prerequisites;
@@ -16,9 +20,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import static dev.podbroker.install.InstallRig.NAMESPACE;
-import static dev.podbroker.install.InstallRig.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -61,9 +62,10 @@ class InstallerTest {
         rig.install(rig.api.admin(), Release.CURRENT, new Request("new-brokers", null, false));
 
         assertThat(plan).hasSize(5).contains("Would apply the CRD " + USERS, "Would create the namespace new-brokers");
-        assertThat(rig.report).isEqualTo(plan.stream()
-                .map(line -> line.replace("Would apply", "Applied").replace("Would create", "Created"))
-                .toList());
+        assertThat(rig.report)
+                .isEqualTo(plan.stream()
+                        .map(line -> line.replace("Would apply", "Applied").replace("Would create", "Created"))
+                        .toList());
         assertThat(rig.find(Kind.NAMESPACE, null, "new-brokers")).isPresent();
         assertThat(rig.admin.list(USER, Map.of())).isEmpty();
     }
@@ -89,7 +91,8 @@ class InstallerTest {
 
     @Test
     void selkiesCrdsAreUpgradedInPlace() {
-        rig.api.kubectl("", "apply", "-f", SharedData.of("selkies/upstream-crds.yaml").toString());
+        rig.api.kubectl(
+                "", "apply", "-f", SharedData.of("selkies/upstream-crds.yaml").toString());
         addApps(SharedData.of("selkies/apps"));
 
         assertUpgradeKeepsApps();
@@ -160,7 +163,8 @@ class InstallerTest {
         install(Release.CURRENT);
 
         assertThat(rig.report).startsWith("Migrated the objects of the CRD " + USERS + " from v1beta1 to v1");
-        assertThat(rig.find(Kind.CRD, null, USERS).orElseThrow().at("/status/storedVersions")).hasToString("[\"v1\"]");
+        assertThat(rig.find(Kind.CRD, null, USERS).orElseThrow().at("/status/storedVersions"))
+                .hasToString("[\"v1\"]");
         // Once the server has dropped v1beta1, a single object still stored that way fails the whole list.
         eventually().until(() -> rig.api.admin().raw("/apis/gcp.solutions/v1beta1/brokerusers") == null);
         assertThat(rig.admin.list(USER, Map.of()))
@@ -169,7 +173,9 @@ class InstallerTest {
     }
 
     private void addApps(Path files) {
-        eventually().until(() -> String.valueOf(rig.api.admin().raw("/apis/gcp.solutions/v1")).contains(APP.plural()));
+        eventually()
+                .until(() -> String.valueOf(rig.api.admin().raw("/apis/gcp.solutions/v1"))
+                        .contains(APP.plural()));
         rig.api.kubectl("", "apply", "--server-side", "--validate=false", "-n", NAMESPACE, "-f", files.toString());
     }
 
@@ -179,9 +185,17 @@ class InstallerTest {
 
         install(Release.CURRENT);
 
-        assertThat(markOf("brokerappconfigs.gcp.solutions")).isEqualTo(Release.CURRENT.version().toString());
-        assertThat(rig.find(Kind.CRD, null, "brokerappconfigs.gcp.solutions").orElseThrow().at(fields).propertyNames())
-                .hasSameElementsAs(Item.of(Kind.CRD, Definitions.of(Release.CURRENT.version()).get(0)).at(fields).propertyNames())
+        assertThat(markOf("brokerappconfigs.gcp.solutions"))
+                .isEqualTo(Release.CURRENT.version().toString());
+        assertThat(rig.find(Kind.CRD, null, "brokerappconfigs.gcp.solutions")
+                        .orElseThrow()
+                        .at(fields)
+                        .propertyNames())
+                .hasSameElementsAs(Item.of(
+                                Kind.CRD,
+                                Definitions.of(Release.CURRENT.version()).get(0))
+                        .at(fields)
+                        .propertyNames())
                 .contains("container");
         assertThat(apps()).isNotEmpty().isEqualTo(before);
     }
@@ -197,8 +211,7 @@ class InstallerTest {
         String listed = Stream.of(versions)
                 .map(kind -> """
                         {name: %s, served: true, storage: %s,
-                           schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}"""
-                        .formatted(kind.context().getVersion(), kind.equals(storage)))
+                           schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}""".formatted(kind.context().getVersion(), kind.equals(storage)))
                 .collect(Collectors.joining(", "));
         rig.api.apply(NAMESPACE, """
                 apiVersion: apiextensions.k8s.io/v1
@@ -214,7 +227,8 @@ class InstallerTest {
     }
 
     private String markOf(String definition) {
-        return Marks.annotation(rig.find(Kind.CRD, null, definition).orElseThrow().object(), Marks.VERSION);
+        return Marks.annotation(
+                rig.find(Kind.CRD, null, definition).orElseThrow().object(), Marks.VERSION);
     }
 
     private void install(Release release) {

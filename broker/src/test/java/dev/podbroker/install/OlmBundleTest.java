@@ -1,11 +1,14 @@
 package dev.podbroker.install;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.kubernetes.NodeHelpers;
-import dev.podbroker.testing.ToolRun;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +21,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** The generated bundle, against the API server and OLM's documented rules. OLM itself does not run. */
@@ -46,16 +47,27 @@ class OlmBundleTest {
             api.loadCrds(SharedData.of("crds/olm"));
             api.loadCrds(Prerequisites.checkout().resolve("infra/crds"));
             List<Object> made = new ArrayList<>(examples().valueStream().toList());
-            deployments().forEach(deployment -> made.add(Map.of(
-                    "apiVersion", "apps/v1",
-                    "kind", "Deployment",
-                    "metadata", Map.of("name", deployment.path("name")),
-                    "spec", deployment.path("spec"))));
+            deployments()
+                    .forEach(deployment -> made.add(Map.of(
+                            "apiVersion",
+                            "apps/v1",
+                            "kind",
+                            "Deployment",
+                            "metadata",
+                            Map.of("name", deployment.path("name")),
+                            "spec",
+                            deployment.path("spec"))));
 
             String accepted = api.kubectl(
                     Json.text(Map.of("apiVersion", "v1", "kind", "List", "items", made)),
-                    "apply", "--server-side", "--dry-run=server", "--validate=strict",
-                    "-f", "-", "-f", bundle.resolve("manifests").toString());
+                    "apply",
+                    "--server-side",
+                    "--dry-run=server",
+                    "--validate=strict",
+                    "-f",
+                    "-",
+                    "-f",
+                    bundle.resolve("manifests").toString());
 
             assertThat(accepted)
                     .contains("clusterserviceversion.operators.coreos.com/", "deployment.apps/", "brokerappconfig.")
@@ -65,30 +77,39 @@ class OlmBundleTest {
 
     @Test
     void theImageHasTheLabelsOfTheAnnotations() throws IOException {
-        JsonNode annotations = yaml(Files.readString(bundle.resolve("metadata/annotations.yaml"))).path("annotations");
+        JsonNode annotations = yaml(Files.readString(bundle.resolve("metadata/annotations.yaml")))
+                .path("annotations");
 
-        assertThat(annotations).isEqualTo(Json.tree(Map.of(
-                PREFIX + "mediatype.v1", "registry+v1",
-                PREFIX + "manifests.v1", "manifests/",
-                PREFIX + "metadata.v1", "metadata/",
-                PREFIX + "package.v1", "pod-broker",
-                PREFIX + "channels.v1", "stable",
-                PREFIX + "channel.default.v1", "stable")));
+        assertThat(annotations)
+                .isEqualTo(Json.tree(Map.of(
+                        PREFIX + "mediatype.v1", "registry+v1",
+                        PREFIX + "manifests.v1", "manifests/",
+                        PREFIX + "metadata.v1", "metadata/",
+                        PREFIX + "package.v1", "pod-broker",
+                        PREFIX + "channels.v1", "stable",
+                        PREFIX + "channel.default.v1", "stable")));
         assertThat(Files.readAllLines(bundle.resolve("bundle.Dockerfile")))
                 .startsWith("FROM scratch")
-                .containsAll(annotations.propertyStream()
-                        .map(label -> "LABEL " + label.getKey() + "=" + label.getValue().asString())
+                .containsAll(annotations
+                        .propertyStream()
+                        .map(label -> "LABEL " + label.getKey() + "="
+                                + label.getValue().asString())
                         .toList());
     }
 
     @Test
     void itNamesItsVersionsModesAndCrds() {
         assertThat(csv.at("/metadata/name").asString()).isEqualTo("pod-broker.v" + Release.CURRENT.version());
-        assertThat(csv.at("/spec/version").asString()).isEqualTo(Release.CURRENT.version().toString());
+        assertThat(csv.at("/spec/version").asString())
+                .isEqualTo(Release.CURRENT.version().toString());
         assertThat(csv.at("/spec/replaces").asString()).isEqualTo("pod-broker.v0.0.1");
-        assertThat(csv.at("/spec/minKubeVersion").asString()).isEqualTo(Release.CURRENT.leastKubernetes().toString());
-        assertThat(csv.at("/spec/installModes").valueStream().map(mode -> mode.path("type").asString() + "=" + mode.path("supported")))
-                .containsExactly("OwnNamespace=true", "SingleNamespace=false", "MultiNamespace=false", "AllNamespaces=false");
+        assertThat(csv.at("/spec/minKubeVersion").asString())
+                .isEqualTo(Release.CURRENT.leastKubernetes().toString());
+        assertThat(csv.at("/spec/installModes")
+                        .valueStream()
+                        .map(mode -> mode.path("type").asString() + "=" + mode.path("supported")))
+                .containsExactly(
+                        "OwnNamespace=true", "SingleNamespace=false", "MultiNamespace=false", "AllNamespaces=false");
         assertThat(csv.at("/spec/customresourcedefinitions/owned").findValuesAsString("name"))
                 .hasSameSizeAs(Definitions.of(Release.CURRENT.version()))
                 .allMatch(name -> Files.exists(bundle.resolve("manifests/" + name + ".yaml")));
@@ -98,7 +119,8 @@ class OlmBundleTest {
     void everyImageIsRelatedAndByDigest() {
         assertThat(csv.at("/spec/relatedImages").findValuesAsString("image")).containsExactly(IMAGE, HELPER);
         assertThat(deployments().findValuesAsString("image")).containsOnly(IMAGE);
-        assertThat(controller().path("env")).contains(Json.tree(Map.of("name", "RELATED_IMAGE_HELPER", "value", HELPER)));
+        assertThat(controller().path("env"))
+                .contains(Json.tree(Map.of("name", "RELATED_IMAGE_HELPER", "value", HELPER)));
         assertThat(arguments()).contains("--broker.nodes.helper-image=$(RELATED_IMAGE_HELPER)");
     }
 
@@ -113,7 +135,9 @@ class OlmBundleTest {
                 .noneMatch(argument -> argument.startsWith("--broker.webhook.secret"));
         assertThat(webhook.path("deploymentName").asString()).isEqualTo("pod-broker-controller");
         assertThat(webhook.path("rules").findValues("apiGroups")).hasToString("[[\"gcp.solutions\"]]");
-        assertThat(bundle.resolve("manifests/pod-broker-settings.configmap.yaml")).content(UTF_8).doesNotContain("service-ca");
+        assertThat(bundle.resolve("manifests/pod-broker-settings.configmap.yaml"))
+                .content(UTF_8)
+                .doesNotContain("service-ca");
     }
 
     @Test
@@ -130,13 +154,17 @@ class OlmBundleTest {
 
     @Test
     void aMistakeIsNamedAndSpoilsNoFolder(@TempDir Path folder) throws IOException {
-        Path values = Files.writeString(folder.resolve("values.yaml"), "{url: 'https://a.example', exposure: {type: ingress}}");
+        Path values = Files.writeString(
+                folder.resolve("values.yaml"), "{url: 'https://a.example', exposure: {type: ingress}}");
 
-        assertThat(generate(bundle, "--image", "images.invalid/pod-broker:1").output()).contains("--image must be");
+        assertThat(generate(bundle, "--image", "images.invalid/pod-broker:1").output())
+                .contains("--image must be");
         assertThat(generate(bundle, "--replaces", "99.0.0").output()).contains("a version before");
         assertThat(generate(bundle, "--values", values.toString()).output()).contains("cannot hold the Ingress");
         assertThat(generate(folder).output()).contains("something other than a bundle");
-        assertThat(bundle.resolve("manifests/pod-broker.clusterserviceversion.yaml")).content(UTF_8).contains("v0.0.1");
+        assertThat(bundle.resolve("manifests/pod-broker.clusterserviceversion.yaml"))
+                .content(UTF_8)
+                .contains("v0.0.1");
     }
 
     private JsonNode deployments() {
@@ -144,7 +172,8 @@ class OlmBundleTest {
     }
 
     private JsonNode controller() {
-        return deployments().valueStream()
+        return deployments()
+                .valueStream()
                 .filter(deployment -> deployment.path("name").asString().equals("pod-broker-controller"))
                 .findFirst()
                 .orElseThrow()
@@ -163,7 +192,9 @@ class OlmBundleTest {
         Prerequisites.program("helm");
         return ToolRun.run(
                 Prerequisites.checkout().resolve("infra/olm/generate"),
-                Stream.concat(Stream.of("--image", IMAGE, "--helper-image", HELPER, "--out", out.toString()), Stream.of(more))
+                Stream.concat(
+                                Stream.of("--image", IMAGE, "--helper-image", HELPER, "--out", out.toString()),
+                                Stream.of(more))
                         .toArray(String[]::new));
     }
 

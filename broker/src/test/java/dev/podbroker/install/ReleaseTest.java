@@ -1,5 +1,8 @@
 package dev.podbroker.install;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -14,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class ReleaseTest {
@@ -32,7 +33,9 @@ class ReleaseTest {
                 .content(UTF_8)
                 .contains("appVersion: " + release.version(), "kubeVersion: \">=" + release.leastKubernetes() + "-0\"");
         assertThat(release.certManagerUrl().getPath()).contains("/v" + release.certManager() + "/");
-        assertThat(ROOT.resolve("docs/upgrading.md")).content(UTF_8).contains(release.certManagerUrl().toString());
+        assertThat(ROOT.resolve("docs/upgrading.md"))
+                .content(UTF_8)
+                .contains(release.certManagerUrl().toString());
     }
 
     @Test
@@ -40,7 +43,8 @@ class ReleaseTest {
         List<Path> written = Definitions.writeTo(fresh);
 
         Path shipped = ROOT.resolve("infra/crds");
-        assertThat(shipped.toFile().list()).containsExactlyInAnyOrder(fresh.toFile().list());
+        assertThat(shipped.toFile().list())
+                .containsExactlyInAnyOrder(fresh.toFile().list());
         for (Path file : written) {
             assertThat(yaml(shipped.resolve(file.getFileName())).equals(yaml(file)))
                     .withFailMessage("%s is stale: run infra/generate --crds", file.getFileName())
@@ -52,21 +56,31 @@ class ReleaseTest {
     @Test
     void noFieldOfTheLastReleaseIsMissing() {
         for (var definition : Definitions.of(Release.CURRENT.version())) {
-            JsonNode before = yaml(InstallerTest.LAST_RELEASE.resolve(definition.getMetadata().getName() + ".yaml"));
+            JsonNode before = yaml(
+                    InstallerTest.LAST_RELEASE.resolve(definition.getMetadata().getName() + ".yaml"));
 
             assertThat(fields("", Json.tree(definition).at("/spec/versions/0/schema/openAPIV3Schema")))
-                    .containsAll(fields("", before.at("/spec/versions/0/schema/openAPIV3Schema")).toList());
+                    .containsAll(fields("", before.at("/spec/versions/0/schema/openAPIV3Schema"))
+                            .toList());
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"v1.29.15-gke.100, true", "v1.30.0-eks-1552ad0, false", "v1.30.0+k3s1, false", "1.9.0, true", "v2.0.0, false"})
+    @CsvSource({
+        "v1.29.15-gke.100, true",
+        "v1.30.0-eks-1552ad0, false",
+        "v1.30.0+k3s1, false",
+        "1.9.0, true",
+        "v2.0.0, false"
+    })
     void aClustersVersionIsComparedByItsNumbers(String reported, boolean tooOld) {
-        assertThat(Version.parse(reported).orElseThrow().isBefore(Release.CURRENT.leastKubernetes())).isEqualTo(tooOld);
+        assertThat(Version.parse(reported).orElseThrow().isBefore(Release.CURRENT.leastKubernetes()))
+                .isEqualTo(tooOld);
     }
 
     private static Stream<String> fields(String path, JsonNode schema) {
-        Stream<String> named = schema.path("properties").propertyStream()
+        Stream<String> named = schema.path("properties")
+                .propertyStream()
                 .flatMap(field -> fields(path + "." + field.getKey(), field.getValue()));
         Stream<String> unnamed = Stream.of("items", "additionalProperties")
                 .filter(schema::has)

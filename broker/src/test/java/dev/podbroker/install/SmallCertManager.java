@@ -111,17 +111,32 @@ final class SmallCertManager implements AutoCloseable {
     private void rollOut(Item deployment) {
         long generation = deployment.object().getMetadata().getGeneration();
         if (deployment.at("/status/observedGeneration").asLong(0) < generation) {
-            setStatus(deployment, Map.of(
-                    "observedGeneration", generation,
-                    "replicas", 1, "updatedReplicas", 1, "readyReplicas", 1, "availableReplicas", 1));
+            setStatus(
+                    deployment,
+                    Map.of(
+                            "observedGeneration",
+                            generation,
+                            "replicas",
+                            1,
+                            "updatedReplicas",
+                            1,
+                            "readyReplicas",
+                            1,
+                            "availableReplicas",
+                            1));
         }
     }
 
     private void issue(Item certificate) {
         String namespace = certificate.object().getMetadata().getNamespace();
         if (certificate.whyNot("Ready").isPresent()
-                && rig.find(Kind.ISSUER, namespace, certificate.at("/spec/issuerRef/name").asString()).isPresent()) {
-            Item secret = Item.named(Kind.SECRET, namespace, certificate.at("/spec/secretName").asString());
+                && rig.find(
+                                Kind.ISSUER,
+                                namespace,
+                                certificate.at("/spec/issuerRef/name").asString())
+                        .isPresent()) {
+            Item secret = Item.named(
+                    Kind.SECRET, namespace, certificate.at("/spec/secretName").asString());
             rig.admin.apply(secret, Items.Mode.WRITE);
             issued.incrementAndGet();
             setStatus(certificate, Map.of("conditions", List.of(Map.of("type", "Ready", "status", "True"))));

@@ -1,12 +1,14 @@
 package dev.podbroker.kubernetes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.controller.Controller;
 import dev.podbroker.identity.UserRecords;
-import dev.podbroker.testing.ToolRun;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
@@ -17,6 +19,7 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
+import dev.podbroker.testing.ToolRun;
 import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
@@ -40,8 +43,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 
 /** The real controller, with the chart's rights, on an API server where the tests play the Gateway and cert-manager. */
@@ -76,7 +77,13 @@ class DomainRoutesTest {
 
     @Test
     void theStatusFollowsFromAbsentCrdsToARouteAndACertificateThatWork() {
-        api.kubectl("", "delete", "--ignore-not-found", "crd", "httproutes.gateway.networking.k8s.io", "certificates.cert-manager.io");
+        api.kubectl(
+                "",
+                "delete",
+                "--ignore-not-found",
+                "crd",
+                "httproutes.gateway.networking.k8s.io",
+                "certificates.cert-manager.io");
         app("notes", "notes.example.com, apps.example.com");
         lead(settings("https", "acme"));
         awaitConditions("notes", "DomainsRouted False GatewayApiMissing", "CertificateReady False CertManagerMissing");
@@ -108,7 +115,9 @@ class DomainRoutesTest {
     @Test
     void objectsFollowTheDomainsAreMendedAndGoWhenUnwanted() {
         loadCrds();
-        app("many", IntStream.range(0, 17).mapToObj(i -> "n" + i + ".example.com").collect(Collectors.joining(",")));
+        app(
+                "many",
+                IntStream.range(0, 17).mapToObj(i -> "n" + i + ".example.com").collect(Collectors.joining(",")));
         app("short-lived", "brief.example.com");
         lead(settings("https", "acme"));
         awaitField(ROUTE, "many.2", "/spec/hostnames", "[\"n16.example.com\"]");
@@ -121,13 +130,17 @@ class DomainRoutesTest {
         awaitField(ROUTE, "short-lived", "/spec", "");
         awaitField(CERTIFICATE, "short-lived", "/spec", "");
 
-        resource(ROUTE, "many").patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"hostnames\": [\"x.example.com\"]}}");
+        resource(ROUTE, "many")
+                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"spec\": {\"hostnames\": [\"x.example.com\"]}}");
         awaitField(ROUTE, "many", "/spec/hostnames", "[\"one.example.com\"]");
 
         lead(settings("", ""));
         awaitField(ROUTE, "many", "/spec/parentRefs/0/sectionName", "");
         awaitField(CERTIFICATE, "many", "/spec", "");
-        eventually().until(() -> conditions("many"), all -> all.stream().noneMatch(one -> one.startsWith("CertificateReady")));
+        eventually()
+                .until(
+                        () -> conditions("many"),
+                        all -> all.stream().noneMatch(one -> one.startsWith("CertificateReady")));
 
         app("many", "");
         awaitField(ROUTE, "many", "/spec", "");
@@ -185,7 +198,15 @@ class DomainRoutesTest {
                 .endResourceAttributes()
                 .endSpec()
                 .build();
-        eventually().until(() -> api.admin().authorization().v1().subjectAccessReview().create(question).getStatus().getAllowed() == certificates);
+        eventually()
+                .until(() -> api.admin()
+                                .authorization()
+                                .v1()
+                                .subjectAccessReview()
+                                .create(question)
+                                .getStatus()
+                                .getAllowed()
+                        == certificates);
     }
 
     private void lead(RouteSettings routes) {
@@ -204,9 +225,15 @@ class DomainRoutesTest {
         backend.start();
         eventually().until(backend.ready()::isDone);
         Controller term = new Controller(
-                backend, catalog, index, users, new Addresses(URI.create("https://apps.example.com"), null),
-                Limits.DEFAULTS, Clock.systemUTC(),
-                (name, workers, task) -> new WorkQueue(name, workers, key -> task.apply(key).map(due -> due.dividedBy(10))));
+                backend,
+                catalog,
+                index,
+                users,
+                new Addresses(URI.create("https://apps.example.com"), null),
+                Limits.DEFAULTS,
+                Clock.systemUTC(),
+                (name, workers, task) ->
+                        new WorkQueue(name, workers, key -> task.apply(key).map(due -> due.dividedBy(10))));
         controller = () -> {
             term.close();
             backend.close();
@@ -215,7 +242,10 @@ class DomainRoutesTest {
 
     private static RouteSettings settings(String section, String issuer) {
         return new RouteSettings(
-                new RouteSettings.Gateway("edge", "gateways", section), "front", 8443, "0s",
+                new RouteSettings.Gateway("edge", "gateways", section),
+                "front",
+                8443,
+                "0s",
                 new RouteSettings.Issuer(issuer, "ClusterIssuer"));
     }
 
@@ -236,7 +266,8 @@ class DomainRoutesTest {
     }
 
     private void gatewaySays(String status, String reason) {
-        setStatus(ROUTE, """
+        setStatus(
+                ROUTE, """
                 {"parents": [
                   {"controllerName": "example.com/former", "parentRef": {"name": "former"}, "conditions": [%s]},
                   {"controllerName": "example.com/edge", "conditions": [%s],
@@ -246,26 +277,46 @@ class DomainRoutesTest {
 
     private static String condition(String type, String status, String reason) {
         return Json.text(Map.of(
-                "type", type, "status", status, "reason", reason, "message", "So it is.",
-                "observedGeneration", 1, "lastTransitionTime", "2026-01-01T00:00:00Z"));
+                "type",
+                type,
+                "status",
+                status,
+                "reason",
+                reason,
+                "message",
+                "So it is.",
+                "observedGeneration",
+                1,
+                "lastTransitionTime",
+                "2026-01-01T00:00:00Z"));
     }
 
     private void setStatus(String kind, String status) {
-        resource(kind, "notes").subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": " + status + "}");
+        resource(kind, "notes")
+                .subresource("status")
+                .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": " + status + "}");
     }
 
     private void awaitField(String kind, String app, String pointer, String json) {
-        eventually().untilAsserted(() -> assertThat(live(kind, app).at(pointer).toString()).isEqualTo(json));
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(live(kind, app).at(pointer).toString()).isEqualTo(json));
     }
 
     private void awaitConditions(String app, String... expected) {
-        eventually().untilAsserted(() -> assertThat(conditions(app)).contains("Ready True Ready").contains(expected));
+        eventually()
+                .untilAsserted(() ->
+                        assertThat(conditions(app)).contains("Ready True Ready").contains(expected));
     }
 
     private List<String> conditions(String app) {
         String text = api.admin().raw("/apis/gcp.solutions/v1/namespaces/" + NAMESPACE + "/brokerappconfigs/" + app);
-        return Json.parse(text, JsonNode.class).at("/status/conditions").valueStream()
-                .map(one -> Stream.of("type", "status", "reason").map(field -> one.path(field).asString()).collect(Collectors.joining(" ")))
+        return Json.parse(text, JsonNode.class)
+                .at("/status/conditions")
+                .valueStream()
+                .map(one -> Stream.of("type", "status", "reason")
+                        .map(field -> one.path(field).asString())
+                        .collect(Collectors.joining(" ")))
                 .toList();
     }
 
@@ -275,7 +326,8 @@ class DomainRoutesTest {
 
     private Resource<GenericKubernetesResource> resource(String kind, String app) {
         String group = kind.equals(ROUTE) ? "gateway.networking.k8s.io" : "cert-manager.io";
-        return api.admin().genericKubernetesResources(DomainObjects.kind(group, kind))
+        return api.admin()
+                .genericKubernetesResources(DomainObjects.kind(group, kind))
                 .inNamespace(NAMESPACE)
                 .withName("pod-broker-domain-" + app);
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Tier;
 import dev.podbroker.gke.Terraform;
 import dev.podbroker.settings.BrokerSettings;
@@ -22,7 +24,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** Holds the pools that Terraform makes against what pods select and tolerate. */
@@ -58,7 +59,9 @@ class GkeTiersIT {
             }
         }
 
-        assertThat(pods).isNotEmpty().allSatisfy(pod -> assertThat(poolsFor(pod)).containsExactly(pool));
+        assertThat(pods)
+                .isNotEmpty()
+                .allSatisfy(pod -> assertThat(poolsFor(pod)).containsExactly(pool));
     }
 
     private static PodSpec session(String nodeLabel) {

@@ -1,5 +1,10 @@
 package dev.podbroker.metrics;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.podbroker.store.StaleWriteException;
@@ -32,10 +37,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** The metrics of a whole broker, read over TLS. */
 class ExportedMetricsTest {
@@ -70,14 +71,17 @@ class ExportedMetricsTest {
     @Test
     void everyMetricAndLabelThatTheRulesAndTheDashboardNameIsExported() throws Exception {
         List<String> lines = scrape().text().lines().toList();
-        List<String> queries = Stream.concat(Tools.alerts("expr").stream(), Tools.dashboardQueries().stream()).toList();
+        List<String> queries = Stream.concat(Tools.alerts("expr").stream(), Tools.dashboardQueries().stream())
+                .toList();
         assertThat(queries).hasSizeGreaterThan(30);
 
         for (String query : queries) {
             List<String> used = new ArrayList<>();
             for (Matcher metric = METRIC.matcher(query); metric.find(); ) {
                 String name = metric.group(1);
-                List<String> series = lines.stream().filter(line -> line.startsWith(name + "{") || line.startsWith(name + " ")).toList();
+                List<String> series = lines.stream()
+                        .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
+                        .toList();
                 assertThat(series).as(name).isNotEmpty();
                 for (Matcher label = EQUALITY.matcher(requireNonNullElse(metric.group(2), "")); label.find(); ) {
                     assertThat(String.join("\n", series)).contains(label.group());
@@ -88,7 +92,8 @@ class ExportedMetricsTest {
             for (Matcher grouping = GROUPING.matcher(query); grouping.find(); ) {
                 Stream.of(grouping.group(1).split(", ", -1))
                         .filter(label -> !Set.of("namespace", "pod", "instance").contains(label))
-                        .forEach(label -> assertThat(String.join("\n", used)).as(query).contains(label + "=\""));
+                        .forEach(label ->
+                                assertThat(String.join("\n", used)).as(query).contains(label + "=\""));
             }
         }
     }
@@ -99,7 +104,9 @@ class ExportedMetricsTest {
 
         Tools.run(
                 text.lines().filter(line -> line.contains("pod_broker_")).collect(Collectors.joining("\n", "", "\n")),
-                "promtool", "check", "metrics");
+                "promtool",
+                "check",
+                "metrics");
         String page = Files.readString(Prerequisites.checkout().resolve("docs/operations.md"));
         assertThat(text.lines().filter(line -> line.startsWith("# TYPE pod_broker_")))
                 .map(line -> line.split(" ", -1)[2].substring("pod_broker_".length()))
@@ -110,10 +117,14 @@ class ExportedMetricsTest {
     void itTellsOfItsOwnStateAndCertificate() throws Exception {
         Scrape scrape = scrape();
 
-        assertThat(scrape.series()).containsEntry("leader", 1.0).containsEntry("ready{role='gateway'}", 1.0).containsEntry("draining", 0.0);
-        assertThat(scrape.above0("certificate_expiry").values())
-                .containsExactly((double) CERTIFICATE.certificate().getNotAfter().toInstant().getEpochSecond());
-        assertThat(scrape.above0("reconcile_duration_seconds_count{queue='pool'}")).isNotEmpty();
+        assertThat(scrape.series())
+                .containsEntry("leader", 1.0)
+                .containsEntry("ready{role='gateway'}", 1.0)
+                .containsEntry("draining", 0.0);
+        assertThat(scrape.above0("certificate_expiry").values()).containsExactly((double)
+                CERTIFICATE.certificate().getNotAfter().toInstant().getEpochSecond());
+        assertThat(scrape.above0("reconcile_duration_seconds_count{queue='pool'}"))
+                .isNotEmpty();
     }
 
     @Test
@@ -126,15 +137,17 @@ class ExportedMetricsTest {
 
     @Test
     void aPortInUseIsNamed() {
-        assertThatThrownBy(() -> new MetricsPort(new InetSocketAddress(InetAddress.getLoopbackAddress(), PORT), new Meters(), channel -> {}))
+        assertThatThrownBy(() -> new MetricsPort(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), PORT), new Meters(), channel -> {}))
                 .hasMessage("port " + PORT + " is in use; choose another with broker.metrics.port");
     }
 
     @Test
     void aFailedReconcileCountsAndALostRaceDoesNot() {
         Meters meters = new Meters();
-        Iterator<RuntimeException> failures =
-                List.<RuntimeException>of(new StaleWriteException("web"), new StoreException("down", null)).iterator();
+        Iterator<RuntimeException> failures = List.<RuntimeException>of(
+                        new StaleWriteException("web"), new StoreException("down", null))
+                .iterator();
         try (Work work = new WorkMetrics(meters).open("app", 1, key -> {
             if (failures.hasNext()) {
                 throw failures.next();
@@ -143,7 +156,9 @@ class ExportedMetricsTest {
         })) {
             work.add("web");
             await().atMost(Duration.ofMinutes(1))
-                    .until(() -> Scrape.of(meters).above0("reconcile_duration_seconds_count").containsValue(3.0));
+                    .until(() -> Scrape.of(meters)
+                            .above0("reconcile_duration_seconds_count")
+                            .containsValue(3.0));
         }
 
         assertThat(Scrape.of(meters).series()).containsEntry("reconcile_errors_total{queue='app'}", 1.0);

@@ -1,5 +1,8 @@
 package dev.podbroker.metrics;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.Samples;
@@ -9,8 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** The chart's files for Prometheus and Grafana, and the programs that check them. */
@@ -23,7 +24,8 @@ final class Tools {
 
     /** Insists that it succeeds, and returns its output. */
     static String run(String input, String program, String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Prerequisites.program(program).toString()));
+        List<String> command =
+                new ArrayList<>(List.of(Prerequisites.program(program).toString()));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         try (OutputStream in = process.getOutputStream()) {

@@ -1,11 +1,15 @@
 package dev.podbroker.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.kubernetes.ClusterEvents;
 import dev.podbroker.kubernetes.RestartLease;
-import dev.podbroker.session.Notices.Notice;
 import dev.podbroker.session.Notices;
+import dev.podbroker.session.Notices.Notice;
 import dev.podbroker.session.RestartTurns;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
@@ -43,9 +47,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 
 /** Restarts, Leases and Events on a real API server, under the chart's rights. */
@@ -94,12 +95,19 @@ class OperationsIT {
         List<Replica> both = List.of(new Replica("one", file), new Replica("two", file));
         both.forEach(replica -> replica.awaitStatus("/readyz", 200));
         await().atMost(PATIENCE).until(() -> both.stream().anyMatch(Replica::leads));
-        api.apply(NAMESPACE, "{apiVersion: gcp.solutions/v1, kind: BrokerAppConfig, metadata: {name: broken}, spec: {container: {port: 80}}}");
-        await().atMost(PATIENCE).until(() -> eventsOf("broken").stream().anyMatch(event -> event.getType().equals("Warning")));
-        assertThat(api.kubectl("", "describe", "-n", NAMESPACE, "brokerappconfig", "broken")).containsPattern("Warning +\\w+ +.* pod-broker ");
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(both)
-                .filteredOn(replica -> Scrape.of(replica.metrics).series().containsKey("app_faulty{app='broken'}"))
-                .hasSize(1));
+        api.apply(
+                NAMESPACE,
+                "{apiVersion: gcp.solutions/v1, kind: BrokerAppConfig, metadata: {name: broken}, spec: {container: {port: 80}}}");
+        await().atMost(PATIENCE)
+                .until(() -> eventsOf("broken").stream()
+                        .anyMatch(event -> event.getType().equals("Warning")));
+        assertThat(api.kubectl("", "describe", "-n", NAMESPACE, "brokerappconfig", "broken"))
+                .containsPattern("Warning +\\w+ +.* pod-broker ");
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(both)
+                        .filteredOn(
+                                replica -> Scrape.of(replica.metrics).series().containsKey("app_faulty{app='broken'}"))
+                        .hasSize(1));
         for (Replica replica : both) {
             replica.holdRequests();
         }
@@ -109,7 +117,8 @@ class OperationsIT {
         await().atMost(PATIENCE).until(() -> both.stream().anyMatch(replica -> replica.status("/readyz") == 503));
         Replica first = both.get(both.get(0).status("/readyz") == 503 ? 0 : 1);
         Replica second = both.get(1 - both.indexOf(first));
-        await().atMost(PATIENCE).until(() -> second.leads() && Files.readString(second.out).contains("is restarting"));
+        await().atMost(PATIENCE)
+                .until(() -> second.leads() && Files.readString(second.out).contains("is restarting"));
         assertThat(first.process.isAlive()).isTrue();
         assertThat(first.finishUpload()).isZero();
         assertThat(second.status("/readyz")).isEqualTo(200);
@@ -118,15 +127,25 @@ class OperationsIT {
 
         second.awaitStatus("/readyz", 503);
         // The client frees a Lease by cutting it to a second.
-        await().atMost(PATIENCE).until(() -> lease("pod-broker-controller").getSpec().getLeaseDurationSeconds() == 1);
+        await().atMost(PATIENCE)
+                .until(() -> lease("pod-broker-controller").getSpec().getLeaseDurationSeconds() == 1);
         assertThat(second.status("/healthz")).isEqualTo(200);
-        assertThat(Scrape.of(second.metrics).series()).containsEntry("draining", 1.0).containsEntry("restart_pending", 1.0);
+        assertThat(Scrape.of(second.metrics).series())
+                .containsEntry("draining", 1.0)
+                .containsEntry("restart_pending", 1.0);
         assertThat(second.finishUpload()).isEqualTo(143);
         for (Replica replica : both) {
-            List<JsonNode> lines = Files.readAllLines(replica.out).stream().map(line -> Json.parse(line, JsonNode.class)).toList();
-            assertThat(lines).allMatch(line -> line.has("level") || line.path("log").asString("").equals("audit"));
+            List<JsonNode> lines = Files.readAllLines(replica.out).stream()
+                    .map(line -> Json.parse(line, JsonNode.class))
+                    .toList();
+            assertThat(lines)
+                    .allMatch(line ->
+                            line.has("level") || line.path("log").asString("").equals("audit"));
             assertThat(lines).noneMatch(line -> line.path("level").asString("").equals("ERROR"));
-            assertThat(replica.out).content().contains("Pod Broker is ready", "Drained, with 0").doesNotContain(replica.token());
+            assertThat(replica.out)
+                    .content()
+                    .contains("Pod Broker is ready", "Drained, with 0")
+                    .doesNotContain(replica.token());
         }
     }
 
@@ -151,7 +170,10 @@ class OperationsIT {
                 .toList();
         threads.shutdown();
 
-        assertThat(answers).map(CompletableFuture::join).filteredOn(Optional::isEmpty).hasSize(1);
+        assertThat(answers)
+                .map(CompletableFuture::join)
+                .filteredOn(Optional::isEmpty)
+                .hasSize(1);
     }
 
     @Test
@@ -197,7 +219,13 @@ class OperationsIT {
     }
 
     private static List<Event> eventsOf(String name) {
-        return api.admin().v1().events().inNamespace(NAMESPACE).withField("involvedObject.name", name).list().getItems();
+        return api.admin()
+                .v1()
+                .events()
+                .inNamespace(NAMESPACE)
+                .withField("involvedObject.name", name)
+                .list()
+                .getItems();
     }
 
     private static Lease lease(String name) {
@@ -206,18 +234,34 @@ class OperationsIT {
 
     private static RestartTurns turns(String host, Duration later) {
         return new RestartLease(
-                gateway, NAMESPACE, new RestartTurns.Replica("gateway", host, 8080, TURN), Clock.offset(Clock.systemUTC(), later));
+                gateway,
+                NAMESPACE,
+                new RestartTurns.Replica("gateway", host, 8080, TURN),
+                Clock.offset(Clock.systemUTC(), later));
     }
 
     private static void pod(String name, String component, boolean ready) {
-        Pod pod = api.admin().resource(new PodBuilder()
-                        .withNewMetadata().withName(name).withNamespace(NAMESPACE)
-                        .withLabels(Map.of("app.kubernetes.io/name", "pod-broker", "app.kubernetes.io/component", component))
+        Pod pod = api.admin()
+                .resource(new PodBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .withNamespace(NAMESPACE)
+                        .withLabels(Map.of(
+                                "app.kubernetes.io/name", "pod-broker", "app.kubernetes.io/component", component))
                         .endMetadata()
-                        .withNewSpec().addNewContainer().withName("broker").withImage("localhost/broker").endContainer().endSpec()
+                        .withNewSpec()
+                        .addNewContainer()
+                        .withName("broker")
+                        .withImage("localhost/broker")
+                        .endContainer()
+                        .endSpec()
                         .build())
                 .create();
-        pod.getStatus().setConditions(List.of(new PodConditionBuilder().withType("Ready").withStatus(ready ? "True" : "False").build()));
+        pod.getStatus()
+                .setConditions(List.of(new PodConditionBuilder()
+                        .withType("Ready")
+                        .withStatus(ready ? "True" : "False")
+                        .build()));
         api.admin().resource(pod).updateStatus();
     }
 
@@ -235,12 +279,19 @@ class OperationsIT {
             out = folder.resolve(name + ".out");
             err = folder.resolve(name + ".err");
             ProcessBuilder builder = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
-                            "-jar", System.getProperty("podbroker.jar"),
-                            "serve", "--auth=token", "--port=" + port,
-                            "--terminate-on-files", folder.resolve("absent").toString(),
-                            "--terminate-on-files", watched.toString(),
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-XX:TieredStopAtLevel=1",
+                            "-XX:+UseSerialGC",
+                            "-jar",
+                            System.getProperty("podbroker.jar"),
+                            "serve",
+                            "--auth=token",
+                            "--port=" + port,
+                            "--terminate-on-files",
+                            folder.resolve("absent").toString(),
+                            "--terminate-on-files",
+                            watched.toString(),
                             "--broker.metrics.port=" + metrics,
                             "--broker.shutdown.stream-grace=1h")
                     .redirectOutput(out.toFile())
@@ -261,9 +312,11 @@ class OperationsIT {
         }
 
         void awaitStatus(String path, int status) {
-            await().atMost(PATIENCE).ignoreExceptions().untilAsserted(() -> assertThat(status(path))
-                    .as(Files.readString(out) + Files.readString(err))
-                    .isEqualTo(status));
+            await().atMost(PATIENCE)
+                    .ignoreExceptions()
+                    .untilAsserted(() -> assertThat(status(path))
+                            .as(Files.readString(out) + Files.readString(err))
+                            .isEqualTo(status));
         }
 
         boolean leads() {
@@ -278,15 +331,20 @@ class OperationsIT {
         /** An upload, which must hold a drain up, and one of the launcher's event streams, which must not. */
         void holdRequests() throws IOException {
             events = open("GET /api/v1/sessions/broken/events", "");
-            assertThat(new String(events.getInputStream().readNBytes(12), UTF_8)).endsWith("200");
-            upload = open("PUT /api/v1/sessions/broken", "Content-Type: application/json\r\nTransfer-Encoding: chunked\r\nExpect: 100-continue\r\n");
-            assertThat(new String(upload.getInputStream().readNBytes(12), UTF_8)).endsWith("100");
+            assertThat(new String(events.getInputStream().readNBytes(12), UTF_8))
+                    .endsWith("200");
+            upload = open(
+                    "PUT /api/v1/sessions/broken",
+                    "Content-Type: application/json\r\nTransfer-Encoding: chunked\r\nExpect: 100-continue\r\n");
+            assertThat(new String(upload.getInputStream().readNBytes(12), UTF_8))
+                    .endsWith("100");
         }
 
         /** Returns the exit code that follows. */
         int finishUpload() throws IOException, InterruptedException {
             upload.getOutputStream().write("2\r\n{}\r\n0\r\n\r\n".getBytes(UTF_8));
-            assertThat(new String(upload.getInputStream().readAllBytes(), UTF_8)).containsIgnoringCase("connection: close");
+            assertThat(new String(upload.getInputStream().readAllBytes(), UTF_8))
+                    .containsIgnoringCase("connection: close");
             assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
             upload.close();
             events.close();
@@ -297,7 +355,8 @@ class OperationsIT {
             Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
             socket.setSoTimeout((int) PATIENCE.toMillis());
             socket.getOutputStream()
-                    .write((request + " HTTP/1.1\r\nHost: localhost:" + port + "\r\nAuthorization: Bearer " + token() + "\r\n" + headers + "\r\n")
+                    .write((request + " HTTP/1.1\r\nHost: localhost:" + port + "\r\nAuthorization: Bearer " + token()
+                                    + "\r\n" + headers + "\r\n")
                             .getBytes(UTF_8));
             return socket;
         }

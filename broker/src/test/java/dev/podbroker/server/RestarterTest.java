@@ -1,5 +1,7 @@
 package dev.podbroker.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.session.RestartTurns;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.work.FileChanges;
@@ -13,7 +15,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RestarterTest {
     @TempDir

@@ -1,5 +1,8 @@
 package dev.podbroker.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.podbroker.store.Digests;
@@ -14,8 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.springframework.security.crypto.bcrypt.BCrypt;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** Debian's {@code docker-registry} on loopback. Those that are started on one folder hold the same images. */
 public final class DockerRegistry implements AutoCloseable {
@@ -39,7 +40,8 @@ public final class DockerRegistry implements AutoCloseable {
                 .start();
         await().atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofMillis(20))
-                .until(() -> !process.isAlive() || LISTENING.matcher(Files.readString(log)).find());
+                .until(() -> !process.isAlive()
+                        || LISTENING.matcher(Files.readString(log)).find());
         Matcher listening = LISTENING.matcher(Files.readString(log));
         assertThat(listening.find()).as(Files.readString(log)).isTrue();
         port = Integer.parseInt(listening.group(1));
@@ -68,12 +70,21 @@ public final class DockerRegistry implements AutoCloseable {
     public void push(String repository, String... tags) {
         String base = "http://" + host() + "/v2/" + repository;
         String digest = "sha256:" + Digests.sha256(CONFIG);
-        String upload = send("POST", base + "/blobs/uploads/", "text/plain", "").headers().firstValue("Location").orElseThrow();
+        String upload = send("POST", base + "/blobs/uploads/", "text/plain", "")
+                .headers()
+                .firstValue("Location")
+                .orElseThrow();
         send("PUT", upload + "&digest=" + digest, "application/octet-stream", CONFIG);
         String type = "application/vnd.docker.distribution.manifest.v2+json";
-        Map<String, Object> config =
-                Map.of("mediaType", "application/vnd.docker.container.image.v1+json", "size", CONFIG.length(), "digest", digest);
-        String manifest = Json.text(Map.of("schemaVersion", 2, "mediaType", type, "config", config, "layers", List.of()));
+        Map<String, Object> config = Map.of(
+                "mediaType",
+                "application/vnd.docker.container.image.v1+json",
+                "size",
+                CONFIG.length(),
+                "digest",
+                digest);
+        String manifest =
+                Json.text(Map.of("schemaVersion", 2, "mediaType", type, "config", config, "layers", List.of()));
         for (String tag : tags) {
             send("PUT", base + "/manifests/" + tag, type, manifest);
         }

@@ -1,5 +1,8 @@
 package dev.podbroker.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,8 +11,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Apps with the bundles of src/test/resources/bundles, as JSON to apply. Each ConfigMap is named for its app. */
 public final class SampleBundles {
@@ -46,7 +47,10 @@ public final class SampleBundles {
 
     /** With a pool of one, and the lines of {@code more} added to its spec. */
     public static String kiosk(String app, String more) {
-        return notes(app, "type: deployment\ndeployment: {replicas: 1}\nuserBundles: [{configMapRef: {name: " + app + "-user}}]\n" + more);
+        return notes(
+                app,
+                "type: deployment\ndeployment: {replicas: 1}\nuserBundles: [{configMapRef: {name: " + app + "-user}}]\n"
+                        + more);
     }
 
     public static Map<String, String> filesIn(Path folder) {
@@ -67,7 +71,8 @@ public final class SampleBundles {
             data.putAll(filesIn(Prerequisites.checkout().resolve("broker/src/test/resources/bundles/" + folder)));
         }
         data.putAll(more);
-        return Json.text(Map.of("apiVersion", "v1", "kind", "ConfigMap", "metadata", Map.of("name", name), "data", data));
+        return Json.text(
+                Map.of("apiVersion", "v1", "kind", "ConfigMap", "metadata", Map.of("name", name), "data", data));
     }
 
     /** What the chart's {@code selkies.enabled} adds for a broker in this namespace. */
@@ -77,7 +82,9 @@ public final class SampleBundles {
                             Prerequisites.program("helm").toString(),
                             "template",
                             "pod-broker",
-                            Prerequisites.checkout().resolve("infra/helm/pod-broker").toString(),
+                            Prerequisites.checkout()
+                                    .resolve("infra/helm/pod-broker")
+                                    .toString(),
                             "--namespace=" + namespace,
                             "--kube-version=1.34.0",
                             "--set=selkies.enabled=true",

@@ -1,11 +1,12 @@
 package dev.podbroker.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.metrics.Meters;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a metrics port said. A series is written as Prometheus' text format has it, with ' for ". */
 public record Scrape(String text) {
@@ -25,7 +26,9 @@ public record Scrape(String text) {
         return text.lines()
                 .filter(line -> !line.startsWith("#"))
                 .collect(Collectors.toMap(
-                        line -> line.substring(0, line.lastIndexOf(' ')).replaceFirst("^pod_broker_", "").replace('"', '\''),
+                        line -> line.substring(0, line.lastIndexOf(' '))
+                                .replaceFirst("^pod_broker_", "")
+                                .replace('"', '\''),
                         line -> Double.valueOf(line.substring(line.lastIndexOf(' ') + 1))));
     }
 

@@ -1,13 +1,14 @@
 package dev.podbroker.testing;
 
-import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
 
 /** How a program ended, and what it printed on either stream. */
 public record ToolRun(int exit, String output) {
@@ -15,7 +16,8 @@ public record ToolRun(int exit, String output) {
         List<String> command = new ArrayList<>(List.of(program.toString()));
         command.addAll(List.of(arguments));
         try {
-            Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+            Process process =
+                    new ProcessBuilder(command).redirectErrorStream(true).start();
             process.getOutputStream().close();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
             return new ToolRun(process.onExit().join().exitValue(), output);

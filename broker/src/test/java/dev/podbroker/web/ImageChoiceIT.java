@@ -1,5 +1,10 @@
 package dev.podbroker.web;
 
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.podbroker.web.Tab.button;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.catalog.Catalog;
@@ -12,10 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.podbroker.web.Tab.button;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** A real registry's tags, in the options dialog and in both APIs. */
 class ImageChoiceIT {
@@ -24,7 +25,8 @@ class ImageChoiceIT {
     @Test
     void aListedTagIsPickedAndAnyMayBeTypedWhileTheRegistryIsDown(@TempDir Path folder) throws IOException {
         PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
-        try (LocalBroker broker = new LocalBroker(folder, "--broker.images.list-tags=all", "--broker.images.refresh=1s");
+        try (LocalBroker broker =
+                        new LocalBroker(folder, "--broker.images.list-tags=all", "--broker.images.refresh=1s");
                 Tab tab = new Tab(broker)) {
             Locator dialog = tab.page.locator("dialog");
             try (DockerRegistry registry = new DockerRegistry(folder, "")) {
@@ -34,8 +36,11 @@ class ImageChoiceIT {
 
                 assertThat(tab.api.get("/api/v1/apps").body()).contains("\"tags\":[\"1.10\",\"1.9\",\"1.0\"]");
                 assertThat(tab.api.get(CONFIG).body()).contains("\"tags\":[\"1.10\",\"1.9\",\"1.0\"]");
-                assertThat(tab.api.send("POST", CONFIG, "{\"imageTag\": \"2\"}").status()).isEqualTo(400);
-                assertThat(tab.api.send("PUT", "/api/v1/sessions/studio", "{\"imageTag\": \"2\"}").body())
+                assertThat(tab.api.send("POST", CONFIG, "{\"imageTag\": \"2\"}").status())
+                        .isEqualTo(400);
+                assertThat(tab.api
+                                .send("PUT", "/api/v1/sessions/studio", "{\"imageTag\": \"2\"}")
+                                .body())
                         .contains("The registry lists no tag 2.");
 
                 button(tab.card("studio"), "Options").click();
@@ -51,7 +56,8 @@ class ImageChoiceIT {
             button(tab.awaitCard("studio", "Stopped"), "Options").click();
             assertThat(dialog.locator("input[list=image-tags]")).hasValue("1.10");
             assertThat(dialog.locator("#image-tags option")).hasCount(3);
-            assertThat(tab.api.send("POST", CONFIG, "{\"imageTag\": \"2\"}").status()).isEqualTo(200);
+            assertThat(tab.api.send("POST", CONFIG, "{\"imageTag\": \"2\"}").status())
+                    .isEqualTo(200);
         }
     }
 

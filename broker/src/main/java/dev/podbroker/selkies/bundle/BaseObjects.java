@@ -1,12 +1,13 @@
 package dev.podbroker.selkies.bundle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.store.Json;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What Selkies' broker adds to builds. */
@@ -18,7 +19,11 @@ final class BaseObjects {
     /** A namespace, the account that its pods run as, that account's cloud identity, and a closed door. */
     static List<ObjectNode> of(String namespace, String project) {
         String cloudAccount = "broker-user@" + project + ".iam.gserviceaccount.com";
-        ObjectNode member = object(CONNECTOR_IAM, "IAMPolicyMember", namespace + "-wi", Map.of("cnrm.cloud.google.com/deletion-policy", "abandon"));
+        ObjectNode member = object(
+                CONNECTOR_IAM,
+                "IAMPolicyMember",
+                namespace + "-wi",
+                Map.of("cnrm.cloud.google.com/deletion-policy", "abandon"));
         member.putObject("spec")
                 .put("member", "serviceAccount:" + project + ".svc.id.goog[" + namespace + "/" + namespace + "]")
                 .put("role", "roles/iam.workloadIdentityUser")
@@ -39,7 +44,8 @@ final class BaseObjects {
         Map<String, String> annotations = new TreeMap<>(requireNonNullElse(metadata.getAnnotations(), Map.of()));
         annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
         ObjectNode copy = object("v1", "Secret", metadata.getName(), annotations);
-        copy.withObjectProperty("metadata").set("labels", Json.tree(requireNonNullElse(metadata.getLabels(), Map.of())));
+        copy.withObjectProperty("metadata")
+                .set("labels", Json.tree(requireNonNullElse(metadata.getLabels(), Map.of())));
         copy.put("type", secret.getType()).set("data", Json.tree(requireNonNullElse(secret.getData(), Map.of())));
         return copy;
     }
@@ -49,7 +55,10 @@ final class BaseObjects {
         ObjectNode spec = policy.putObject("spec");
         spec.putObject("podSelector");
         spec.putArray("policyTypes").add("Ingress");
-        spec.putArray("ingress").addObject().putArray("from").addObject()
+        spec.putArray("ingress")
+                .addObject()
+                .putArray("from")
+                .addObject()
                 .putObject("namespaceSelector")
                 .putObject("matchLabels")
                 .put("install.operator.istio.io/owner-kind", "IstioControlPlane");

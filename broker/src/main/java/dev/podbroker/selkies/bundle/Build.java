@@ -1,14 +1,15 @@
 package dev.podbroker.selkies.bundle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.Image;
-import dev.podbroker.selkies.kustomize.Target;
 import dev.podbroker.selkies.kustomize.ImageChange;
+import dev.podbroker.selkies.kustomize.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -34,7 +35,15 @@ record Build(
 
     /** A session's first build: the user's namespace, and what all their apps share in it. */
     static Build shared(TemplateContext context, Bundles bundles) {
-        return new Build(bundles.user(), base(context), "", Map.of(MANAGED_BY, BROKER), byUser(context), basePatches(context), List.of(), true);
+        return new Build(
+                bundles.user(),
+                base(context),
+                "",
+                Map.of(MANAGED_BY, BROKER),
+                byUser(context),
+                basePatches(context),
+                List.of(),
+                true);
     }
 
     /** The build of what the stage is for: a session's second, or the only one. */
@@ -67,7 +76,9 @@ record Build(
     private static Build session(TemplateContext context, Bundles bundles) {
         SortedMap<Role, Target> patched = routePatches(context);
         patched.put(Role.WORKLOAD_PATCH, statefulSet(context));
-        List<ObjectNode> secrets = context.surroundings().pullSecrets().stream().map(BaseObjects::pullSecret).toList();
+        List<ObjectNode> secrets = context.surroundings().pullSecrets().stream()
+                .map(BaseObjects::pullSecret)
+                .toList();
         return instance(context, bundles.main(), secrets, patched, images(context));
     }
 
@@ -76,17 +87,31 @@ record Build(
         SortedMap<Role, Target> patched = basePatches(context);
         patched.put(Role.SERVICE_PATCH, new Target("v1", "Service", app));
         patched.put(Role.WORKLOAD_PATCH, new Target("apps/v1", "Deployment", app));
-        return new Build(bundles.main(), base(context), "", Map.of(NAME, app, MANAGED_BY, BROKER), Map.of("app.broker/app", app), patched, images(context), false);
+        return new Build(
+                bundles.main(),
+                base(context),
+                "",
+                Map.of(NAME, app, MANAGED_BY, BROKER),
+                Map.of("app.broker/app", app),
+                patched,
+                images(context),
+                false);
     }
 
-    private static Build instance(TemplateContext context, List<BundleFile> files, List<ObjectNode> given, SortedMap<Role, Target> patched, List<ImageChange> images) {
+    private static Build instance(
+            TemplateContext context,
+            List<BundleFile> files,
+            List<ObjectNode> given,
+            SortedMap<Role, Target> patched,
+            List<ImageChange> images) {
         String fullName = context.names().fullName();
         Map<String, String> labels = Map.of(NAME, context.names().app(), INSTANCE, fullName, MANAGED_BY, BROKER);
         return new Build(files, given, fullName + "-", labels, byUser(context), patched, images, false);
     }
 
     private static List<ObjectNode> base(TemplateContext context) {
-        return BaseObjects.of(context.names().namespace(), context.surroundings().projectId());
+        return BaseObjects.of(
+                context.names().namespace(), context.surroundings().projectId());
     }
 
     private static Map<String, String> byUser(TemplateContext context) {
@@ -110,7 +135,11 @@ record Build(
     private static List<ImageChange> images(TemplateContext context) {
         return new TreeMap<>(requireNonNullElse(context.app().spec().images, Map.<String, Image>of()))
                 .values().stream()
-                .map(image -> new ImageChange(SpecValues.text(image.oldRepo), SpecValues.text(image.newRepo), SpecValues.text(image.newTag), SpecValues.text(image.digest)))
-                .toList();
+                        .map(image -> new ImageChange(
+                                SpecValues.text(image.oldRepo),
+                                SpecValues.text(image.newRepo),
+                                SpecValues.text(image.newTag),
+                                SpecValues.text(image.digest)))
+                        .toList();
     }
 }

@@ -1,11 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
-import java.util.ArrayList;
-import dev.podbroker.settings.Routing;
-import dev.podbroker.selkies.routing.VirtualServices;
-import dev.podbroker.selkies.routing.Scope;
-import dev.podbroker.selkies.SelkiesSettings;
-import dev.podbroker.selkies.template.TemplateException;
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Param;
@@ -13,7 +9,13 @@ import dev.podbroker.catalog.Problem;
 import dev.podbroker.catalog.Tier;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.identity.User;
+import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.selkies.routing.Scope;
+import dev.podbroker.selkies.routing.VirtualServices;
+import dev.podbroker.selkies.template.TemplateException;
+import dev.podbroker.settings.Routing;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** Finds what is wrong with an app's bundles before anyone launches it. */
 public final class BundleCheck {
@@ -41,14 +42,19 @@ public final class BundleCheck {
     }
 
     /** Why no launch would work: a missing bundle, a template that does not parse, or a render with the defaults. */
-    public static List<Problem> problems(App app, Function<String, Optional<Map<String, String>>> configMaps, Surroundings surroundings) {
+    public static List<Problem> problems(
+            App app, Function<String, Optional<Map<String, String>>> configMaps, Surroundings surroundings) {
         List<String> names = Bundles.names(app.spec());
         List<Problem> missing = IntStream.range(0, names.size())
                 .filter(i -> configMaps.apply(names.get(i)).isEmpty())
-                .mapToObj(i -> new Problem(field(i), BundleException.missing(names.get(i)).asCause().message()))
+                .mapToObj(i -> new Problem(
+                        field(i),
+                        BundleException.missing(names.get(i)).asCause().message()))
                 .toList();
         try {
-            return missing.isEmpty() ? new BundleCheck(app, Bundles.of(app.spec(), configMaps), surroundings).problems() : missing;
+            return missing.isEmpty()
+                    ? new BundleCheck(app, Bundles.of(app.spec(), configMaps), surroundings).problems()
+                    : missing;
         } catch (BundleException e) {
             return List.of(new Problem(field(0), e.asCause().message()));
         }
@@ -70,7 +76,9 @@ public final class BundleCheck {
     /** Every stage of the app, in order, for one user. */
     public static List<TemplateContext> stages(App app, Surroundings surroundings, Tenant tenant) {
         return app.spec().type == AppSpec.Type.DEPLOYMENT
-                ? List.of(TemplateContext.pool(app, surroundings, Instant.EPOCH), TemplateContext.reservation(app, surroundings, tenant, Instant.EPOCH))
+                ? List.of(
+                        TemplateContext.pool(app, surroundings, Instant.EPOCH),
+                        TemplateContext.reservation(app, surroundings, tenant, Instant.EPOCH))
                 : List.of(TemplateContext.session(app, surroundings, tenant, Instant.EPOCH));
     }
 
@@ -85,14 +93,29 @@ public final class BundleCheck {
                 .map(this::located)
                 .distinct()
                 .toList();
-        return unparsed.isEmpty() ? stages.stream().flatMap(stage -> renderFault(stage).stream()).map(this::located).toList() : unparsed;
+        return unparsed.isEmpty()
+                ? stages.stream()
+                        .flatMap(stage -> renderFault(stage).stream())
+                        .map(this::located)
+                        .toList()
+                : unparsed;
     }
 
     private List<Problem> unserved(SelkiesSettings settings) {
         Tenant tenant = Tenant.sample(SOMEONE, Choices.NONE);
-        List<Rendered> stages = stages(app, surroundings, tenant).stream().map(stage -> Renderer.render(stage, bundles)).toList();
-        Scope scope = new Scope(app.name(), stages.get(0).namespace(), tenant.cookieValue(), settings.withDefaults(surroundings.domain()), Routing.HOST);
-        return VirtualServices.translate(stages.stream().flatMap(stage -> stage.all().stream()).toList(), scope).unserved().stream()
+        List<Rendered> stages = stages(app, surroundings, tenant).stream()
+                .map(stage -> Renderer.render(stage, bundles))
+                .toList();
+        Scope scope = new Scope(
+                app.name(),
+                stages.get(0).namespace(),
+                tenant.cookieValue(),
+                settings.withDefaults(surroundings.domain()),
+                Routing.HOST);
+        return VirtualServices.translate(
+                        stages.stream().flatMap(stage -> stage.all().stream()).toList(), scope)
+                .unserved()
+                .stream()
                 .map(rule -> new Problem(field(0), rule))
                 .toList();
     }
@@ -100,19 +123,23 @@ public final class BundleCheck {
     private List<Problem> failingChoices() {
         Map<String, Choices> variants = new LinkedHashMap<>();
         for (Tier tier : app.tiers()) {
-            if (app.mayChange(AppSpec.WritableField.NODE_TIER) && !app.defaultTier().equals(Optional.of(tier))) {
+            if (app.mayChange(AppSpec.WritableField.NODE_TIER)
+                    && !app.defaultTier().equals(Optional.of(tier))) {
                 variants.put("on the tier " + tier.name(), new Choices(tier.name(), null, null, Map.of()));
             }
         }
         for (Param param : app.params()) {
             if (param.bool() && app.mayChange(param)) {
                 String other = Boolean.toString(!param.defaultValue().equals("true"));
-                variants.put("with " + param.name() + "=" + other, new Choices(null, null, null, Map.of(param.name(), other)));
+                variants.put(
+                        "with " + param.name() + "=" + other,
+                        new Choices(null, null, null, Map.of(param.name(), other)));
             }
         }
         return variants.entrySet().stream()
                 .limit(MOST_VARIANTS)
-                .flatMap(variant -> renderFault(TemplateContext.session(app, surroundings, Tenant.sample(SOMEONE, variant.getValue()), Instant.EPOCH))
+                .flatMap(variant -> renderFault(TemplateContext.session(
+                                app, surroundings, Tenant.sample(SOMEONE, variant.getValue()), Instant.EPOCH))
                         .map(fault -> located(fault + " (" + variant.getKey() + ")"))
                         .stream())
                 .toList();

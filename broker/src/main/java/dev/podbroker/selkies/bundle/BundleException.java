@@ -1,7 +1,8 @@
 package dev.podbroker.selkies.bundle;
 
-import dev.podbroker.catalog.Cause;
 import static java.util.Objects.requireNonNull;
+
+import dev.podbroker.catalog.Cause;
 
 /** Why a bundle cannot be rendered. For a fault in a file, the message starts with {@code configmap/file:line}. */
 public final class BundleException extends RuntimeException {

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.ConfigMapSource;
 import dev.podbroker.store.Json;
@@ -10,7 +12,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** The files of an app's main bundle and user bundles. */
 public final class Bundles {
@@ -39,14 +40,19 @@ public final class Bundles {
         }
         return new Bundles(
                 files(names.get(0), configMaps),
-                names.stream().skip(1).flatMap(name -> files(name, configMaps).stream()).toList());
+                names.stream()
+                        .skip(1)
+                        .flatMap(name -> files(name, configMaps).stream())
+                        .toList());
     }
 
     /** The ConfigMaps' names, the main bundle's first. Empty for an app without a bundle. */
     public static List<String> names(AppSpec spec) {
         return spec.bundle == null
                 ? List.of()
-                : Stream.concat(Stream.of(spec.bundle), Stream.ofNullable(spec.userBundles).flatMap(List::stream))
+                : Stream.concat(
+                                Stream.of(spec.bundle),
+                                Stream.ofNullable(spec.userBundles).flatMap(List::stream))
                         .map(Bundles::nameOf)
                         .toList();
     }
@@ -73,7 +79,10 @@ public final class Bundles {
         if (data.values().stream().mapToLong(String::length).sum() > MOST_CHARACTERS) {
             throw BundleException.invalid(name + ": holds more than the 1 MiB that a ConfigMap can");
         }
-        return new TreeMap<>(data).entrySet().stream().map(file -> new BundleFile(name, file.getKey(), file.getValue())).toList();
+        return new TreeMap<>(data)
+                .entrySet().stream()
+                        .map(file -> new BundleFile(name, file.getKey(), file.getValue()))
+                        .toList();
     }
 
     private static List<List<String>> contents(List<BundleFile> files) {

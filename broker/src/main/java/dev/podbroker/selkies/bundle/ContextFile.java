@@ -43,15 +43,39 @@ public final class ContextFile {
         return new TemplateContext(
                 stage,
                 app,
-                new TemplateContext.Naming(text(fields, "App"), text(fields, "ServiceName"), text(fields, "Namespace"), text(fields, "FullName"), list(fields, "PullSecrets")),
+                new TemplateContext.Naming(
+                        text(fields, "App"),
+                        text(fields, "ServiceName"),
+                        text(fields, "Namespace"),
+                        text(fields, "FullName"),
+                        list(fields, "PullSecrets")),
                 new Surroundings(
-                        text(fields, "ProjectID"), text(fields, "Region"), text(fields, "ClientID"), text(fields, "Domain"),
-                        map(fields, "SysParams"), text(network, "KubeDNSClusterIP"), list(network, "AdditionalCIDRs"),
-                        file.path("pullSecrets").valueStream().map(ContextFile::secret).toList()),
+                        text(fields, "ProjectID"),
+                        text(fields, "Region"),
+                        text(fields, "ClientID"),
+                        text(fields, "Domain"),
+                        map(fields, "SysParams"),
+                        text(network, "KubeDNSClusterIP"),
+                        list(network, "AdditionalCIDRs"),
+                        file.path("pullSecrets")
+                                .valueStream()
+                                .map(ContextFile::secret)
+                                .toList()),
                 new Tenant(
-                        text(fields, "User"), text(fields, "Username"), text(fields, "ID"), text(fields, "CookieValue"),
-                        text(fields.path("AppParams"), "sessionKey"), fields.path("Editable").asBoolean(false), Choices.NONE, List.of()),
-                new TemplateContext.Configuration(text(fields, "ImageRepo"), text(fields, "ImageTag"), text(file, "tier"), map(fields, "UserParams"), map(fields, "AppParams")),
+                        text(fields, "User"),
+                        text(fields, "Username"),
+                        text(fields, "ID"),
+                        text(fields, "CookieValue"),
+                        text(fields.path("AppParams"), "sessionKey"),
+                        fields.path("Editable").asBoolean(false),
+                        Choices.NONE,
+                        List.of()),
+                new TemplateContext.Configuration(
+                        text(fields, "ImageRepo"),
+                        text(fields, "ImageTag"),
+                        text(file, "tier"),
+                        map(fields, "UserParams"),
+                        map(fields, "AppParams")),
                 text(fields, "Timestamp"));
     }
 

@@ -1,8 +1,8 @@
 package dev.podbroker.selkies.bundle;
 
-import dev.podbroker.selkies.template.Struct;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Tier;
+import dev.podbroker.selkies.template.Struct;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +47,12 @@ final class ContextValues {
                 .with("UserParams", chosen.userParams())
                 .with("AppParams", chosen.appParams())
                 .with("SysParams", around.sysParams())
-                .with("NetworkPolicyData", Struct.named("NetworkPolicyTemplateData")
-                        .with("KubeDNSClusterIP", around.kubeDnsIp())
-                        .with("AdditionalCIDRs", around.additionalCidrs())
-                        .build())
+                .with(
+                        "NetworkPolicyData",
+                        Struct.named("NetworkPolicyTemplateData")
+                                .with("KubeDNSClusterIP", around.kubeDnsIp())
+                                .with("AdditionalCIDRs", around.additionalCidrs())
+                                .build())
                 .with("Timestamp", context.timestamp())
                 .with("Region", around.region())
                 .with("Editable", tenant.editable())
@@ -74,7 +76,9 @@ final class ContextValues {
         String name = context.configuration().tier();
         return name.isEmpty()
                 ? null
-                : context.app().tier(name).orElseThrow(() -> BundleException.refused("There is no tier named " + name + "."));
+                : context.app()
+                        .tier(name)
+                        .orElseThrow(() -> BundleException.refused("There is no tier named " + name + "."));
     }
 
     private static Struct userConfig(TemplateContext context, String user) {

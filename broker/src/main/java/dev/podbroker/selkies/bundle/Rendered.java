@@ -17,13 +17,18 @@ public record Rendered(String namespace, List<ObjectNode> shared, List<ObjectNod
     /** The Namespace comes first, so that they can be applied in this order. */
     public List<ObjectNode> all() {
         return Stream.concat(shared.stream(), own.stream())
-                .sorted(Comparator.comparing(object -> !object.path("kind").asString("").equals("Namespace")))
+                .sorted(Comparator.comparing(
+                        object -> !object.path("kind").asString("").equals("Namespace")))
                 .toList();
     }
 
     /** The value of the annotation {@code app.broker/last-applied-object-types}. */
     public String kinds() {
-        return own.stream().map(object -> object.path("kind").asString("")).distinct().sorted().collect(Collectors.joining(","));
+        return own.stream()
+                .map(object -> object.path("kind").asString(""))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(","));
     }
 
     @Override

@@ -1,20 +1,20 @@
 package dev.podbroker.selkies.bundle;
 
-import dev.podbroker.selkies.template.TemplateException;
-import dev.podbroker.selkies.template.Struct;
-import dev.podbroker.selkies.template.Output;
-import dev.podbroker.selkies.kustomize.Target;
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.selkies.kustomize.Budget;
 import dev.podbroker.selkies.kustomize.BuildException;
 import dev.podbroker.selkies.kustomize.Kustomization;
 import dev.podbroker.selkies.kustomize.Source;
+import dev.podbroker.selkies.kustomize.Target;
+import dev.podbroker.selkies.template.Output;
+import dev.podbroker.selkies.template.Struct;
+import dev.podbroker.selkies.template.TemplateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.IntUnaryOperator;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -58,14 +58,24 @@ public final class Renderer {
 
     private List<Kustomization.Built> run(Build build) {
         Struct values = ContextValues.of(context, build);
-        Function<Role, List<Source>> sources = role -> build.files(role).stream().map(file -> source(file, values)).toList();
+        Function<Role, List<Source>> sources = role ->
+                build.files(role).stream().map(file -> source(file, values)).toList();
         List<Source> resources = sources.apply(Role.RESOURCE);
         List<Source> mergePatches = sources.apply(Role.MERGE_PATCH);
         List<Kustomization.Patch> jsonPatches = new ArrayList<>();
-        build.patched().forEach((role, target) -> sources.apply(role).forEach(source -> jsonPatches.add(new Kustomization.Patch(target, source))));
+        build.patched()
+                .forEach((role, target) -> sources.apply(role)
+                        .forEach(source -> jsonPatches.add(new Kustomization.Patch(target, source))));
         return new Kustomization(
-                        resources, build.given(), mergePatches, context.names().namespace(), build.prefix(),
-                        new TreeMap<>(build.labels()), build.annotations(), jsonPatches, build.images())
+                        resources,
+                        build.given(),
+                        mergePatches,
+                        context.names().namespace(),
+                        build.prefix(),
+                        new TreeMap<>(build.labels()),
+                        build.annotations(),
+                        jsonPatches,
+                        build.images())
                 .build(budget);
     }
 
@@ -87,8 +97,9 @@ public final class Renderer {
                 .filter(JsonNode::isObject)
                 .map(ObjectNode.class::cast)
                 .findFirst()
-                .orElseThrow(() -> BundleException.invalid(Bundles.nameOf(context.app().spec().bundle) + ": makes no " + main
-                        + " with pod annotations, which spec.serviceName calls for"));
+                .orElseThrow(() ->
+                        BundleException.invalid(Bundles.nameOf(context.app().spec().bundle) + ": makes no " + main
+                                + " with pod annotations, which spec.serviceName calls for"));
     }
 
     private static List<ObjectNode> objects(List<Kustomization.Built> built) {

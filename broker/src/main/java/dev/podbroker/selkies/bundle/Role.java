@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.bundle;
 
-
-
 /** What a bundle's file is for, which the start of its name says. */
 enum Role {
     RESOURCE("resource-"),

@@ -1,7 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
-import dev.podbroker.selkies.template.Pointer;
-import dev.podbroker.selkies.template.Struct;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Tier;
@@ -11,6 +11,8 @@ import dev.podbroker.crds.ConfigMapSource;
 import dev.podbroker.crds.Deployment;
 import dev.podbroker.crds.Image;
 import dev.podbroker.crds.ShutdownHook;
+import dev.podbroker.selkies.template.Pointer;
+import dev.podbroker.selkies.template.Struct;
 import dev.podbroker.store.Json;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
@@ -20,7 +22,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** An app's spec as templates see it: with its defaults, under Go's names. */
 final class SpecValues {
@@ -51,13 +52,28 @@ final class SpecValues {
                 .with("Images", images(spec))
                 .with("NodeTiers", each(app.tiers(), SpecValues::tier))
                 .with("DefaultTier", app.defaultTier().map(Tier::name).orElse(""))
-                .with("UserParams", each(app.params(), param -> param(param.name(), param.displayName(), param.bool() ? "bool" : "string", param.defaultValue(), param.regexp())))
-                .with("AppParams", each(spec.appParams, param -> param(param.name, param.displayName, param.type, param.defaultValue, null)))
+                .with(
+                        "UserParams",
+                        each(
+                                app.params(),
+                                param -> param(
+                                        param.name(),
+                                        param.displayName(),
+                                        param.bool() ? "bool" : "string",
+                                        param.defaultValue(),
+                                        param.regexp())))
+                .with(
+                        "AppParams",
+                        each(
+                                spec.appParams,
+                                param -> param(param.name, param.displayName, param.type, param.defaultValue, null)))
                 .with("AppEnv", each(spec.appEnv, SpecValues::variable))
                 .with("ShutdownHooks", each(spec.shutdownHooks, SpecValues::hook))
                 .with("DisableOptions", Boolean.TRUE.equals(spec.disableOptions))
                 .with("EnableUserConfigAuth", Boolean.TRUE.equals(spec.enableUserConfigAuth))
-                .with("UserWritableFields", each(spec.userWritableFields, field -> Json.tree(field).asString()))
+                .with(
+                        "UserWritableFields",
+                        each(spec.userWritableFields, field -> Json.tree(field).asString()))
                 .with("UserWritableParams", requireNonNullElse(spec.userWritableParams, List.of()))
                 .with("AuthorizedUsers", requireNonNullElse(spec.authorizedUsers, List.of()))
                 .with("Authorization", Pointer.to(spec.authorization == null ? null : source(spec.authorization)))
@@ -70,19 +86,27 @@ final class SpecValues {
         return Struct.named("NodeTierSpec")
                 .with("Name", tier == null ? "" : tier.name())
                 .with("NodeLabel", tier == null ? "" : text(tier.nodeLabel()))
-                .with("Resources", Struct.named("NodeResource")
-                        .with("Requests", amounts(tier == null ? Map.of() : tier.requests()))
-                        .with("Limits", amounts(tier == null ? Map.of() : tier.limits()))
-                        .build())
+                .with(
+                        "Resources",
+                        Struct.named("NodeResource")
+                                .with("Requests", amounts(tier == null ? Map.of() : tier.requests()))
+                                .with("Limits", amounts(tier == null ? Map.of() : tier.limits()))
+                                .build())
                 .build();
     }
 
     private static Object amounts(Map<String, Quantity> amounts) {
-        return Pointer.to(amounts.isEmpty() ? null : Struct.named("NodeResourceRequestSpec")
-                .with("CPU", "cpu,omitempty", cpu(amounts.get("cpu")))
-                .with("Memory", "memory,omitempty", Objects.toString(amounts.get("memory"), null))
-                .with("EphemeralStorage", "ephemeral-storage,omitempty", Objects.toString(amounts.get("ephemeral-storage"), null))
-                .build());
+        return Pointer.to(
+                amounts.isEmpty()
+                        ? null
+                        : Struct.named("NodeResourceRequestSpec")
+                                .with("CPU", "cpu,omitempty", cpu(amounts.get("cpu")))
+                                .with("Memory", "memory,omitempty", Objects.toString(amounts.get("memory"), null))
+                                .with(
+                                        "EphemeralStorage",
+                                        "ephemeral-storage,omitempty",
+                                        Objects.toString(amounts.get("ephemeral-storage"), null))
+                                .build());
     }
 
     private static @Nullable Object cpu(@Nullable Quantity amount) {
@@ -103,23 +127,35 @@ final class SpecValues {
 
     private static Struct source(@Nullable ConfigMapSource source) {
         return Struct.named("BundleSpec")
-                .with("ConfigMapRef", Struct.named("ConfigMapRef").with("Name", Bundles.nameOf(source)).build())
+                .with(
+                        "ConfigMapRef",
+                        Struct.named("ConfigMapRef")
+                                .with("Name", Bundles.nameOf(source))
+                                .build())
                 .build();
     }
 
     private static Map<String, Struct> images(AppSpec spec) {
         Map<String, Struct> images = new TreeMap<>();
-        requireNonNullElse(spec.images, Map.<String, Image>of()).forEach((key, image) -> images.put(key, Struct.named("ImageSpec")
-                .with("Name", text(image.name))
-                .with("OldRepo", text(image.oldRepo))
-                .with("NewRepo", text(image.newRepo))
-                .with("NewTag", text(image.newTag))
-                .with("Digest", text(image.digest))
-                .build()));
+        requireNonNullElse(spec.images, Map.<String, Image>of())
+                .forEach((key, image) -> images.put(
+                        key,
+                        Struct.named("ImageSpec")
+                                .with("Name", text(image.name))
+                                .with("OldRepo", text(image.oldRepo))
+                                .with("NewRepo", text(image.newRepo))
+                                .with("NewTag", text(image.newTag))
+                                .with("Digest", text(image.digest))
+                                .build()));
         return images;
     }
 
-    private static Struct param(@Nullable String name, @Nullable String displayName, @Nullable String type, @Nullable String value, @Nullable String regexp) {
+    private static Struct param(
+            @Nullable String name,
+            @Nullable String displayName,
+            @Nullable String type,
+            @Nullable String value,
+            @Nullable String regexp) {
         return Struct.named("AppConfigParam")
                 .with("Name", text(name))
                 .with("DisplayName", text(displayName))
@@ -130,7 +166,10 @@ final class SpecValues {
     }
 
     private static Struct variable(AppEnv variable) {
-        return Struct.named("AppEnvSpec").with("Name", text(variable.name)).with("Value", text(variable.value)).build();
+        return Struct.named("AppEnvSpec")
+                .with("Name", text(variable.name))
+                .with("Value", text(variable.value))
+                .build();
     }
 
     private static Struct hook(ShutdownHook hook) {

@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.bundle;
 
-
-
 /** The occasions on which bundles are rendered. */
 public enum Stage {
     /** The launch of an app of type statefulset. */

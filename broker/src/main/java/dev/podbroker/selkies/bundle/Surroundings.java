@@ -1,10 +1,10 @@
 package dev.podbroker.selkies.bundle;
 
-import java.util.TreeMap;
 import dev.podbroker.selkies.SelkiesSettings;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What bundles learn about the installation.
@@ -28,7 +28,13 @@ public record Surroundings(
             "example-region",
             "example-client",
             "broker.example.com",
-            Map.of("Domain", "broker.example.com", "AuthHeader", "x-goog-authenticated-user-email", "AuthorizedUserRepoPattern", ".*"),
+            Map.of(
+                    "Domain",
+                    "broker.example.com",
+                    "AuthHeader",
+                    "x-goog-authenticated-user-email",
+                    "AuthorizedUserRepoPattern",
+                    ".*"),
             "10.96.0.10",
             List.of(),
             List.of());

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Param;
@@ -10,7 +12,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Everything that one render depends on, apart from the bundles.
@@ -31,7 +32,11 @@ public record TemplateContext(
 
     /** The user's choices over the app's defaults. The tier is empty for an app that has none. */
     public record Configuration(
-            String imageRepo, String imageTag, String tier, Map<String, String> userParams, Map<String, String> appParams) {}
+            String imageRepo,
+            String imageTag,
+            String tier,
+            Map<String, String> userParams,
+            Map<String, String> appParams) {}
 
     public static TemplateContext session(App app, Surroundings surroundings, Tenant tenant, Instant now) {
         return of(Stage.SESSION, app, surroundings, tenant, now);
@@ -39,7 +44,12 @@ public record TemplateContext(
 
     public static TemplateContext pool(App app, Surroundings surroundings, Instant now) {
         String id = Digests.sha1(app.name()).substring(0, 10);
-        return of(Stage.POOL, app, surroundings, new Tenant(app.name(), app.name(), id, "", "", false, Choices.NONE, List.of()), now);
+        return of(
+                Stage.POOL,
+                app,
+                surroundings,
+                new Tenant(app.name(), app.name(), id, "", "", false, Choices.NONE, List.of()),
+                now);
     }
 
     /** The pod is already running, so the tenant's choices play no part. */
@@ -54,15 +64,22 @@ public record TemplateContext(
                 requireNonNullElse(app.spec().serviceName, ""),
                 session ? "user-" + tenant.id() : app.name(),
                 app.name() + "-" + tenant.id(),
-                session ? surroundings.pullSecrets().stream().map(secret -> secret.getMetadata().getName()).sorted().toList() : List.of());
+                session
+                        ? surroundings.pullSecrets().stream()
+                                .map(secret -> secret.getMetadata().getName())
+                                .sorted()
+                                .toList()
+                        : List.of());
         Choices choices = session ? tenant.choices() : Choices.NONE;
         Configuration configuration = new Configuration(
                 requireNonNullElse(choices.imageRepo(), requireNonNullElse(app.spec().defaultRepo, "")),
                 requireNonNullElse(choices.imageTag(), requireNonNullElse(app.spec().defaultTag, "")),
-                requireNonNullElse(choices.nodeTier(), app.defaultTier().map(Tier::name).orElse("")),
+                requireNonNullElse(
+                        choices.nodeTier(), app.defaultTier().map(Tier::name).orElse("")),
                 session ? userParams(app, choices) : Map.of(),
                 appParams(app, tenant));
-        return new TemplateContext(stage, app, names, surroundings, tenant, configuration, Long.toString(now.getEpochSecond()));
+        return new TemplateContext(
+                stage, app, names, surroundings, tenant, configuration, Long.toString(now.getEpochSecond()));
     }
 
     private static Map<String, String> userParams(App app, Choices choices) {

@@ -22,7 +22,8 @@ public record Tenant(
 
     /** For a render that nothing is started from, and that is the same each time. */
     public static Tenant sample(User user, Choices choices) {
-        return new Tenant(user.address(), user.address(), user.id(), "sample_cookie", "abc-defg-hij", false, choices, List.of());
+        return new Tenant(
+                user.address(), user.address(), user.id(), "sample_cookie", "abc-defg-hij", false, choices, List.of());
     }
 
     @Override

@@ -43,7 +43,9 @@ public final class UserValues {
 
     /** As {@link #objection}, for an address or a username, of which bundles also make folder names. */
     public static Optional<String> objectionToName(String name) {
-        return objection(name).or(() -> Optional.of("may not hold '/' or be only dots").filter(why -> name.contains("/") || name.equals(".") || name.equals("..")));
+        return objection(name)
+                .or(() -> Optional.of("may not hold '/' or be only dots")
+                        .filter(why -> name.contains("/") || name.equals(".") || name.equals("..")));
     }
 
     /**
@@ -55,23 +57,32 @@ public final class UserValues {
     static Set<String> check(TemplateContext context) {
         AppSpec spec = context.app().spec();
         TemplateContext.Configuration chosen = context.configuration();
-        List<String> values = new ArrayList<>(List.of(context.tenant().user(), context.tenant().username()));
+        List<String> values = new ArrayList<>(
+                List.of(context.tenant().user(), context.tenant().username()));
         values.forEach(name -> refuse("The user's name", objectionToName(name)));
         refuse("The image's repository", form(chosen.imageRepo(), spec.defaultRepo, REPOSITORY));
         refuse("The image's tag", form(chosen.imageTag(), spec.defaultTag, TAG));
         context.tenant().tags().forEach(tag -> refuse("A tag of the repository", form(tag, null, TAG)));
         chosen.userParams().forEach((name, value) -> {
-            Optional<Param> param = context.app().params().stream().filter(each -> each.name().equals(name)).findFirst();
+            Optional<Param> param = context.app().params().stream()
+                    .filter(each -> each.name().equals(name))
+                    .findFirst();
             if (param.filter(each -> each.defaultValue().equals(value)).isEmpty()) {
-                refuse("The option " + name, param.flatMap(each -> each.objection(value)).or(() -> objection(value)));
+                refuse(
+                        "The option " + name,
+                        param.flatMap(each -> each.objection(value)).or(() -> objection(value)));
                 values.add(value);
             }
         });
-        return values.stream().filter(value -> value.contains(",") || value.contains("'")).collect(Collectors.toSet());
+        return values.stream()
+                .filter(value -> value.contains(",") || value.contains("'"))
+                .collect(Collectors.toSet());
     }
 
     private static Optional<String> form(String value, @Nullable String usual, Pattern form) {
-        return value.isEmpty() || value.equals(usual) || form.matches(value) ? Optional.empty() : Optional.of("is malformed");
+        return value.isEmpty() || value.equals(usual) || form.matches(value)
+                ? Optional.empty()
+                : Optional.of("is malformed");
     }
 
     private static Optional<String> find(Pattern pattern, String value) {

@@ -63,8 +63,14 @@ final class Adoptions {
                     .map(pod -> describe(draft, pod, Marks.meta(pod, "uid")));
         }
         String name = draft.key().id() + "-" + draft.app().spec().serviceName;
-        return objects.get(new Ref("apps/v1", "StatefulSet", "statefulsets", draft.rendered().namespace(), name))
-                .filter(set -> isSelkiesOwn(set, draft.key()) && set.at("/spec/replicas").asInt(1) > 0)
+        return objects.get(new Ref(
+                        "apps/v1",
+                        "StatefulSet",
+                        "statefulsets",
+                        draft.rendered().namespace(),
+                        name))
+                .filter(set -> isSelkiesOwn(set, draft.key())
+                        && set.at("/spec/replicas").asInt(1) > 0)
                 .map(set -> describe(draft, set.at("/spec/template"), null));
     }
 
@@ -84,10 +90,13 @@ final class Adoptions {
                 .flatMap(kind -> liveObjects(draft, kind))
                 .toList();
         live.stream().filter(each -> Fitting.isPolicy(each.object())).forEach(this::open);
-        Optional<String> oldCookie = oldCookie(draft, Stream.concat(Stream.of(pod), live.stream().map(Placed::object)));
+        Optional<String> oldCookie =
+                oldCookie(draft, Stream.concat(Stream.of(pod), live.stream().map(Placed::object)));
         Run.Identity identity = new Run.Identity(
                 Marks.annotation(pod, Marks.SESSION_KEY),
-                Stream.concat(Stream.of(draft.tenant().cookieValue()), oldCookie.stream()).map(Digests::sha256).toList(),
+                Stream.concat(Stream.of(draft.tenant().cookieValue()), oldCookie.stream())
+                        .map(Digests::sha256)
+                        .toList(),
                 params(Marks.annotation(pod, Marks.USER_PARAMS)));
         return new Found(
                 Plans.of(draft, live, noted, routes(draft, live, oldCookie.orElse("")), identity, true),
@@ -100,11 +109,15 @@ final class Adoptions {
                                 .filter(object -> Marks.kind(object).equals(kind))
                                 .map(object -> object.path("apiVersion").asString("")),
                         USUAL_GROUPS.stream())
-                .flatMap(apiVersion -> kinds.find(apiVersion, kind, draft.rendered().namespace(), "").stream())
+                .flatMap(apiVersion ->
+                        kinds.find(apiVersion, kind, draft.rendered().namespace(), "").stream())
                 .findFirst()
                 .orElse(null);
         if (all == null) {
-            log.info("{}: the cluster has no kind {} that the broker knows of, so any such object stays", draft.key().id(), kind);
+            log.info(
+                    "{}: the cluster has no kind {} that the broker knows of, so any such object stays",
+                    draft.key().id(),
+                    kind);
             return Stream.empty();
         }
         kinds.require(Stream.of("get", "list", "delete").map(verb -> new Kinds.Right(verb, all.group(), all.plural())));
@@ -133,17 +146,21 @@ final class Adoptions {
 
     /** Selkies pasted it into routes and variables, from which its pods still send it. */
     private static Optional<String> oldCookie(Renders.Draft draft, Stream<JsonNode> objects) {
-        Pattern cookie = Pattern.compile("broker_" + Pattern.quote(draft.app().name()) + "=(([^#\"\\s]+)#[0-9a-f]{40})");
+        Pattern cookie =
+                Pattern.compile("broker_" + Pattern.quote(draft.app().name()) + "=(([^#\"\\s]+)#[0-9a-f]{40})");
         return objects.map(object -> cookie.matcher(object.toString()))
-                .filter(found -> found.find() && Marks.names(found.group(2), draft.key().user()))
+                .filter(found ->
+                        found.find() && Marks.names(found.group(2), draft.key().user()))
                 .map(found -> found.group(1))
                 .findFirst();
     }
 
     private static Map<String, String> params(String json) {
         try {
-            return Json.parse(json, JsonNode.class).propertyStream()
-                    .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().asString("")));
+            return Json.parse(json, JsonNode.class)
+                    .propertyStream()
+                    .collect(Collectors.toMap(
+                            Map.Entry::getKey, entry -> entry.getValue().asString("")));
         } catch (JacksonException e) {
             return Map.of();
         }

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.kubernetes.Api;
 import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.kubernetes.Mirror;
@@ -9,7 +11,6 @@ import dev.podbroker.store.Subscription;
 import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -32,7 +33,11 @@ final class Anchors {
         this.runs = runs;
         this.anchors = api.mirror(
                 ConfigMap.class,
-                api.client().configMaps().inAnyNamespace().withLabel(Names.BROKER_LABEL, broker).withLabel(ANCHOR_OF),
+                api.client()
+                        .configMaps()
+                        .inAnyNamespace()
+                        .withLabel(Names.BROKER_LABEL, broker)
+                        .withLabel(ANCHOR_OF),
                 anchor -> new Anchor(
                         Mirror.Key.of(anchor),
                         anchor.getMetadata().getUid(),
@@ -78,7 +83,8 @@ final class Anchors {
             if (anchor.sessionId().equals(sessionId)
                     && !runs.find(sessionId).map(Run::uid).equals(own)
                     && !runs.fetchUid(sessionId).equals(own)) {
-                api.delete(ConfigMap.class, anchor.key().namespace(), anchor.key().name(), anchor.uid());
+                api.delete(
+                        ConfigMap.class, anchor.key().namespace(), anchor.key().name(), anchor.uid());
                 anchors.observeDeletion(anchor.key(), anchor.uid());
             }
         }

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.kubernetes.Names;
 import dev.podbroker.store.Json;
@@ -15,7 +17,6 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -36,7 +37,8 @@ final class AnyObjects {
         String selector = URLEncoder.encode(Names.SESSION_LABEL + "=" + sessionId, UTF_8);
         return read(kind.collectionPath() + "?labelSelector=" + selector).stream()
                 .flatMap(list -> list.path("items").valueStream())
-                .map(item -> ((ObjectNode) item).put("apiVersion", kind.apiVersion()).put("kind", kind.kind()))
+                .map(item ->
+                        ((ObjectNode) item).put("apiVersion", kind.apiVersion()).put("kind", kind.kind()))
                 .toList();
     }
 

@@ -39,7 +39,8 @@ final class Applier {
                     "The pool needs the namespace " + app + ", which exists and is not marked as this app's with this"
                             + " broker. Give the app another name."));
         } else if (live.getMetadata().getDeletionTimestamp() != null) {
-            throw StartException.forNow(new Cause("WaitingForNamespace", "The namespace " + app + " is being deleted."));
+            throw StartException.forNow(
+                    new Cause("WaitingForNamespace", "The namespace " + app + " is being deleted."));
         }
     }
 
@@ -107,7 +108,8 @@ final class Applier {
     /** What Selkies made has no broker's label. */
     private boolean isBrokers(JsonNode live) {
         String other = Marks.label(live, Names.BROKER_LABEL);
-        return Marks.label(live, Marks.MANAGED_BY).equals(Names.BROKER_NAME) && (other.isEmpty() || other.equals(broker));
+        return Marks.label(live, Marks.MANAGED_BY).equals(Names.BROKER_NAME)
+                && (other.isEmpty() || other.equals(broker));
     }
 
     private static void naming(Ref ref, Runnable write) {
@@ -119,7 +121,8 @@ final class Applier {
             StartException failure = said.contains("typed patch object")
                     ? StartException.forGood(new Cause("RefusedByCluster", "The cluster refused: " + said))
                     : ApiErrors.ofStart(e);
-            Cause why = new Cause(failure.why().reason(), ref + ": " + failure.why().message());
+            Cause why =
+                    new Cause(failure.why().reason(), ref + ": " + failure.why().message());
             throw failure.mayPass() ? StartException.forNow(why) : StartException.forGood(why);
         }
     }

@@ -65,12 +65,13 @@ public final class BundleChecks {
         }
         List<Run.Hook> hooks = Hooks.of(spec);
         for (int i = 0; i < hooks.size(); i++) {
-            requireSelector("spec.shutdownHooks[" + i + "].selector", hooks.get(i).selector(), problems);
+            requireSelector(
+                    "spec.shutdownHooks[" + i + "].selector", hooks.get(i).selector(), problems);
         }
         Stream.of("home", "podTemplate", "provides", "egress", "warmPool")
                 .filter(Json.tree(spec)::has)
-                .forEach(field -> problems.add(
-                        new Problem("spec." + field, "is for apps with a container; a bundle states that in its own objects")));
+                .forEach(field -> problems.add(new Problem(
+                        "spec." + field, "is for apps with a container; a bundle states that in its own objects")));
         return problems;
     }
 
@@ -96,7 +97,8 @@ public final class BundleChecks {
 
     private Optional<Cause> whyRefused(App app, List<Sample> samples) {
         try {
-            kinds.require(Stream.concat(samples.stream().flatMap(sample -> rightsFor(app, sample)), Hooks.rightsFor(app.spec())));
+            kinds.require(Stream.concat(
+                    samples.stream().flatMap(sample -> rightsFor(app, sample)), Hooks.rightsFor(app.spec())));
             return Optional.empty();
         } catch (StartException e) {
             return Optional.of(e.why());
@@ -132,7 +134,8 @@ public final class BundleChecks {
         Surroundings surroundings = renders.surroundings();
         List<Problem> ofFiles = BundleCheck.problems(app, store::configMap, surroundings);
         if (!ofFiles.isEmpty()) {
-            boolean missing = app.bundleNames().stream().anyMatch(name -> store.configMap(name).isEmpty());
+            boolean missing = app.bundleNames().stream()
+                    .anyMatch(name -> store.configMap(name).isEmpty());
             return faulty(inputs, Problem.summarise(missing ? "BundleMissing" : "InvalidBundle", ofFiles));
         }
         Tenant tenant = Tenant.sample(SOMEONE, Choices.NONE);
@@ -145,8 +148,10 @@ public final class BundleChecks {
                     samples.add(new Sample(rendered.namespace(), renders.fitted(rendered.all()), List.of()));
                     continue;
                 }
-                samples.add(new Sample(rendered.namespace(), renders.fitted(rendered.shared()), renders.fitted(rendered.own())));
-                Translation routes = renders.routesOf(rendered.all(), app.name(), rendered.namespace(), tenant.cookieValue());
+                samples.add(new Sample(
+                        rendered.namespace(), renders.fitted(rendered.shared()), renders.fitted(rendered.own())));
+                Translation routes =
+                        renders.routesOf(rendered.all(), app.name(), rendered.namespace(), tenant.cookieValue());
                 unprefixed(routes, context.names().fullName()).forEach(unserved::add);
                 if (routes.rules().isEmpty()) {
                     unserved.add("no VirtualService leads to the session");

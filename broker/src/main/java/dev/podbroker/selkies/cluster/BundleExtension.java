@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.kubernetes.Extension;
 import dev.podbroker.kubernetes.Names;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Runs bundles beside the Kubernetes back end's own pods. A gateway watches only the records and the pods. */
 public final class BundleExtension implements Extension, BundleSessions {
@@ -86,7 +87,8 @@ public final class BundleExtension implements Extension, BundleSessions {
     private Optional<PoolPod> asPoolPod(Pod pod) {
         String app = pod.getMetadata().getNamespace();
         String uid = BundlePods.uid(pod);
-        Function<@Nullable String, PoolPod> of = id -> new PoolPod(app, app, pod.getMetadata().getName(), uid, id);
+        Function<@Nullable String, PoolPod> of =
+                id -> new PoolPod(app, app, pod.getMetadata().getName(), uid, id);
         if (BundlePods.isUnclaimed(pod)) {
             return poolSpec(app).map(spec -> of.apply(null));
         }
@@ -109,7 +111,8 @@ public final class BundleExtension implements Extension, BundleSessions {
                 plan.stamp().user(),
                 run.namespace(),
                 plan.identity().sessionKey(),
-                Renders.cookieValue(toolkit.keys().keys(), run.sessionId(), plan.stamp().nonce()),
+                Renders.cookieValue(
+                        toolkit.keys().keys(), run.sessionId(), plan.stamp().nonce()),
                 plan.identity().userParams(),
                 plan.kinds(),
                 run.createdAt(),

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.kubernetes.Api;
 import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.kubernetes.Mirror;
@@ -26,7 +28,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** The back end's own homes, and the claims that outlive a bundle's sessions. Of several, one is shown at a time. */
 final class BundleHomes implements Homes {
@@ -66,7 +67,8 @@ final class BundleHomes implements Homes {
 
     @Override
     public void delete(SessionKey key, String uid) {
-        Optional<Claim> claim = claimsOf(key).filter(each -> each.volume().uid().equals(uid)).findFirst();
+        Optional<Claim> claim =
+                claimsOf(key).filter(each -> each.volume().uid().equals(uid)).findFirst();
         if (claim.isEmpty()) {
             own.delete(key, uid);
             return;
@@ -81,7 +83,10 @@ final class BundleHomes implements Homes {
                 throw new StoreException("A pod still uses them.", null);
             }
             api.delete(PersistentVolumeClaim.class, namespace, name, uid);
-            claims.refresh(namespace, name, api.client().persistentVolumeClaims().inNamespace(namespace).withName(name)::get);
+            claims.refresh(
+                    namespace,
+                    name,
+                    api.client().persistentVolumeClaims().inNamespace(namespace).withName(name)::get);
         } catch (StartException e) {
             throw new StoreException(e.why().message(), e);
         } catch (KubernetesClientException e) {
@@ -101,7 +106,8 @@ final class BundleHomes implements Homes {
     }
 
     private Stream<Claim> claimsOf(SessionKey key) {
-        return claims.in(Names.namespace(key.user())).stream().filter(claim -> claim.sessionId().equals(key.id()));
+        return claims.in(Names.namespace(key.user())).stream()
+                .filter(claim -> claim.sessionId().equals(key.id()));
     }
 
     private synchronized Optional<String> concerned(Mirror.Key key) {
@@ -120,10 +126,16 @@ final class BundleHomes implements Homes {
         }
         Quantity size = requireNonNullElse(claim.getStatus(), new PersistentVolumeClaimStatus())
                 .getCapacity()
-                .getOrDefault("storage", claim.getSpec().getResources().getRequests().get("storage"));
+                .getOrDefault(
+                        "storage", claim.getSpec().getResources().getRequests().get("storage"));
         return new Claim(
                 Mirror.Key.of(claim),
                 sessionId,
-                new Homes.Volume(claim.getMetadata().getUid(), size, null, null, claim.getMetadata().getDeletionTimestamp() != null));
+                new Homes.Volume(
+                        claim.getMetadata().getUid(),
+                        size,
+                        null,
+                        null,
+                        claim.getMetadata().getDeletionTimestamp() != null));
     }
 }

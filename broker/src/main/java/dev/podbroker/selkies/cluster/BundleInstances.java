@@ -74,7 +74,10 @@ final class BundleInstances implements Instances {
         }
         String resource = run.plan().stamp().resource();
         idOfResource.put(resource, sessionId);
-        String served = sessions.get(resource).map(Stored::status).map(status -> status.instance).orElse(null);
+        String served = sessions.get(resource)
+                .map(Stored::status)
+                .map(status -> status.instance)
+                .orElse(null);
         Instance now = RunReader.read(run, pods.of(run), served);
         bySession.put(sessionId, now);
         return !now.equals(before);

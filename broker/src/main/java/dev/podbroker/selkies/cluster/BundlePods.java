@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.Deployment;
 import dev.podbroker.kubernetes.Api;
@@ -19,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** The pods that bundles make, by the label that the pipeline gives them all. Nobody may change one that is handed out. */
 final class BundlePods {
@@ -91,7 +92,9 @@ final class BundlePods {
     Optional<Pod> fetch(Pod seen) {
         Mirror.Key key = Mirror.Key.of(seen);
         Pod live = pods.refresh(
-                key.namespace(), key.name(), client.pods().inNamespace(key.namespace()).withName(key.name())::get);
+                key.namespace(),
+                key.name(),
+                client.pods().inNamespace(key.namespace()).withName(key.name())::get);
         return Optional.ofNullable(live).filter(pod -> uid(pod).equals(uid(seen)));
     }
 
@@ -122,7 +125,9 @@ final class BundlePods {
 
     static boolean isAlive(Pod pod) {
         String phase = status(pod).getPhase();
-        return pod.getMetadata().getDeletionTimestamp() == null && !"Failed".equals(phase) && !"Succeeded".equals(phase);
+        return pod.getMetadata().getDeletionTimestamp() == null
+                && !"Failed".equals(phase)
+                && !"Succeeded".equals(phase);
     }
 
     static boolean isReady(Pod pod) {
@@ -152,6 +157,8 @@ final class BundlePods {
                 .map(pod -> Names.label(pod, Names.SESSION_LABEL))
                 .orElse(null);
         String before = now == null ? sessions.remove(key) : sessions.put(key, now);
-        return Stream.concat(Stream.ofNullable(before), Stream.ofNullable(now)).distinct().toList();
+        return Stream.concat(Stream.ofNullable(before), Stream.ofNullable(now))
+                .distinct()
+                .toList();
     }
 }

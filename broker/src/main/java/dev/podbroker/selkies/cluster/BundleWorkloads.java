@@ -32,7 +32,13 @@ final class BundleWorkloads implements Workloads {
     private final Homes homes;
 
     BundleWorkloads(
-            Workloads own, Instances instances, Extension.Toolkit toolkit, Renders renders, Runs runs, BundlePods pods, Clock clock) {
+            Workloads own,
+            Instances instances,
+            Extension.Toolkit toolkit,
+            Renders renders,
+            Runs runs,
+            BundlePods pods,
+            Clock clock) {
         Api api = toolkit.api();
         Kinds kinds = new Kinds(api.client(), clock);
         this.own = own;
@@ -112,7 +118,8 @@ final class BundleWorkloads implements Workloads {
     /** By the nonce, since an instance's UID is its pod's, and a StatefulSet replaces that. */
     private Optional<Run> runOf(Instance instance) {
         return runs.find(instance.sessionId())
-                .filter(run -> run.plan().stamp().nonce().equals(instance.stamp().nonce()));
+                .filter(run ->
+                        run.plan().stamp().nonce().equals(instance.stamp().nonce()));
     }
 
     private static boolean isBundle(App app) {

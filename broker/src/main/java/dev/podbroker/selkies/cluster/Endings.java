@@ -50,7 +50,8 @@ final class Endings {
     /** Records the decision, which whoever leads then carries out. */
     void begin(Run run) {
         if (!run.ending()) {
-            boolean hooked = run.stage() == Run.Stage.APPLIED && !run.plan().hooks().isEmpty();
+            boolean hooked =
+                    run.stage() == Run.Stage.APPLIED && !run.plan().hooks().isEmpty();
             runs.advance(run, run.progress().at(hooked ? Run.Stage.HOOKS : Run.Stage.REMOVING));
         }
     }

@@ -14,7 +14,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Finds why a run waits, where only events or a live read tell. */
 final class Examiner {
-    private static final Cause REMOVED = new Cause("Evicted", "The session's StatefulSet was deleted, and is being replaced.");
+    private static final Cause REMOVED =
+            new Cause("Evicted", "The session's StatefulSet was deleted, and is being replaced.");
 
     private final AnyObjects objects;
     private final PodEvents events;
@@ -82,7 +83,8 @@ final class Examiner {
         return switch (reason) {
             case PodReader.PREPARING -> events.latest(namespace, "involvedObject.uid", BundlePods.uid(pod)).stream();
             case PodReader.WAITING_FOR_VOLUME, PodReader.SCHEDULING ->
-                BundleHomes.claimsMountedBy(pod).flatMap(claim -> events.latest(namespace, "involvedObject.name", claim).stream());
+                BundleHomes.claimsMountedBy(pod)
+                        .flatMap(claim -> events.latest(namespace, "involvedObject.name", claim).stream());
             default -> Stream.empty();
         };
     }

@@ -45,8 +45,10 @@ public final class Fitting {
     /** Adds rules to a NetworkPolicy, but only for the directions that it restricts already. */
     static void openPolicy(ObjectNode policy, SessionObjects broker) {
         ObjectNode spec = Marks.child(policy, "spec");
-        List<String> types =
-                spec.path("policyTypes").valueStream().map(type -> type.asString("")).toList();
+        List<String> types = spec.path("policyTypes")
+                .valueStream()
+                .map(type -> type.asString(""))
+                .toList();
         if (types.isEmpty() || types.contains("Ingress")) {
             ObjectNode fromBroker = Json.object();
             fromBroker.putArray("from").add(Json.tree(broker.brokerPods()));
@@ -94,8 +96,8 @@ public final class Fitting {
         merge(pod.path("hostAliases"), List.of("ip"), Fitting::joinAliases);
         Stream.of("initContainers", "containers")
                 .flatMap(list -> pod.path(list).valueStream())
-                .forEach(container ->
-                        CONTAINER_LISTS.forEach((list, key) -> merge(container.path(list), key, (first, later) -> later)));
+                .forEach(container -> CONTAINER_LISTS.forEach(
+                        (list, key) -> merge(container.path(list), key, (first, later) -> later)));
     }
 
     private static JsonNode joinAliases(JsonNode first, JsonNode later) {

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.store.StoreException;
@@ -17,7 +19,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNullElse;
 
 /** Runs a session's shutdown hooks in its pods, in order. A failure is logged, and holds nothing up. */
 final class Hooks {
@@ -76,7 +77,9 @@ final class Hooks {
     }
 
     private Optional<String> exec(Pod pod, Run.Hook hook, long deadline) {
-        String container = hook.container().isEmpty() ? pod.getSpec().getContainers().get(0).getName() : hook.container();
+        String container = hook.container().isEmpty()
+                ? pod.getSpec().getContainers().get(0).getName()
+                : hook.container();
         try (ExecWatch exec = client.pods()
                 .inNamespace(pod.getMetadata().getNamespace())
                 .withName(pod.getMetadata().getName())

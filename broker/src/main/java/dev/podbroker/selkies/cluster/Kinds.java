@@ -48,9 +48,11 @@ final class Kinds {
     Optional<Ref> find(String apiVersion, String kind, String namespace, String name) {
         return (API_VERSION.matches(apiVersion) ? served.get(apiVersion) : List.<APIResource>of())
                 .stream()
-                        .filter(each -> each.getKind().equals(kind) && !each.getName().contains("/"))
+                        .filter(each ->
+                                each.getKind().equals(kind) && !each.getName().contains("/"))
                         .findFirst()
-                        .map(each -> new Ref(apiVersion, kind, each.getName(), each.getNamespaced() ? namespace : null, name));
+                        .map(each -> new Ref(
+                                apiVersion, kind, each.getName(), each.getNamespaced() ? namespace : null, name));
     }
 
     /**
@@ -62,7 +64,8 @@ final class Kinds {
         List<Placed> placed = new ArrayList<>();
         for (ObjectNode object : objects) {
             String apiVersion = object.path("apiVersion").asString("");
-            Ref ref = find(apiVersion, Marks.kind(object), namespace, Marks.meta(object, "name")).orElse(null);
+            Ref ref = find(apiVersion, Marks.kind(object), namespace, Marks.meta(object, "name"))
+                    .orElse(null);
             if (ref != null) {
                 placed.add(checked(ref, object));
             } else if (!Marks.isConfigConnector(object)) {
@@ -82,7 +85,8 @@ final class Kinds {
                 .flatMap(each -> (passing && !Marks.isKept(each.object())
                                 ? Stream.of("get", "create", "patch", "delete")
                                 : Stream.of("get", "create", "patch"))
-                        .map(verb -> new Right(verb, each.ref().group(), each.ref().plural())));
+                        .map(verb ->
+                                new Right(verb, each.ref().group(), each.ref().plural())));
     }
 
     /**
@@ -116,7 +120,8 @@ final class Kinds {
         if (ref.namespace() == null) {
             Marks.child(object, "metadata").remove("namespace"); // The pipeline knows only built-in cluster-wide kinds.
         } else if (!stated.equals(ref.namespace())) {
-            throw invalid("The " + ref + " belongs in " + ref.namespace() + ", and a patch moves it to '" + stated + "'.");
+            throw invalid(
+                    "The " + ref + " belongs in " + ref.namespace() + ", and a patch moves it to '" + stated + "'.");
         }
         return new Placed(ref, object);
     }
@@ -139,6 +144,11 @@ final class Kinds {
         asked.setSubresource(path.length > 1 ? path[1] : null);
         SelfSubjectAccessReview review = new SelfSubjectAccessReview();
         review.setSpec(new SelfSubjectAccessReviewSpec(null, asked));
-        return client.authorization().v1().selfSubjectAccessReview().create(review).getStatus().getAllowed();
+        return client.authorization()
+                .v1()
+                .selfSubjectAccessReview()
+                .create(review)
+                .getStatus()
+                .getAllowed();
     }
 }

@@ -34,7 +34,8 @@ final class Launches {
     private final UserNamespaces namespaces;
 
     /** A run whose record is written. */
-    private record Begun(Run run, ObjectNode anchor, @Nullable String claimedPod) {}
+    private record Begun(
+            Run run, ObjectNode anchor, @Nullable String claimedPod) {}
 
     Launches(Extension.Toolkit toolkit, Renders renders, Kinds kinds, Runs runs, Anchors anchors, BundlePods pods) {
         KubernetesClient client = toolkit.api().client();
@@ -82,7 +83,11 @@ final class Launches {
         Begun begun = Renders.isPool(app) ? beginClaim(draft, plan(draft, own)) : begin(plan(draft, own));
         own.forEach(object -> applier.applyOwn(object, begun.run(), begun.anchor()));
         runs.advance(begun.run(), new Run.Progress(Run.Stage.APPLIED, null, begun.claimedPod()));
-        begun.run().plan().routing().unserved().forEach(rule -> log.warn("{}: not served: {}", draft.key().id(), rule));
+        begun.run()
+                .plan()
+                .routing()
+                .unserved()
+                .forEach(rule -> log.warn("{}: not served: {}", draft.key().id(), rule));
     }
 
     private Begun begin(Run.Plan plan) {
@@ -107,7 +112,10 @@ final class Launches {
                 own,
                 Plans.kinds(rendered.kinds()),
                 renders.routesOf(rendered.all(), draft.app().name(), rendered.namespace(), tenant.cookieValue()),
-                new Run.Identity(tenant.sessionKey(), List.of(Digests.sha256(tenant.cookieValue())), tenant.choices().params()),
+                new Run.Identity(
+                        tenant.sessionKey(),
+                        List.of(Digests.sha256(tenant.cookieValue())),
+                        tenant.choices().params()),
                 false);
     }
 
@@ -115,7 +123,8 @@ final class Launches {
     private StartException noted(Launch launch, StartException failure) {
         try {
             runs.find(launch.name())
-                    .filter(run -> run.stage() == Run.Stage.APPLYING && run.plan().stamp().nonce().equals(launch.nonce()))
+                    .filter(run -> run.stage() == Run.Stage.APPLYING
+                            && run.plan().stamp().nonce().equals(launch.nonce()))
                     .ifPresent(run -> runs.advance(run, run.progress().because(failure.why())));
         } catch (StoreException e) {
             failure.addSuppressed(e);

@@ -1,9 +1,10 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.identity.User;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -89,7 +90,9 @@ final class Marks {
 
     /** Whether an annotation's text names this user. Selkies kept an address's capitals. */
     static boolean names(@Nullable String annotation, User user) {
-        return User.parse(requireNonNullElse(annotation, "")).filter(user::succeeds).isPresent();
+        return User.parse(requireNonNullElse(annotation, ""))
+                .filter(user::succeeds)
+                .isPresent();
     }
 
     /** The map below an object's field. It is made if the field is absent or null. */

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.selkies.SelkiesSettings;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -21,7 +23,6 @@ import javax.naming.directory.DirContext;
 import javax.naming.directory.InitialDirContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNullElse;
 
 /** The addresses that bundles write into their NetworkPolicies. Every method may block. */
 final class NetworkFacts {
@@ -38,7 +39,8 @@ final class NetworkFacts {
 
     NetworkFacts(KubernetesClient client, SelkiesSettings settings, Clock clock) {
         this.settings = settings;
-        this.services = new Recent<>(clock, name -> addressOf(client, name), ip -> ip.isEmpty() ? MISS_HOLDS : FOUND_HOLDS);
+        this.services =
+                new Recent<>(clock, name -> addressOf(client, name), ip -> ip.isEmpty() ? MISS_HOLDS : FOUND_HOLDS);
         this.records = new Recent<>(
                 clock, record -> rangesOf(record, USUAL_DNS), found -> found.isEmpty() ? MISS_HOLDS : FOUND_HOLDS);
     }
@@ -58,11 +60,13 @@ final class NetworkFacts {
     /** A range for each IPv4 address behind {@code service:proto:name}, sorted so that a pool's render stays the same. */
     static List<String> rangesOf(String record, String dnsUrl) {
         String[] parts = record.split(":", 3);
-        String name = parts[0].isEmpty() && parts[1].isEmpty() ? parts[2] : "_" + parts[0] + "._" + parts[1] + "." + parts[2];
+        String name =
+                parts[0].isEmpty() && parts[1].isEmpty() ? parts[2] : "_" + parts[0] + "._" + parts[1] + "." + parts[2];
         try {
             Set<String> ranges = new TreeSet<>();
             for (String target : lookUp(name, "SRV", dnsUrl)) {
-                lookUp(target.substring(target.lastIndexOf(' ') + 1), "A", dnsUrl).forEach(ip -> ranges.add(ip + "/32"));
+                lookUp(target.substring(target.lastIndexOf(' ') + 1), "A", dnsUrl)
+                        .forEach(ip -> ranges.add(ip + "/32"));
             }
             return List.copyOf(ranges);
         } catch (NamingException e) {
@@ -74,15 +78,21 @@ final class NetworkFacts {
     @SuppressWarnings({"BanJNDI", "JdkObsolete"}) // Only the DNS provider is asked, and only for an admin's names.
     private static List<String> lookUp(String name, String type, String dnsUrl) throws NamingException {
         DirContext dns = new InitialDirContext(new Hashtable<>(Map.of(
-                Context.INITIAL_CONTEXT_FACTORY, "com.sun.jndi.dns.DnsContextFactory",
-                Context.PROVIDER_URL, dnsUrl,
-                "com.sun.jndi.dns.timeout.retries", "2")));
+                Context.INITIAL_CONTEXT_FACTORY,
+                "com.sun.jndi.dns.DnsContextFactory",
+                Context.PROVIDER_URL,
+                dnsUrl,
+                "com.sun.jndi.dns.timeout.retries",
+                "2")));
         try {
             // As a compound name, which is never taken for the URL of another provider.
-            Attribute found = dns.getAttributes(dns.getNameParser("").parse(name), new String[] {type}).get(type);
+            Attribute found = dns.getAttributes(dns.getNameParser("").parse(name), new String[] {type})
+                    .get(type);
             return found == null
                     ? List.of()
-                    : Collections.list(found.getAll()).stream().map(Object::toString).toList();
+                    : Collections.list(found.getAll()).stream()
+                            .map(Object::toString)
+                            .toList();
         } finally {
             dns.close();
         }
@@ -90,7 +100,8 @@ final class NetworkFacts {
 
     private static String addressOf(KubernetesClient client, String name) {
         try {
-            Service service = client.services().inNamespace("kube-system").withName(name).get();
+            Service service =
+                    client.services().inNamespace("kube-system").withName(name).get();
             return service == null ? "" : requireNonNullElse(service.getSpec().getClusterIP(), "");
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.catalog.ShutdownHooks;
 import dev.podbroker.crds.AppSpec;
@@ -8,7 +10,6 @@ import dev.podbroker.selkies.routing.Translation;
 import dev.podbroker.session.Launch;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** Writes down what a launch has come to. It reads no clock and calls nothing. */
 final class Plans {
@@ -20,7 +21,12 @@ final class Plans {
      * @param objects the session's own, lasting ones included
      */
     static Run.Plan of(
-            Renders.Draft draft, List<Placed> objects, List<String> kinds, Translation routing, Run.Identity identity, boolean adopted) {
+            Renders.Draft draft,
+            List<Placed> objects,
+            List<String> kinds,
+            Translation routing,
+            Run.Identity identity,
+            boolean adopted) {
         AppSpec spec = draft.app().spec();
         String id = draft.key().id();
         return new Run.Plan(
@@ -29,7 +35,10 @@ final class Plans {
                 draft.launch().stamp(new Launch.Place("", mainPort(draft, routing.rules()), null, "", "")),
                 Renders.isPool(draft.app()) ? null : requireNonNullElse(spec.serviceName, ""),
                 identity,
-                objects.stream().filter(each -> goesWithRun(each, id)).map(Placed::ref).toList(),
+                objects.stream()
+                        .filter(each -> goesWithRun(each, id))
+                        .map(Placed::ref)
+                        .toList(),
                 kinds,
                 routing,
                 Hooks.of(spec),
@@ -38,7 +47,10 @@ final class Plans {
     }
 
     static List<String> kinds(String annotation) {
-        return Stream.of(annotation.split(",", -1)).map(String::strip).filter(kind -> !kind.isEmpty()).toList();
+        return Stream.of(annotation.split(",", -1))
+                .map(String::strip)
+                .filter(kind -> !kind.isEmpty())
+                .toList();
     }
 
     private static boolean goesWithRun(Placed placed, String sessionId) {

@@ -48,8 +48,10 @@ final class PodClaims {
         if (!Objects.equals(usual.tier(), launch.options().tier())
                 || !Objects.equals(usual.imageTag(), launch.options().imageTag())
                 || (repository != null && !repository.equals(app.spec().defaultRepo))) {
-            throw StartException.forGood(new Cause(
-                    "InvalidOption", "This app's pods start before their users are known, so only its default tier and image can be had."));
+            throw StartException.forGood(
+                    new Cause(
+                            "InvalidOption",
+                            "This app's pods start before their users are known, so only its default tier and image can be had."));
         }
         if (pods.free(app.name(), app.spec()).isEmpty()) {
             throw empty();
@@ -61,7 +63,10 @@ final class PodClaims {
         for (int i = 0; i < MOST_TRIES; i++) {
             Pod pod = pods.free(app.name(), app.spec()).stream().findFirst().orElseThrow(PodClaims::empty);
             try {
-                pods.observe(client.resource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), changes(pod, run, anchor).toString()));
+                pods.observe(client.resource(pod)
+                        .patch(
+                                PatchContext.of(PatchType.JSON_MERGE),
+                                changes(pod, run, anchor).toString()));
                 return BundlePods.uid(pod);
             } catch (KubernetesClientException e) {
                 if (!ApiErrors.isStale(e)) {
@@ -75,8 +80,10 @@ final class PodClaims {
 
     private static ObjectNode changes(Pod pod, Run run, ObjectNode anchor) {
         ObjectNode patch = Json.object();
-        ObjectNode metadata = patch.putObject("metadata").put("resourceVersion", pod.getMetadata().getResourceVersion());
-        // Without its owner and hash, no ReplicaSet deletes the pod or takes it back, whatever the bundle's selector is.
+        ObjectNode metadata = patch.putObject("metadata")
+                .put("resourceVersion", pod.getMetadata().getResourceVersion());
+        // Without its owner and hash, no ReplicaSet deletes the pod or takes it back, whatever the bundle's selector
+        // is.
         metadata.putArray("ownerReferences").add(anchor);
         metadata.putObject("labels")
                 .putNull("pod-template-hash")

@@ -24,7 +24,9 @@ final class PoolRecords {
         this.client = api.client();
         this.broker = broker;
         this.records = api.mirror(
-                ConfigMap.class, client.configMaps().inNamespace(broker).withLabel(Marks.RECORD, "pool"), record -> record);
+                ConfigMap.class,
+                client.configMaps().inNamespace(broker).withLabel(Marks.RECORD, "pool"),
+                record -> record);
     }
 
     List<String> apps() {
@@ -56,9 +58,13 @@ final class PoolRecords {
         ConfigMap record = new ConfigMap();
         record.setMetadata(Names.metadata(broker, broker, PREFIX + app));
         record.getMetadata().getLabels().put(Marks.RECORD, "pool");
-        record.getMetadata().setResourceVersion(seen == null ? null : seen.getMetadata().getResourceVersion());
+        record.getMetadata()
+                .setResourceVersion(seen == null ? null : seen.getMetadata().getResourceVersion());
         record.setData(Map.of(OBJECTS, Json.text(objects)));
         records.observe(ApiErrors.call(
-                PREFIX + app, () -> seen == null ? client.resource(record).create() : client.resource(record).update()));
+                PREFIX + app,
+                () -> seen == null
+                        ? client.resource(record).create()
+                        : client.resource(record).update()));
     }
 }

@@ -50,7 +50,8 @@ final class Pools {
         this.renders = renders;
         this.kinds = kinds;
         this.pods = pods;
-        this.applier = new Applier(toolkit.api().client(), runs, toolkit.objects().broker());
+        this.applier =
+                new Applier(toolkit.api().client(), runs, toolkit.objects().broker());
         this.objects = new AnyObjects(toolkit.api().client());
         this.records = new PoolRecords(toolkit.api(), toolkit.objects().broker());
     }
@@ -135,7 +136,8 @@ final class Pools {
                 || (app.stored().fault() == null
                         && (!Renders.isPool(app)
                                 || app.disabled()
-                                || app.bundleNames().stream().anyMatch(name -> store.configMap(name).isEmpty())));
+                                || app.bundleNames().stream()
+                                        .anyMatch(name -> store.configMap(name).isEmpty())));
     }
 
     /** Returns the pool's size. */
@@ -144,12 +146,20 @@ final class Pools {
         List<Placed> wanted = kinds.place(renders.fitted(renders.pool(app).all()), name);
         kinds.require(rightsFor(wanted));
         applier.ensurePoolNamespace(name);
-        List<Ref> refs = wanted.stream().filter(each -> !Marks.isKept(each.object())).map(Placed::ref).toList();
-        records.write(name, Stream.concat(records.of(name).stream(), refs.stream()).distinct().toList());
+        List<Ref> refs = wanted.stream()
+                .filter(each -> !Marks.isKept(each.object()))
+                .map(Placed::ref)
+                .toList();
+        records.write(
+                name,
+                Stream.concat(records.of(name).stream(), refs.stream())
+                        .distinct()
+                        .toList());
         wanted.forEach(object -> applier.applyLasting(object, name, name));
         // Anything else that is no longer rendered stays, since a claimed pod may be using it.
         records.of(name).stream()
-                .filter(ref -> isDeployment(ref) && wanted.stream().noneMatch(each -> each.ref().equals(ref)))
+                .filter(ref -> isDeployment(ref)
+                        && wanted.stream().noneMatch(each -> each.ref().equals(ref)))
                 .forEach(ref -> remove(ref, name));
         return wanted.stream()
                 .filter(each -> isDeployment(each.ref()))
@@ -160,7 +170,11 @@ final class Pools {
     static Stream<Kinds.Right> rightsFor(List<Placed> pool) {
         return Stream.concat(
                 Kinds.rightsFor(pool, false),
-                Kinds.rightsFor(pool.stream().filter(each -> Marks.isWorkload(each.ref().kind())).toList(), true));
+                Kinds.rightsFor(
+                        pool.stream()
+                                .filter(each -> Marks.isWorkload(each.ref().kind()))
+                                .toList(),
+                        true));
     }
 
     /** Ends what makes pods, which claimed ones no longer belong to. What those may use stays, as does the namespace. */

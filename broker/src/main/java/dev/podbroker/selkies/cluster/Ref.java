@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace null for a cluster-wide kind
  */
-record Ref(String apiVersion, String kind, String plural, @Nullable String namespace, String name) {
+record Ref(
+        String apiVersion,
+        String kind,
+        String plural,
+        @Nullable String namespace,
+        String name) {
 
     String group() {
         return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));

@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
@@ -37,8 +40,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Renders bundles as they are now, with what the installation tells them. Every method may block. */
 final class Renders {
@@ -100,7 +101,8 @@ final class Renders {
         TemplateContext context = new TemplateContext(
                 usual.stage(),
                 app,
-                new TemplateContext.Naming(names.app(), names.service(), names.namespace(), key.id(), names.pullSecrets()),
+                new TemplateContext.Naming(
+                        names.app(), names.service(), names.namespace(), key.id(), names.pullSecrets()),
                 usual.surroundings(),
                 tenant,
                 usual.configuration(),
@@ -110,7 +112,8 @@ final class Renders {
 
     /** As of the app's creation, or a template that uses the time would replace the pool's pods at each pass. */
     Rendered pool(App app) {
-        Instant created = Session.parseTime(app.stored().metadata().getCreationTimestamp()).orElse(Instant.EPOCH);
+        Instant created = Session.parseTime(app.stored().metadata().getCreationTimestamp())
+                .orElse(Instant.EPOCH);
         return render(TemplateContext.pool(app, surroundings(), created));
     }
 

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.kubernetes.Names;
 import dev.podbroker.selkies.routing.Rule;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The record of one run of a bundle. It is written before anything is applied and deleted after everything is removed.
@@ -74,7 +75,8 @@ record Run(String uid, String version, Instant createdAt, Plan plan, Progress pr
      * @param cause why it could not be applied, or cannot be removed
      * @param claimedPod the UID of the pod that it took from a pool
      */
-    record Progress(Stage stage, @Nullable Cause cause, @Nullable String claimedPod) {
+    record Progress(
+            Stage stage, @Nullable Cause cause, @Nullable String claimedPod) {
         static final Progress BEGUN = new Progress(Stage.APPLYING, null, null);
 
         Progress {

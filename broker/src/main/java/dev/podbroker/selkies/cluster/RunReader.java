@@ -1,10 +1,12 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.kubernetes.PodReader;
 import dev.podbroker.selkies.routing.Endpoints;
-import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.PodFacts;
 import dev.podbroker.session.Route;
 import dev.podbroker.session.Session;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Reads a run's record and pods as an instance. It reads no clock and calls nothing. */
 final class RunReader {
@@ -67,12 +68,14 @@ final class RunReader {
                 && (run.plan().adopted() || routed.isEmpty() || living.stream().anyMatch(RunReader::hasProbe));
         return new Instance(
                 run.sessionId(),
-                first.map(BundlePods::uid).orElse(requireNonNullElse(run.progress().claimedPod(), run.uid())),
+                first.map(BundlePods::uid)
+                        .orElse(requireNonNullElse(run.progress().claimedPod(), run.uid())),
                 stamp(),
                 reading.state(),
                 reading.cause(),
                 routed.or(() -> first.flatMap(BundlePods::address)
-                                .map(ip -> new InetSocketAddress(ip, stamp().serving().port())))
+                                .map(ip -> new InetSocketAddress(
+                                        ip, stamp().serving().port())))
                         .orElse(null),
                 run.createdAt(),
                 first.flatMap(RunReader::lastStart).orElse(null),
@@ -93,14 +96,17 @@ final class RunReader {
             return run.isClaim() ? claimOver() : new PodReader.Reading(State.PENDING, whyNoPod());
         }
         Optional<Pod> unready = living.stream()
-                .filter(pod -> !BundlePods.isReady(pod) || BundlePods.address(pod).isEmpty())
+                .filter(pod ->
+                        !BundlePods.isReady(pod) || BundlePods.address(pod).isEmpty())
                 .findFirst();
         if (unready.isEmpty()) {
             return new PodReader.Reading(State.STARTED, null);
         }
         PodReader.Reading hindrance = PodReader.hindrance(unready.get(), stamp().tier());
-        if (BundlePods.uid(living.get(0)).equals(served) && BundlePods.address(living.get(0)).isPresent()) {
-            return new PodReader.Reading(State.STARTED, hindrance.state() == State.FAILED ? hindrance.cause() : nodeTrouble());
+        if (BundlePods.uid(living.get(0)).equals(served)
+                && BundlePods.address(living.get(0)).isPresent()) {
+            return new PodReader.Reading(
+                    State.STARTED, hindrance.state() == State.FAILED ? hindrance.cause() : nodeTrouble());
         }
         Cause cause = requireNonNullElse(hindrance.cause(), NOT_READY);
         boolean hopeless = hindrance.state() == State.FAILED
@@ -111,7 +117,8 @@ final class RunReader {
     /** A claim ends with its pod, unless that was evicted or never served. {@link Examiner} confirms an absence. */
     private PodReader.Reading claimOver() {
         boolean evicted = deciding.stream()
-                .anyMatch(pod -> BundlePods.holds(pod, "DisruptionTarget") || BundlePods.status(pod).getReason() != null);
+                .anyMatch(pod -> BundlePods.holds(pod, "DisruptionTarget")
+                        || BundlePods.status(pod).getReason() != null);
         if (!evicted && served != null && served.equals(run.progress().claimedPod())) {
             return new PodReader.Reading(State.EXITED, null);
         }
@@ -122,12 +129,14 @@ final class RunReader {
 
     private Cause whyNoPod() {
         return requireNonNullElse(
-                nodeTrouble(), new Cause(NO_POD, "Waiting for a pod labelled app=" + run.plan().serviceName() + "."));
+                nodeTrouble(),
+                new Cause(NO_POD, "Waiting for a pod labelled app=" + run.plan().serviceName() + "."));
     }
 
     private @Nullable Cause nodeTrouble() {
         return deciding.stream()
-                .flatMap(pod -> Stream.ofNullable(PodReader.hindrance(pod, stamp().tier()).cause()))
+                .flatMap(pod -> Stream.ofNullable(
+                        PodReader.hindrance(pod, stamp().tier()).cause()))
                 .filter(cause -> cause.reason().equals("NodeUnreachable"))
                 .findFirst()
                 .orElse(null);

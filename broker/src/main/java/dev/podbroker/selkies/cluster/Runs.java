@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.kubernetes.Api;
 import dev.podbroker.kubernetes.ApiErrors;
@@ -21,7 +23,6 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.Objects.requireNonNull;
 
 /** The records of runs: one ConfigMap for each session, in the broker's namespace, where gateways may read. */
 final class Runs {
@@ -36,7 +37,9 @@ final class Runs {
         this.api = api;
         this.broker = broker;
         this.records = api.mirror(
-                ConfigMap.class, api.client().configMaps().inNamespace(broker).withLabel(Marks.RECORD, "run"), Runs::read);
+                ConfigMap.class,
+                api.client().configMaps().inNamespace(broker).withLabel(Marks.RECORD, "run"),
+                Runs::read);
     }
 
     Optional<Run> find(String sessionId) {
@@ -87,7 +90,8 @@ final class Runs {
         ConfigMap record = record(seen.plan(), progress);
         record.getMetadata().setUid(seen.uid());
         record.getMetadata().setResourceVersion(seen.version());
-        return taken(ApiErrors.call(seen.sessionId(), () -> api.client().resource(record).update()));
+        return taken(ApiErrors.call(
+                seen.sessionId(), () -> api.client().resource(record).update()));
     }
 
     void delete(Run run) {
@@ -112,12 +116,14 @@ final class Runs {
 
     /** The UID of the session's record, be that readable or not. Reads past the cache. */
     Optional<String> fetchUid(String sessionId) {
-        return Optional.ofNullable(fetch(sessionId)).map(live -> live.getMetadata().getUid());
+        return Optional.ofNullable(fetch(sessionId))
+                .map(live -> live.getMetadata().getUid());
     }
 
     private @Nullable ConfigMap fetch(String sessionId) {
         String name = PREFIX + sessionId;
-        return records.refresh(broker, name, api.client().configMaps().inNamespace(broker).withName(name)::get);
+        return records.refresh(
+                broker, name, api.client().configMaps().inNamespace(broker).withName(name)::get);
     }
 
     private Run taken(ConfigMap written) {
@@ -145,7 +151,10 @@ final class Runs {
                     requireNonNull(Json.parse(record.getData().getOrDefault("progress", ""), Run.Progress.class)));
             return metadata.getName().equals(PREFIX + run.sessionId()) ? run : null;
         } catch (RuntimeException e) {
-            log.warn("The record {} cannot be read, so what it lists is left alone: {}", metadata.getName(), e.getMessage());
+            log.warn(
+                    "The record {} cannot be read, so what it lists is left alone: {}",
+                    metadata.getName(),
+                    e.getMessage());
             return null;
         }
     }

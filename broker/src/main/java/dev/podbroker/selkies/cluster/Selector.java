@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -10,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** A label selector in Kubernetes' text form, such as {@code app=vdi,tier in (a,b),!canary}. */
 final class Selector {
@@ -49,7 +50,9 @@ final class Selector {
                     term.group(2),
                     values == null
                             ? Set.of()
-                            : Stream.of(values.split(",", -1)).map(String::strip).collect(Collectors.toSet()),
+                            : Stream.of(values.split(",", -1))
+                                    .map(String::strip)
+                                    .collect(Collectors.toSet()),
                     absent || "!=".equals(operator) || "notin".equals(operator)));
             rest = rest.substring(term.end());
         }

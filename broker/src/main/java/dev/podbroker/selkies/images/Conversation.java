@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.images;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.podbroker.selkies.images.Transport.Reply;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -107,7 +108,8 @@ final class Conversation {
 
     private String token(URI url, @Nullable Login own) {
         reach.check(url);
-        JsonNode issued = successful(follow(url, own == null ? Map.of() : Map.of(origin(url), own.header()))).json();
+        JsonNode issued = successful(follow(url, own == null ? Map.of() : Map.of(origin(url), own.header())))
+                .json();
         return Stream.of("token", "access_token")
                 .map(field -> issued.path(field).asString(""))
                 .filter(TOKEN::matches)

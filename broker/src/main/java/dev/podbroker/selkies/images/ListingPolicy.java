@@ -25,11 +25,13 @@ public record ListingPolicy(ListTags mode, SelkiesSettings selkies, boolean onCl
     boolean lists(App app) {
         boolean leavesChoice = ImageRules.mayChange(app, WritableField.IMAGE_TAG)
                 || ImageRules.mayChange(app, WritableField.IMAGE_REPO);
-        boolean launchable = !app.disabled() && app.fault().isEmpty() && app.reportedFault().isEmpty();
+        boolean launchable =
+                !app.disabled() && app.fault().isEmpty() && app.reportedFault().isEmpty();
         if (mode == ListTags.NONE || !selkies.findsImages() || !leavesChoice || !launchable) {
             return false;
         }
-        boolean asSelkies = onCluster && (app.spec().bundle != null || selkies.repositoryPattern().isPresent());
+        boolean asSelkies = onCluster
+                && (app.spec().bundle != null || selkies.repositoryPattern().isPresent());
         return app.stored().annotation(ANNOTATION).map("true"::equals).orElse(mode == ListTags.ALL || asSelkies);
     }
 
@@ -44,9 +46,12 @@ public record ListingPolicy(ListTags mode, SelkiesSettings selkies, boolean onCl
         Stream<String> chosen = counts.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .map(Map.Entry::getKey)
-                .filter(name -> !name.equals(own) && ImageRules.repositoryObjection(app, name).isEmpty())
+                .filter(name -> !name.equals(own)
+                        && ImageRules.repositoryObjection(app, name).isEmpty())
                 .limit(MOST_CHOSEN)
                 .sorted();
-        return Stream.concat(Stream.of(own), chosen).filter(name -> Repository.of(name).isPresent()).toList();
+        return Stream.concat(Stream.of(own), chosen)
+                .filter(name -> Repository.of(name).isPresent())
+                .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.images;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.store.Json;
 import java.util.Arrays;
@@ -10,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -60,13 +61,16 @@ record Login(String header) {
     }
 
     private static String withoutScheme(String key) {
-        return key.replaceFirst("^https?://", "").replaceFirst("^([^/]*)/v[12](/|$)", "$1/").replaceFirst("/+$", "");
+        return key.replaceFirst("^https?://", "")
+                .replaceFirst("^([^/]*)/v[12](/|$)", "$1/")
+                .replaceFirst("/+$", "");
     }
 
     /** A star stands for part of one label of the host. A path covers itself and what is below it. */
     private static boolean covers(String key, Repository repository) {
         String[] parts = key.split("/", 2);
-        String host = Arrays.stream(Repository.canonical(parts[0].toLowerCase(Locale.ROOT)).split("\\*", -1))
+        String host = Arrays.stream(
+                        Repository.canonical(parts[0].toLowerCase(Locale.ROOT)).split("\\*", -1))
                 .map(Pattern::quote)
                 .collect(Collectors.joining("[^.:]*"));
         return Pattern.matches(host, repository.registry())

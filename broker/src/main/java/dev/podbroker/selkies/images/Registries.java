@@ -91,7 +91,8 @@ public final class Registries {
                     tags.add(tag.asString());
                 }
             }
-            Matcher next = NEXT.matcher(String.join(",", answer.reply().headers().getAll("Link")));
+            Matcher next =
+                    NEXT.matcher(String.join(",", answer.reply().headers().getAll("Link")));
             if (!next.find()) {
                 return new Found(tags, true);
             }

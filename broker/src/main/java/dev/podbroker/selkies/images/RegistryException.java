@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.images;
 
-
-
 /** Why a listing failed. The message goes into a status, so it holds no secret and nothing that changes by the try. */
 final class RegistryException extends RuntimeException {
     private static final long serialVersionUID = 1L;

@@ -21,8 +21,8 @@ record Repository(String registry, String path) {
         boolean named = first.contains(".") || first.contains(":");
         String registry = named ? canonical(first) : DOCKER_HUB;
         String path = named ? name.substring(slash + 1) : name;
-        return Optional.of(
-                new Repository(registry, registry.equals(DOCKER_HUB) && !path.contains("/") ? "library/" + path : path));
+        return Optional.of(new Repository(
+                registry, registry.equals(DOCKER_HUB) && !path.contains("/") ? "library/" + path : path));
     }
 
     static String canonical(String registry) {

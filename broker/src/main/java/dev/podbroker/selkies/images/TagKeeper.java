@@ -88,14 +88,19 @@ public final class TagKeeper implements Subscription {
             return Optional.empty();
         }
         AppStatus before = app.stored().status();
-        if (before == null || !Objects.equals(before.observedGeneration, app.stored().generation())) {
+        if (before == null
+                || !Objects.equals(before.observedGeneration, app.stored().generation())) {
             return Optional.empty(); // Whether the app is ready is about to be written, which brings us back.
         }
         List<String> repositories = policy.repositories(
                 app,
-                index.all().stream().filter(session -> session.key().app().equals(name)).map(Session::choices));
+                index.all().stream()
+                        .filter(session -> session.key().app().equals(name))
+                        .map(Session::choices));
         want(name, new Wanted(ImageRules.ownRepository(app), repositories));
-        List<ImageTags> images = repositories.stream().flatMap(each -> listing(app, each).stream()).toList();
+        List<ImageTags> images = repositories.stream()
+                .flatMap(each -> listing(app, each).stream())
+                .toList();
         AppStatus status = Json.convert(before, AppStatus.class);
         status.images = images.isEmpty() ? null : images;
         if (!Json.same(status, before)) {
@@ -110,7 +115,9 @@ public final class TagKeeper implements Subscription {
             return;
         }
         for (String name : now.repositories()) {
-            if (before == null || !before.own().equals(now.own()) || !before.repositories().contains(name)) {
+            if (before == null
+                    || !before.own().equals(now.own())
+                    || !before.repositories().contains(name)) {
                 (isOwn(name) ? ownRepositories : chosenRepositories).add(name);
             }
         }
@@ -129,7 +136,9 @@ public final class TagKeeper implements Subscription {
                         ? listing
                         : Listings.failed(
                                 repository,
-                                listing.tags == null ? reported.map(earlier -> earlier.tags).orElse(null) : listing.tags,
+                                listing.tags == null
+                                        ? reported.map(earlier -> earlier.tags).orElse(null)
+                                        : listing.tags,
                                 String.valueOf(listing.message)));
     }
 

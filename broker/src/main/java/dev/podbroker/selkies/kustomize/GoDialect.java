@@ -21,7 +21,8 @@ final class GoDialect {
         StringBuilder mended = new StringBuilder(text);
         boolean suspect = text.contains("\t") || text.contains("\\'") || text.contains("\\/");
         // JSON alone may be indented with tabs.
-        boolean json = text.stripLeading().startsWith("[") || text.stripLeading().startsWith("{");
+        boolean json =
+                text.stripLeading().startsWith("[") || text.stripLeading().startsWith("{");
         for (int i = 0; suspect && i < MOST_MENDS; i++) {
             budget.checkTime(where);
             suspect = mendAt(mended, stop(mended.toString()), json);
@@ -51,7 +52,8 @@ final class GoDialect {
             text.deleteCharAt(at - 1);
             return true;
         }
-        if (found != '\t' || (!json && text.substring(text.lastIndexOf("\n", at) + 1, at).isBlank())) {
+        if (found != '\t'
+                || (!json && text.substring(text.lastIndexOf("\n", at) + 1, at).isBlank())) {
             return false;
         }
         for (int i = at; i < text.length() && text.charAt(i) == '\t'; i++) {

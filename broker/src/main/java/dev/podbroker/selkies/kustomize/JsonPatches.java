@@ -1,11 +1,11 @@
 package dev.podbroker.selkies.kustomize;
 
-import tools.jackson.core.JacksonException;
 import io.fabric8.zjsonpatch.CompatibilityFlags;
 import io.fabric8.zjsonpatch.JsonPatch;
 import io.fabric8.zjsonpatch.JsonPatchException;
 import java.util.EnumSet;
 import java.util.List;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -22,7 +22,9 @@ final class JsonPatches {
 
     static void apply(Source source, Resource target, Budget budget) {
         List<YamlReader.Document> documents = YamlReader.read(source, budget);
-        if (documents.isEmpty() || (documents.get(0).value().isArray() && documents.get(0).value().isEmpty())) {
+        if (documents.isEmpty()
+                || (documents.get(0).value().isArray()
+                        && documents.get(0).value().isEmpty())) {
             throw source.whole().fault("the JSON patch is empty; a test of /kind does no harm");
         }
         YamlReader.Document patch = documents.get(0);
@@ -30,7 +32,8 @@ final class JsonPatches {
             throw patch.position().fault("a JSON patch must be a list of operations");
         }
         for (int i = 0; i < patch.items().size(); i++) {
-            target.replace(apply(patch.value().get(i), target.body(), patch.items().get(i), budget));
+            target.replace(
+                    apply(patch.value().get(i), target.body(), patch.items().get(i), budget));
         }
     }
 
@@ -42,19 +45,28 @@ final class JsonPatches {
         if (!OPERATIONS.contains(op) || !path.startsWith("/")) {
             throw where.fault("an operation needs an op out of " + OPERATIONS + " and a path that starts with /");
         }
-        if (path.endsWith("/-") && (op.equals("remove") || op.equals("replace")) && parent(object, path).isArray()) {
+        if (path.endsWith("/-")
+                && (op.equals("remove") || op.equals("replace"))
+                && parent(object, path).isArray()) {
             throw where.fault(op + " " + path + " fails: - stands for the place after the last item");
         }
         int depth = (int) path.chars().filter(c -> c == '/').count();
         try {
-            budget.spendCopy(where, op.equals("copy") || op.equals("move") ? object.at(from) : operation.path("value"), depth);
+            budget.spendCopy(
+                    where, op.equals("copy") || op.equals("move") ? object.at(from) : operation.path("value"), depth);
             if (op.equals("test") && !operation.hasNonNull("value") && isAbsentKey(object, path)) {
                 return object;
             }
-            return (ObjectNode) JsonPatch.apply(JsonNodeFactory.instance.arrayNode().add(operation), object, FLAGS);
-        } catch (JsonPatchException | JacksonException | IllegalArgumentException | IllegalStateException | IndexOutOfBoundsException e) {
+            return (ObjectNode)
+                    JsonPatch.apply(JsonNodeFactory.instance.arrayNode().add(operation), object, FLAGS);
+        } catch (JsonPatchException
+                | JacksonException
+                | IllegalArgumentException
+                | IllegalStateException
+                | IndexOutOfBoundsException e) {
             // A failed test's message quotes the values, and one may be a password.
-            throw where.fault(op + " " + path + " fails: " + (op.equals("test") ? "the value differs" : e.getMessage()));
+            throw where.fault(
+                    op + " " + path + " fails: " + (op.equals("test") ? "the value differs" : e.getMessage()));
         }
     }
 

@@ -7,14 +7,41 @@ import java.util.Set;
 /** What the steps of a build know about Kubernetes' own kinds. */
 final class Kinds {
     private static final Set<String> DOTTED_GROUPS = Set.of(
-            "admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "certificates.k8s.io",
-            "coordination.k8s.io", "discovery.k8s.io", "events.k8s.io", "flowcontrol.apiserver.k8s.io",
-            "networking.k8s.io", "node.k8s.io", "rbac.authorization.k8s.io", "scheduling.k8s.io", "storage.k8s.io");
+            "admissionregistration.k8s.io",
+            "apiextensions.k8s.io",
+            "apiregistration.k8s.io",
+            "certificates.k8s.io",
+            "coordination.k8s.io",
+            "discovery.k8s.io",
+            "events.k8s.io",
+            "flowcontrol.apiserver.k8s.io",
+            "networking.k8s.io",
+            "node.k8s.io",
+            "rbac.authorization.k8s.io",
+            "scheduling.k8s.io",
+            "storage.k8s.io");
     private static final Set<String> CLUSTER_WIDE = Set.of(
-            "APIService", "CSIDriver", "CSINode", "CertificateSigningRequest", "ClusterRole", "ClusterRoleBinding",
-            "ComponentStatus", "CustomResourceDefinition", "FlowSchema", "IngressClass", "MutatingWebhookConfiguration",
-            "Namespace", "Node", "PersistentVolume", "PodSecurityPolicy", "PriorityClass", "PriorityLevelConfiguration",
-            "RuntimeClass", "StorageClass", "ValidatingWebhookConfiguration", "VolumeAttachment");
+            "APIService",
+            "CSIDriver",
+            "CSINode",
+            "CertificateSigningRequest",
+            "ClusterRole",
+            "ClusterRoleBinding",
+            "ComponentStatus",
+            "CustomResourceDefinition",
+            "FlowSchema",
+            "IngressClass",
+            "MutatingWebhookConfiguration",
+            "Namespace",
+            "Node",
+            "PersistentVolume",
+            "PodSecurityPolicy",
+            "PriorityClass",
+            "PriorityLevelConfiguration",
+            "RuntimeClass",
+            "StorageClass",
+            "ValidatingWebhookConfiguration",
+            "VolumeAttachment");
 
     private Kinds() {}
 
@@ -34,7 +61,8 @@ final class Kinds {
     /** The paths of the templates that a kind holds, each with a metadata and a spec. The pod's comes last. */
     static List<String> templates(String kind) {
         return switch (kind) {
-            case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job" -> List.of("spec/template");
+            case "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job" ->
+                List.of("spec/template");
             case "CronJob" -> List.of("spec/jobTemplate", "spec/jobTemplate/spec/template");
             default -> List.of();
         };

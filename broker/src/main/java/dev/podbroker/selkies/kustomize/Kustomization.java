@@ -58,14 +58,19 @@ public record Kustomization(
             images.forEach(image -> image.applyTo(resource.body()));
             references.rewrite(resource);
         }
-        return objects.entrySet().stream().map(entry -> new Built(entry.getKey(), entry.getValue().body())).toList();
+        return objects.entrySet().stream()
+                .map(entry -> new Built(entry.getKey(), entry.getValue().body()))
+                .toList();
     }
 
     private Map<Target, Resource> read(Budget budget) {
         Map<Target, Resource> objects = new LinkedHashMap<>();
         Stream.concat(
                         resources.stream().flatMap(source -> Resource.read(source, budget).stream()),
-                        given.stream().flatMap(object -> Resource.of(object.deepCopy(), new Position("the broker's " + Trees.text(object, "kind"), 0))))
+                        given.stream()
+                                .flatMap(object -> Resource.of(
+                                        object.deepCopy(),
+                                        new Position("the broker's " + Trees.text(object, "kind"), 0))))
                 .forEach(resource -> {
                     Resource twin = objects.putIfAbsent(resource.identity(), resource);
                     if (twin != null) {

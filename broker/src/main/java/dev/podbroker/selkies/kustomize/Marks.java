@@ -71,7 +71,8 @@ final class Marks {
     /** The selectors that get the labels only if they already match by labels. */
     private static List<String> joinedSelectors(String kind) {
         return switch (kind) {
-            case "NetworkPolicy" -> List.of("spec/podSelector", "spec/ingress/from/podSelector", "spec/egress/to/podSelector");
+            case "NetworkPolicy" ->
+                List.of("spec/podSelector", "spec/ingress/from/podSelector", "spec/egress/to/podSelector");
             case "Deployment", "StatefulSet" -> AFFINITY_SELECTORS;
             case "Job", "PodDisruptionBudget" -> List.of("spec/selector");
             case "CronJob" -> List.of("spec/jobTemplate/spec/selector");

@@ -27,7 +27,8 @@ final class MergeKeys {
         }
         boolean holdsPod = Kinds.podSpec(kind).isPresent();
         return switch (field) {
-            case "ports" -> holdsPod ? Optional.of("containerPort") : Optional.of("port").filter(key -> kind.equals("Service"));
+            case "ports" ->
+                holdsPod ? Optional.of("containerPort") : Optional.of("port").filter(key -> kind.equals("Service"));
             case "imagePullSecrets", "volumes" -> Optional.of("name").filter(key -> holdsPod);
             default -> Optional.ofNullable(BY_FIELD.get(field));
         };

@@ -13,7 +13,9 @@ final class MergePatches {
     static void apply(List<Source> sources, Map<Target, Resource> objects, Budget budget) {
         Map<Target, List<Resource>> patches = new LinkedHashMap<>();
         for (Source source : sources) {
-            Resource.read(source, budget).forEach(patch -> join(patches.computeIfAbsent(patch.identity(), target -> new ArrayList<>()), patch, budget));
+            Resource.read(source, budget)
+                    .forEach(patch -> join(
+                            patches.computeIfAbsent(patch.identity(), target -> new ArrayList<>()), patch, budget));
         }
         if (patches.isEmpty() && !sources.isEmpty()) {
             throw sources.get(0).whole().fault("the merge patch is empty, and no other has content");

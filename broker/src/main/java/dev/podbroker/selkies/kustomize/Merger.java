@@ -63,7 +63,10 @@ final class Merger {
             return;
         }
         if (changes.has(RETAIN)) {
-            base.retain(changes.path(RETAIN).valueStream().map(key -> key.asString("")).toList());
+            base.retain(changes.path(RETAIN)
+                    .valueStream()
+                    .map(key -> key.asString(""))
+                    .toList());
         }
         changes.forEachEntry((field, value) -> {
             if (!isDirective(field)) {
@@ -87,17 +90,23 @@ final class Merger {
     }
 
     private JsonNode mergeList(String field, ArrayNode base, ArrayNode changes) {
-        boolean merges = MergeKeys.isSet(patch.builtInKind(), field) || MergeKeys.of(patch.builtInKind(), field).isPresent();
+        boolean merges = MergeKeys.isSet(patch.builtInKind(), field)
+                || MergeKeys.of(patch.builtInKind(), field).isPresent();
         if (!merges || changes.valueStream().anyMatch(item -> directiveOf(item).equals("replace"))) {
             return withoutDirectives(changes);
         }
         Function<JsonNode, JsonNode> keyOf = keysOf(field);
-        Set<JsonNode> deleted = changes.valueStream().filter(Merger::deletes).map(keyOf).collect(Collectors.toSet());
-        List<JsonNode> before = base.valueStream().filter(item -> !deleted.contains(keyOf.apply(item))).toList();
+        Set<JsonNode> deleted =
+                changes.valueStream().filter(Merger::deletes).map(keyOf).collect(Collectors.toSet());
+        List<JsonNode> before = base.valueStream()
+                .filter(item -> !deleted.contains(keyOf.apply(item)))
+                .toList();
         Map<JsonNode, JsonNode> byKey = new HashMap<>();
         before.forEach(item -> byKey.putIfAbsent(keyOf.apply(item), item));
         List<JsonNode> merged = new ArrayList<>(before);
-        List<JsonNode> given = changes.valueStream().filter(item -> !deletes(item) && !isBareDirective(item)).toList();
+        List<JsonNode> given = changes.valueStream()
+                .filter(item -> !deletes(item) && !isBareDirective(item))
+                .toList();
         for (JsonNode item : given) {
             JsonNode match = byKey.get(keyOf.apply(item));
             if (match == null) {
@@ -119,7 +128,10 @@ final class Merger {
         List<JsonNode> items = list.valueStream().toList();
         if (directive.startsWith(DELETE_VALUES)) {
             Set<JsonNode> deleted = value.valueStream().collect(Collectors.toSet());
-            list.removeAll().addAll(items.stream().filter(item -> !deleted.contains(item)).toList());
+            list.removeAll()
+                    .addAll(items.stream()
+                            .filter(item -> !deleted.contains(item))
+                            .toList());
         } else if (directive.startsWith(ORDER)) {
             list.removeAll().addAll(ListOrder.arrange(items, value.valueStream().toList(), items, keysOf(field)));
         }
@@ -146,10 +158,11 @@ final class Merger {
     /** A copy of a value that has nothing to merge with. Its nulls stay. */
     private static JsonNode withoutDirectives(JsonNode value) {
         if (value instanceof ArrayNode list) {
-            return list.arrayNode().addAll(list.valueStream()
-                    .filter(item -> !deletes(item) && !isBareDirective(item))
-                    .map(Merger::withoutDirectives)
-                    .toList());
+            return list.arrayNode()
+                    .addAll(list.valueStream()
+                            .filter(item -> !deletes(item) && !isBareDirective(item))
+                            .map(Merger::withoutDirectives)
+                            .toList());
         }
         if (!value.isObject()) {
             return value;
@@ -168,6 +181,9 @@ final class Merger {
     }
 
     private static boolean isDirective(String field) {
-        return field.equals(PATCH) || field.equals(RETAIN) || field.startsWith(ORDER) || field.startsWith(DELETE_VALUES);
+        return field.equals(PATCH)
+                || field.equals(RETAIN)
+                || field.startsWith(ORDER)
+                || field.startsWith(DELETE_VALUES);
     }
 }

@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.kustomize;
 
-
-
 /**
  * Where something was written.
  *

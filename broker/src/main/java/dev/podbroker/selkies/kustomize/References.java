@@ -26,16 +26,23 @@ final class References {
             "volumes/projected/sources/secret/name", "Secret",
             "volumes/persistentVolumeClaim/claimName", "PersistentVolumeClaim");
     private static final Map<String, Map<String, String>> BY_KIND = Map.of(
-            "StatefulSet", Map.of("spec/serviceName", "Service", "spec/volumeClaimTemplates/spec/storageClassName", "StorageClass"),
-            "PersistentVolumeClaim", Map.of("spec/volumeName", "PersistentVolume", "spec/storageClassName", "StorageClass"),
+            "StatefulSet",
+                    Map.of(
+                            "spec/serviceName",
+                            "Service",
+                            "spec/volumeClaimTemplates/spec/storageClassName",
+                            "StorageClass"),
+            "PersistentVolumeClaim",
+                    Map.of("spec/volumeName", "PersistentVolume", "spec/storageClassName", "StorageClass"),
             "PersistentVolume", Map.of("spec/storageClassName", "StorageClass"),
             "ServiceAccount", Map.of("imagePullSecrets/name", "Secret"),
             "Role", Map.of("rules/resourceNames", "Secret"),
             "ClusterRole", Map.of("rules/resourceNames", "Secret"),
-            "Ingress", Map.of(
-                    "spec/backend/serviceName", "Service",
-                    "spec/rules/http/paths/backend/serviceName", "Service",
-                    "spec/tls/secretName", "Secret"));
+            "Ingress",
+                    Map.of(
+                            "spec/backend/serviceName", "Service",
+                            "spec/rules/http/paths/backend/serviceName", "Service",
+                            "spec/tls/secretName", "Secret"));
     private static final Set<String> SCALED = Set.of("Deployment", "ReplicaSet", "ReplicationController");
 
     private record Key(String kind, String originalName) {}

@@ -71,11 +71,16 @@ final class YamlReader {
             Mark context = e.getContextMark();
             String begun = context == null || context.getLine() == mark.getLine()
                     ? ""
-                    : " (" + e.getContext() + " from line " + source.at(context.getLine() + 1).line() + ")";
+                    : " (" + e.getContext() + " from line "
+                            + source.at(context.getLine() + 1).line() + ")";
             throw source.at(mark.getLine() + 1).fault("is not YAML: " + e.getProblem() + begun);
         } catch (ReaderException e) {
-            long line = text.codePoints().takeWhile(c -> c != e.getCodePoint()).filter(c -> c == '\n').count();
-            throw source.at((int) line + 1).fault("holds the character U+%04X, which YAML forbids".formatted(e.getCodePoint()));
+            long line = text.codePoints()
+                    .takeWhile(c -> c != e.getCodePoint())
+                    .filter(c -> c == '\n')
+                    .count();
+            throw source.at((int) line + 1)
+                    .fault("holds the character U+%04X, which YAML forbids".formatted(e.getCodePoint()));
         } catch (YAMLException | IllegalArgumentException e) {
             throw source.whole().fault("is not YAML: " + e.getMessage());
         }
@@ -142,7 +147,8 @@ final class YamlReader {
         int end = event.getEndMark().getIndex();
         int lastInside = event.isSQuoted() ? end - 1 : end;
         if (atoms.subMap(event.getStartMark().getIndex(), end).values().stream().anyMatch(to -> to > lastInside)) {
-            throw where.fault("a comma or apostrophe of the user's would end this value early; put it in double quotes");
+            throw where.fault(
+                    "a comma or apostrophe of the user's would end this value early; put it in double quotes");
         }
         return Scalars.resolve(event.getValue(), event.isPlain(), event.getTag(), where);
     }
@@ -164,7 +170,9 @@ final class YamlReader {
         ObjectNode map = Json.object();
         while (!parser.checkEvent(Event.ID.MappingEnd)) {
             Position where = position(parser.peekEvent());
-            boolean merges = parser.peekEvent() instanceof ScalarEvent key && key.isPlain() && key.getValue().equals("<<");
+            boolean merges = parser.peekEvent() instanceof ScalarEvent key
+                    && key.isPlain()
+                    && key.getValue().equals("<<");
             JsonNode key = value(depth + 1);
             JsonNode value = value(depth + 1);
             if (key.isContainer() || key.isNull()) {

@@ -3,9 +3,9 @@ package dev.podbroker.selkies.kustomize;
 import com.google.re2j.Pattern;
 import java.io.StringWriter;
 import java.math.BigDecimal;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
-import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -35,12 +35,18 @@ public final class YamlWriter {
 
     private static Node node(JsonNode tree) {
         return switch (tree.getNodeType()) {
-            case OBJECT -> new MappingNode(
-                    Tag.MAP,
-                    tree.propertyStream().map(entry -> new NodeTuple(string(entry.getKey()), node(entry.getValue()))).toList(),
-                    FlowStyle.BLOCK);
-            case ARRAY -> new SequenceNode(Tag.SEQ, tree.valueStream().map(YamlWriter::node).toList(), FlowStyle.BLOCK);
-            case NUMBER -> tree.isIntegralNumber() ? plain(Tag.INT, tree.asString()) : plain(Tag.FLOAT, decimal(tree.asDouble()));
+            case OBJECT ->
+                new MappingNode(
+                        Tag.MAP,
+                        tree.propertyStream()
+                                .map(entry -> new NodeTuple(string(entry.getKey()), node(entry.getValue())))
+                                .toList(),
+                        FlowStyle.BLOCK);
+            case ARRAY ->
+                new SequenceNode(
+                        Tag.SEQ, tree.valueStream().map(YamlWriter::node).toList(), FlowStyle.BLOCK);
+            case NUMBER ->
+                tree.isIntegralNumber() ? plain(Tag.INT, tree.asString()) : plain(Tag.FLOAT, decimal(tree.asDouble()));
             case BOOLEAN -> plain(Tag.BOOL, tree.asString());
             case STRING -> string(tree.asString());
             default -> plain(Tag.NULL, "null");
@@ -56,7 +62,8 @@ public final class YamlWriter {
         if (WORDS.matches(text) && !KEYWORD.matches(text)) {
             return plain(Tag.STR, text);
         }
-        return new ScalarNode(Tag.STR, text, null, null, LINES.matches(text) ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED);
+        return new ScalarNode(
+                Tag.STR, text, null, null, LINES.matches(text) ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED);
     }
 
     private static Node plain(Tag tag, String text) {

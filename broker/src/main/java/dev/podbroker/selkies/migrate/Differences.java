@@ -1,18 +1,20 @@
 package dev.podbroker.selkies.migrate;
 
-import dev.podbroker.identity.User;
-import dev.podbroker.selkies.cluster.BundleChecks;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Param;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.crds.AppSpec;
+import dev.podbroker.identity.User;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.bundle.BundleCheck;
 import dev.podbroker.selkies.bundle.Bundles;
 import dev.podbroker.selkies.bundle.Surroundings;
 import dev.podbroker.selkies.bundle.UserValues;
+import dev.podbroker.selkies.cluster.BundleChecks;
 import dev.podbroker.selkies.migrate.Plan.Note;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,22 +24,27 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** What this installation's apps and settings will do differently. */
 record Differences(Inventory inventory, SelkiesSettings settings, Surroundings surroundings, List<Legacy> legacies) {
 
     List<Note> all() {
-        List<String> users = Stream.concat(Legacy.owners(inventory).values().stream(), legacies.stream().map(Legacy::spelling))
+        List<String> users = Stream.concat(
+                        Legacy.owners(inventory).values().stream(),
+                        legacies.stream().map(Legacy::spelling))
                 .map(Spelling::text)
                 .distinct()
                 .toList();
         List<Note> notes = new ArrayList<>(ofSettings());
         for (String user : users) {
             if (!User.of(user).address().equals(user)) {
-                notes.add(Note.differs(user, "templates see this address in lower case, so rename any folder that a bundle named after it"));
+                notes.add(Note.differs(
+                        user,
+                        "templates see this address in lower case, so rename any folder that a bundle named after it"));
             }
-            UserValues.objectionToName(user).ifPresent(why -> notes.add(Note.differs(user, "cannot launch a bundle, since a user's name " + why)));
+            UserValues.objectionToName(user)
+                    .ifPresent(
+                            why -> notes.add(Note.differs(user, "cannot launch a bundle, since a user's name " + why)));
         }
         inventory.apps().values().stream()
                 .filter(app -> app.spec().container == null)
@@ -54,7 +61,8 @@ record Differences(Inventory inventory, SelkiesSettings settings, Surroundings s
                 .flatMap(pattern -> PartialMatches.ofValues(pattern.pattern(), repositories))
                 .ifPresent(text -> notes.add(Note.differs("AuthorizedUserRepoPattern", text)));
         if (!settings.params().getOrDefault("UsernameHeader", "").isEmpty()) {
-            notes.add(Note.differs("UsernameHeader", "access rules and templates see the user's address in place of the username"));
+            notes.add(Note.differs(
+                    "UsernameHeader", "access rules and templates see the user's address in place of the username"));
         }
         return notes;
     }
@@ -66,7 +74,9 @@ record Differences(Inventory inventory, SelkiesSettings settings, Surroundings s
         List<Problem> problems = new ArrayList<>(BundleChecks.problems(app));
         problems.addAll(BundleCheck.problems(app, inventory::configMap, surroundings));
         if (!problems.isEmpty()) {
-            return problems.stream().map(problem -> "cannot be launched: " + problem).toList();
+            return problems.stream()
+                    .map(problem -> "cannot be launched: " + problem)
+                    .toList();
         }
         return BundleCheck.warnings(app, Bundles.of(app.spec(), inventory::configMap), settings).stream()
                 .map(Problem::toString)
@@ -78,12 +88,20 @@ record Differences(Inventory inventory, SelkiesSettings settings, Surroundings s
         List<String> found = new ArrayList<>();
         BiConsumer<String, Stream<String>> ofUsers = (field, patterns) -> patterns.map(String::trim)
                 .filter(pattern -> !pattern.isEmpty() && !pattern.startsWith("#"))
-                .forEach(pattern -> PartialMatches.ofUsers(pattern, users).ifPresent(text -> found.add(field + ": " + text)));
-        ofUsers.accept("spec.authorizedUsers", Stream.ofNullable(spec.authorizedUsers).flatMap(List::stream));
-        ofUsers.accept("spec.authorization", inventory.configMap(AccessRule.listName(spec)).stream().flatMap(data -> data.values().stream()).flatMap(String::lines));
+                .forEach(pattern ->
+                        PartialMatches.ofUsers(pattern, users).ifPresent(text -> found.add(field + ": " + text)));
+        ofUsers.accept(
+                "spec.authorizedUsers", Stream.ofNullable(spec.authorizedUsers).flatMap(List::stream));
+        ofUsers.accept(
+                "spec.authorization",
+                inventory.configMap(AccessRule.listName(spec)).stream()
+                        .flatMap(data -> data.values().stream())
+                        .flatMap(String::lines));
         ofUsers.accept("spec.editors", Stream.ofNullable(spec.editors).flatMap(List::stream));
         for (Param param : app.params()) {
-            List<String> values = chosen(legacy -> legacy.app().name().equals(app.name()), choices -> choices.params().get(param.name()));
+            List<String> values = chosen(
+                    legacy -> legacy.app().name().equals(app.name()),
+                    choices -> choices.params().get(param.name()));
             Optional.ofNullable(param.regexp())
                     .flatMap(regexp -> PartialMatches.ofValues(regexp, values))
                     .ifPresent(text -> found.add("the regexp of " + param.name() + ": " + text));
@@ -93,7 +111,9 @@ record Differences(Inventory inventory, SelkiesSettings settings, Surroundings s
 
     private static List<String> features(App app) {
         List<String> editors = requireNonNullElse(app.spec().editors, List.of());
-        return editors.isEmpty() ? List.of() : List.of("spec.editors: publishing a session as an image is missing, and /publish/ answers 501");
+        return editors.isEmpty()
+                ? List.of()
+                : List.of("spec.editors: publishing a session as an image is missing, and /publish/ answers 501");
     }
 
     private List<String> chosen(Predicate<Legacy> which, Function<Choices, @Nullable String> part) {

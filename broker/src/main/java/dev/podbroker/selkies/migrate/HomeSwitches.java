@@ -44,8 +44,16 @@ final class HomeSwitches {
     /** The one switch that would mount the home, among those for which no choice was saved. */
     Optional<Choices> toMount(Legacy legacy, Choices choices, String home) {
         List<Choices> found = legacy.app().params().stream()
-                .filter(param -> param.bool() && legacy.app().mayChange(param) && !choices.params().containsKey(param.name()))
-                .map(param -> new Choices(null, null, null, Map.of(param.name(), Boolean.toString(!param.defaultValue().equals("true")))))
+                .filter(param -> param.bool()
+                        && legacy.app().mayChange(param)
+                        && !choices.params().containsKey(param.name()))
+                .map(param -> new Choices(
+                        null,
+                        null,
+                        null,
+                        Map.of(
+                                param.name(),
+                                Boolean.toString(!param.defaultValue().equals("true")))))
                 .filter(flipped -> mounts(legacy, flipped.over(choices), home))
                 .toList();
         return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
@@ -53,7 +61,8 @@ final class HomeSwitches {
 
     private Set<String> templates(App app, Choices choices) {
         try {
-            TemplateContext context = TemplateContext.session(app, surroundings, Tenant.sample(SOMEONE, choices), Instant.EPOCH);
+            TemplateContext context =
+                    TemplateContext.session(app, surroundings, Tenant.sample(SOMEONE, choices), Instant.EPOCH);
             return Renderer.render(context, Bundles.of(app.spec(), inventory::configMap)).own().stream()
                     .flatMap(object -> object.at("/spec/volumeClaimTemplates").valueStream())
                     .map(template -> template.at("/metadata/name").asString(""))

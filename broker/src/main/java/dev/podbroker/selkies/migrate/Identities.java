@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.migrate;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.crds.UserSpec;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Session;
@@ -16,8 +19,6 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Decides which of a user's ids they keep. A user has one, so what lies under another stays behind. */
 final class Identities {
@@ -32,16 +33,24 @@ final class Identities {
                     .filter(spelling -> spelling.user().recordName().equals(record.name()))
                     .ifPresent(spelling -> records.put(spelling.user(), record));
         }
-        Set<String> holding = inventory.volumeClaims().stream().map(ObjectMeta::getNamespace).collect(Collectors.toSet());
-        Set<User> active = inventory.sessions().filter(Session::wanted).map(session -> session.key().user()).collect(Collectors.toSet());
-        Set<Spelling> running = legacies.stream().filter(Legacy::running).map(Legacy::spelling).collect(Collectors.toSet());
+        Set<String> holding =
+                inventory.volumeClaims().stream().map(ObjectMeta::getNamespace).collect(Collectors.toSet());
+        Set<User> active = inventory
+                .sessions()
+                .filter(Session::wanted)
+                .map(session -> session.key().user())
+                .collect(Collectors.toSet());
+        Set<Spelling> running =
+                legacies.stream().filter(Legacy::running).map(Legacy::spelling).collect(Collectors.toSet());
         // Files weigh more than a pod that runs, and the id that needs no pin wins a tie.
         Comparator<Spelling> weight = Comparator.comparing((Spelling each) -> holding.contains(each.namespace()))
                 .thenComparing(running::contains)
                 .thenComparing(each -> each.id().equals(each.user().id()))
                 .thenComparing(Spelling::text);
         Map<User, Spelling> best = new TreeMap<>(Comparator.comparing(User::address));
-        Stream.concat(Legacy.owners(inventory).values().stream(), legacies.stream().map(Legacy::spelling))
+        Stream.concat(
+                        Legacy.owners(inventory).values().stream(),
+                        legacies.stream().map(Legacy::spelling))
                 .forEach(spelling -> best.merge(spelling.user(), spelling, BinaryOperator.maxBy(weight)));
         best.forEach((user, spelling) -> {
             Stored<UserSpec, Void> record = records.get(user);

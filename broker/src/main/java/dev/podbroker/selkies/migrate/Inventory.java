@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.migrate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
@@ -12,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What a cluster holds, as far as moving over is concerned.
@@ -48,7 +49,8 @@ record Inventory(
 
     /** The configs that Selkies keeps in users' namespaces. */
     Stream<Stored<SessionSpec, SessionStatus>> oldConfigs() {
-        return configs.stream().filter(config -> Spelling.isUserNamespace(config.metadata().getNamespace()));
+        return configs.stream()
+                .filter(config -> Spelling.isUserNamespace(config.metadata().getNamespace()));
     }
 
     /** The sessions that this broker already has. */
@@ -59,16 +61,19 @@ record Inventory(
     }
 
     static String label(ObjectMeta metadata, String key) {
-        return requireNonNullElse(metadata.getLabels(), Map.<String, String>of()).getOrDefault(key, "");
+        return requireNonNullElse(metadata.getLabels(), Map.<String, String>of())
+                .getOrDefault(key, "");
     }
 
     /** Whether this broker, or another like it, has made or claimed the object. */
     static boolean isOurs(ObjectMeta metadata) {
-        return !label(metadata, BROKER_LABEL).isEmpty() || !annotation(metadata, RUN_ANNOTATION).isEmpty();
+        return !label(metadata, BROKER_LABEL).isEmpty()
+                || !annotation(metadata, RUN_ANNOTATION).isEmpty();
     }
 
     private static String annotation(ObjectMeta metadata, String key) {
-        return requireNonNullElse(metadata.getAnnotations(), Map.<String, String>of()).getOrDefault(key, "");
+        return requireNonNullElse(metadata.getAnnotations(), Map.<String, String>of())
+                .getOrDefault(key, "");
     }
 
     static String owner(ObjectMeta metadata) {

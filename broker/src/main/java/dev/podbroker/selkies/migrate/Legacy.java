@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.migrate;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.SessionSpec;
@@ -18,8 +21,6 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What Selkies has of one user and one app, under one spelling of their address.
@@ -35,39 +36,62 @@ record Legacy(Spelling spelling, App app, @Nullable Choices choices, boolean run
     static List<Legacy> find(Inventory inventory, Consumer<Note> remark) {
         Map<String, Spelling> owners = owners(inventory);
         Set<String> foreign = inventory.namespaces().stream()
-                .filter(namespace -> !List.of("", inventory.namespace()).contains(Inventory.label(namespace, Inventory.BROKER_LABEL)))
+                .filter(namespace -> !List.of("", inventory.namespace())
+                        .contains(Inventory.label(namespace, Inventory.BROKER_LABEL)))
                 .map(ObjectMeta::getName)
                 .collect(Collectors.toSet());
         Map<Key, Choices> configs = new HashMap<>();
         Set<Key> running = new HashSet<>();
         Map<Key, List<String>> homes = new HashMap<>();
-        inventory.oldConfigs().filter(config -> !foreign.contains(config.metadata().getNamespace())).forEach(config -> {
-            SessionSpec spec = requireNonNullElse(config.spec(), new SessionSpec());
-            String app = requireNonNullElse(spec.appName, "");
-            Optional<Spelling> owner = Spelling.of(spec.user).filter(spelling -> spelling.namespace().equals(config.metadata().getNamespace()));
-            if (owner.isEmpty() || !isBundle(inventory, app)) {
-                remark.accept(Note.skipped(Inventory.path(config.metadata()), owner.isEmpty() ? "this user config does not name the owner of its namespace" : "there is no Selkies app named '" + app + "'"));
-            } else {
-                configs.putIfAbsent(new Key(owner.get(), app), Choices.of(spec));
-            }
-        });
+        inventory
+                .oldConfigs()
+                .filter(config -> !foreign.contains(config.metadata().getNamespace()))
+                .forEach(config -> {
+                    SessionSpec spec = requireNonNullElse(config.spec(), new SessionSpec());
+                    String app = requireNonNullElse(spec.appName, "");
+                    Optional<Spelling> owner = Spelling.of(spec.user)
+                            .filter(spelling -> spelling.namespace()
+                                    .equals(config.metadata().getNamespace()));
+                    if (owner.isEmpty() || !isBundle(inventory, app)) {
+                        remark.accept(Note.skipped(
+                                Inventory.path(config.metadata()),
+                                owner.isEmpty()
+                                        ? "this user config does not name the owner of its namespace"
+                                        : "there is no Selkies app named '" + app + "'"));
+                    } else {
+                        configs.putIfAbsent(new Key(owner.get(), app), Choices.of(spec));
+                    }
+                });
         for (ObjectMeta workload : inventory.workloads()) {
-            if (!Inventory.isOurs(workload) && !foreign.contains(workload.getNamespace()) && !Inventory.label(workload, Inventory.INSTANCE_LABEL).isEmpty()) {
-                keyOf(inventory, workload).ifPresentOrElse(running::add, () -> remark.accept(
-                        Note.skipped(Inventory.path(workload), "it fits no app and user, so it goes on running unreached")));
+            if (!Inventory.isOurs(workload)
+                    && !foreign.contains(workload.getNamespace())
+                    && !Inventory.label(workload, Inventory.INSTANCE_LABEL).isEmpty()) {
+                keyOf(inventory, workload)
+                        .ifPresentOrElse(
+                                running::add,
+                                () -> remark.accept(Note.skipped(
+                                        Inventory.path(workload),
+                                        "it fits no app and user, so it goes on running unreached")));
             }
         }
         for (ObjectMeta claim : inventory.volumeClaims()) {
             Spelling owner = owners.get(claim.getNamespace());
             if (owner != null && !foreign.contains(claim.getNamespace())) {
-                appOfHome(inventory, claim, owner).ifPresent(app -> homes.computeIfAbsent(new Key(owner, app), key -> new ArrayList<>()).add(claim.getName()));
+                appOfHome(inventory, claim, owner)
+                        .ifPresent(app -> homes.computeIfAbsent(new Key(owner, app), key -> new ArrayList<>())
+                                .add(claim.getName()));
             }
         }
         return Stream.of(configs.keySet(), running, homes.keySet())
                 .flatMap(Set::stream)
                 .distinct()
                 .sorted(Comparator.comparing((Key key) -> key.spelling().text()).thenComparing(Key::app))
-                .map(key -> new Legacy(key.spelling(), requireNonNull(inventory.apps().get(key.app())), configs.get(key), running.contains(key), homes.getOrDefault(key, List.of())))
+                .map(key -> new Legacy(
+                        key.spelling(),
+                        requireNonNull(inventory.apps().get(key.app())),
+                        configs.get(key),
+                        running.contains(key),
+                        homes.getOrDefault(key, List.of())))
                 .toList();
     }
 
@@ -77,7 +101,8 @@ record Legacy(Spelling spelling, App app, @Nullable Choices choices, boolean run
         for (ObjectMeta namespace : inventory.namespaces()) {
             Spelling.of(Inventory.owner(namespace))
                     .filter(spelling -> spelling.namespace().equals(namespace.getName()))
-                    .filter(spelling -> List.of("", inventory.namespace()).contains(Inventory.label(namespace, Inventory.BROKER_LABEL)))
+                    .filter(spelling -> List.of("", inventory.namespace())
+                            .contains(Inventory.label(namespace, Inventory.BROKER_LABEL)))
                     .ifPresent(spelling -> owners.put(namespace.getName(), spelling));
         }
         return owners;

@@ -43,7 +43,8 @@ public final class Migration {
         try {
             Inventory inventory = new InventoryReader(client, namespace).read();
             if (inventory.apps().isEmpty()) {
-                throw new SettingsException("found no app in the namespace " + namespace + "; name the broker's with --namespace");
+                throw new SettingsException(
+                        "found no app in the namespace " + namespace + "; name the broker's with --namespace");
             }
             List<String> obstacles = obstacles(inventory);
             if (!dryRun && !obstacles.isEmpty()) {
@@ -52,11 +53,19 @@ public final class Migration {
             Plan plan = MigrationPlanner.plan(inventory);
             carryOut(plan, dryRun);
             for (Plan.Topic topic : Plan.Topic.values()) {
-                section(topic.heading(), plan.notes().stream().filter(note -> note.topic() == topic).map(note -> note.subject() + ": " + note.text()).toList());
+                section(
+                        topic.heading(),
+                        plan.notes().stream()
+                                .filter(note -> note.topic() == topic)
+                                .map(note -> note.subject() + ": " + note.text())
+                                .toList());
             }
             section("Before the real run", obstacles);
         } catch (KubernetesClientException e) {
-            throw new StoreException("cannot migrate on " + client.getMasterUrl() + ": " + ApiErrors.describe(e) + ". It is safe to run this again", e);
+            throw new StoreException(
+                    "cannot migrate on " + client.getMasterUrl() + ": " + ApiErrors.describe(e)
+                            + ". It is safe to run this again",
+                    e);
         }
     }
 
@@ -76,7 +85,8 @@ public final class Migration {
             if (!dryRun) {
                 write(pin);
             }
-            report.accept((dryRun ? "Would pin" : "Pinned") + " the id " + pin.spelling().id() + " of " + pin.spelling().text());
+            report.accept((dryRun ? "Would pin" : "Pinned") + " the id "
+                    + pin.spelling().id() + " of " + pin.spelling().text());
         }
         for (Plan.Move move : plan.moves()) {
             if (!dryRun) {
@@ -95,7 +105,10 @@ public final class Migration {
     private void write(Plan.Pin pin) {
         Stored<UserSpec, Void> record = pin.record();
         if (record != null) {
-            amend(BrokerUser.class, record.metadata(), Map.of("id", pin.spelling().id()));
+            amend(
+                    BrokerUser.class,
+                    record.metadata(),
+                    Map.of("id", pin.spelling().id()));
             return;
         }
         UserSpec spec = new UserSpec();
@@ -113,15 +126,20 @@ public final class Migration {
     }
 
     private <P> void create(CustomResource<P, ?> object, String name, P spec) {
-        object.setMetadata(new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
+        object.setMetadata(
+                new ObjectMetaBuilder().withNamespace(namespace).withName(name).build());
         object.setSpec(spec);
         client.resource(object).create();
     }
 
     /** Fails if the object has changed since the plan was made. */
     private void amend(Class<? extends HasMetadata> kind, ObjectMeta seen, Map<String, Object> spec) {
-        String patch = Json.text(Map.of("metadata", Map.of("resourceVersion", seen.getResourceVersion()), "spec", spec));
-        client.resources(kind).inNamespace(namespace).withName(seen.getName()).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+        String patch =
+                Json.text(Map.of("metadata", Map.of("resourceVersion", seen.getResourceVersion()), "spec", spec));
+        client.resources(kind)
+                .inNamespace(namespace)
+                .withName(seen.getName())
+                .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     }
 
     private void section(String heading, List<String> lines) {

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.migrate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Options;
@@ -23,7 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import static java.util.Objects.requireNonNullElse;
 
 /** Plans a migration. Whatever this broker already has is left as it is, so a second plan is empty. */
 final class MigrationPlanner {
@@ -62,13 +63,17 @@ final class MigrationPlanner {
             if (id.equals(legacy.spelling().id())) {
                 move(legacy);
             } else {
-                notes.add(Note.skipped(subject(legacy), legacy.spelling().user() + " has the id " + id + ", so what lies under "
-                        + legacy.spelling().id() + " stays there unreached" + (legacy.running() ? ", and goes on running" : "")
-                        + (legacy.homes().isEmpty() ? "" : ": " + String.join(", ", legacy.homes()))));
+                notes.add(Note.skipped(
+                        subject(legacy),
+                        legacy.spelling().user() + " has the id " + id + ", so what lies under "
+                                + legacy.spelling().id() + " stays there unreached"
+                                + (legacy.running() ? ", and goes on running" : "")
+                                + (legacy.homes().isEmpty() ? "" : ": " + String.join(", ", legacy.homes()))));
             }
         }
         notes.addAll(new Differences(inventory, settings, surroundings, legacies).all());
-        return new Plan(identities.pins(), List.copyOf(moves), notes.stream().distinct().toList());
+        return new Plan(
+                identities.pins(), List.copyOf(moves), notes.stream().distinct().toList());
     }
 
     private void move(Legacy legacy) {
@@ -86,8 +91,11 @@ final class MigrationPlanner {
         }
         boolean adopts = legacy.running() && (session == null || (!session.wanted() && session.run() == 0));
         if (adopts) {
-            Admission.ofLaunch(legacy.app(), key, caller, choices, Routing.PATH).ifPresent(refusal -> notes.add(Note.differs(subject(legacy),
-                    "its pod goes on running, and is not reached until this is put right and the session is launched: " + refusal.cause().message())));
+            Admission.ofLaunch(legacy.app(), key, caller, choices, Routing.PATH)
+                    .ifPresent(refusal -> notes.add(Note.differs(
+                            subject(legacy),
+                            "its pod goes on running, and is not reached until this is put right and the session is launched: "
+                                    + refusal.cause().message())));
         }
         if (session == null || adopts) {
             SessionSpec spec = new SessionSpec();
@@ -96,7 +104,8 @@ final class MigrationPlanner {
             spec.state = adopts ? SessionSpec.State.RUNNING : SessionSpec.State.STOPPED;
             spec.run = adopts ? Long.valueOf(1) : null;
             choices.writeTo(spec);
-            moves.add(new Plan.Move(name, spec, session == null ? null : session.stored().metadata()));
+            moves.add(new Plan.Move(
+                    name, spec, session == null ? null : session.stored().metadata()));
         }
     }
 
@@ -107,13 +116,19 @@ final class MigrationPlanner {
         Map<String, String> params = new TreeMap<>(saved.params());
         params.values().removeIf(String::isEmpty);
         Options.objections(app, caller, new Choices(saved.nodeTier(), saved.imageRepo(), saved.imageTag(), params))
-                .forEach(refusal -> notes.add(Note.skipped(subject(legacy), "the choice of " + refusal.field() + ": " + refusal.cause().message())));
+                .forEach(refusal -> notes.add(Note.skipped(
+                        subject(legacy),
+                        "the choice of " + refusal.field() + ": "
+                                + refusal.cause().message())));
         for (Param param : app.params()) {
             String value = params.getOrDefault(param.name(), param.defaultValue());
-            UserValues.objection(value).filter(why -> !value.equals(param.defaultValue())).ifPresent(why -> {
-                params.remove(param.name());
-                notes.add(Note.skipped(subject(legacy), "the choice of params." + param.name() + ": it " + why + "."));
-            });
+            UserValues.objection(value)
+                    .filter(why -> !value.equals(param.defaultValue()))
+                    .ifPresent(why -> {
+                        params.remove(param.name());
+                        notes.add(Note.skipped(
+                                subject(legacy), "the choice of params." + param.name() + ": it " + why + "."));
+                    });
         }
         return new Choices(saved.nodeTier(), saved.imageRepo(), saved.imageTag(), params).stillAllowed(app, caller);
     }
@@ -125,8 +140,10 @@ final class MigrationPlanner {
             return choices;
         }
         Optional<Choices> flipped = switches.toMount(legacy, choices, home).filter(found -> mayChange);
-        notes.add(flipped.map(found -> new Note(Plan.Topic.HOME, subject(legacy), path + ", by setting " + found.params()))
-                .orElseGet(() -> Note.differs(subject(legacy), path + " is kept, but is not mounted under the session's options")));
+        notes.add(flipped.map(
+                        found -> new Note(Plan.Topic.HOME, subject(legacy), path + ", by setting " + found.params()))
+                .orElseGet(() -> Note.differs(
+                        subject(legacy), path + " is kept, but is not mounted under the session's options")));
         return flipped.map(found -> found.over(choices)).orElse(choices);
     }
 

@@ -35,13 +35,18 @@ final class PartialMatches {
         } catch (PatternSyntaxException e) {
             return Optional.empty(); // The app's own check reports it.
         }
-        List<String> lost = seen.stream().filter(value -> pattern.matcher(value).find() && !pattern.matches(value)).distinct().sorted().toList();
+        List<String> lost = seen.stream()
+                .filter(value -> pattern.matcher(value).find() && !pattern.matches(value))
+                .distinct()
+                .sorted()
+                .toList();
         if (lost.isEmpty() && alternatives(text).stream().allMatch(meantWhole)) {
             return Optional.empty();
         }
         String named = lost.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
                 + (lost.size() > MOST_NAMED ? " and " + (lost.size() - MOST_NAMED) + " more" : "");
-        return Optional.of("'" + text + "' must now match the whole value, not a part of it" + (lost.isEmpty() ? "" : ", which leaves out " + named));
+        return Optional.of("'" + text + "' must now match the whole value, not a part of it"
+                + (lost.isEmpty() ? "" : ", which leaves out " + named));
     }
 
     private static boolean isWhole(String part) {

@@ -14,7 +14,8 @@ record Spelling(String text, User user, String id) {
     static Optional<Spelling> of(@Nullable String text) {
         return text == null
                 ? Optional.empty()
-                : User.parse(text).map(user -> new Spelling(text, user, Digests.sha1(text).substring(0, 10)));
+                : User.parse(text)
+                        .map(user -> new Spelling(text, user, Digests.sha1(text).substring(0, 10)));
     }
 
     static boolean isUserNamespace(@Nullable String name) {

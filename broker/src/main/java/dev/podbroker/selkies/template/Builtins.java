@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /** The functions of {@code text/template} itself, other than comparisons and escapes. */
 final class Builtins {
     private Builtins() {}

@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /** Go 1.15's comparisons, which refuse to compare unlike things: an integer with a float, or nil with a string. */
 final class Comparisons {
     private Comparisons() {}

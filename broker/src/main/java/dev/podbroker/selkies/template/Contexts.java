@@ -30,7 +30,8 @@ final class Contexts {
             map.forEach((key, entry) -> dict.entries().put(Bytes.encode(String.valueOf(key)), copy(entry)));
             return dict;
         }
-        throw new IllegalArgumentException("a template's context cannot hold a " + value.getClass().getName());
+        throw new IllegalArgumentException(
+                "a template's context cannot hold a " + value.getClass().getName());
     }
 
     private static String typeOfAll(Collection<?> values) {

@@ -70,7 +70,8 @@ final class DictFunctions {
     }
 
     private static Dict select(Arguments args, boolean named) {
-        Set<String> names = IntStream.range(1, args.count()).mapToObj(args::string).collect(Collectors.toSet());
+        Set<String> names =
+                IntStream.range(1, args.count()).mapToObj(args::string).collect(Collectors.toSet());
         Dict selected = Dict.empty(Values.ANY);
         args.dict(0).entries().forEach((key, value) -> {
             args.budget().read(key.length());

@@ -9,7 +9,8 @@ import java.util.zip.Adler32;
 /** Sprig's encodings and checksums. */
 final class EncodingFunctions {
     private static final String LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    private static final Alphabet BASE64 = new Alphabet(LETTERS + LETTERS.toLowerCase(Locale.ROOT) + "0123456789+/", 6, 4);
+    private static final Alphabet BASE64 =
+            new Alphabet(LETTERS + LETTERS.toLowerCase(Locale.ROOT) + "0123456789+/", 6, 4);
     private static final Alphabet BASE32 = new Alphabet(LETTERS + "234567", 5, 8);
 
     private EncodingFunctions() {}
@@ -76,7 +77,8 @@ final class EncodingFunctions {
             if (held < bits && text.substring(at).equals("=".repeat(Math.floorMod(-at, group)))) {
                 return out.toString();
             }
-            return "illegal base" + symbols.length() + " data at input byte " + (at < text.length() ? at : at - at % group);
+            return "illegal base" + symbols.length() + " data at input byte "
+                    + (at < text.length() ? at : at - at % group);
         }
 
         private char symbol(int value) {

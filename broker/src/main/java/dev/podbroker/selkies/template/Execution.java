@@ -1,10 +1,11 @@
 package dev.podbroker.selkies.template;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
 
 /** One rendering of a template. */
 final class Execution {

@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /** A mistake found where file and line are not known. It becomes a {@link TemplateException} further up. */
 final class Fault extends RuntimeException {
     private static final long serialVersionUID = 1L;

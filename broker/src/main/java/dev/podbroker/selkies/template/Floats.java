@@ -83,7 +83,9 @@ final class Floats {
     }
 
     private static String hexadecimal(double value, int precision) {
-        int exponent = value == 0 ? 0 : value < Double.MIN_NORMAL ? Math.getExponent(value * 0x1p64) - 64 : Math.getExponent(value);
+        int exponent = value == 0
+                ? 0
+                : value < Double.MIN_NORMAL ? Math.getExponent(value * 0x1p64) - 64 : Math.getExponent(value);
         int kept = precision < 0 ? FRACTION_DIGITS : Math.min(precision, FRACTION_DIGITS);
         long mantissa = (long) Math.rint(Math.scalb(value, 4 * kept - exponent));
         if (mantissa >> (4 * kept) > 1) {
@@ -105,7 +107,15 @@ final class Floats {
         int wanted = !verb.isOneOf("gGx") ? 0 : verb.precision() < 0 ? USUAL_PRECISION : verb.precision();
         return digits
                 + (digits.contains(".") ? "" : ".")
-                + "0".repeat(Math.max(0, wanted - Math.max(1, digits.replace(".", "").replaceFirst("^0+", "").length())))
+                + "0"
+                        .repeat(Math.max(
+                                0,
+                                wanted
+                                        - Math.max(
+                                                1,
+                                                digits.replace(".", "")
+                                                        .replaceFirst("^0+", "")
+                                                        .length())))
                 + number.substring(digits.length());
     }
 

@@ -13,8 +13,19 @@ final class Functions {
 
     private static final Set<String> OUTSIDE = Set.of("env", "expandenv", "getHostByName");
     private static final Set<String> UNREPEATABLE = Set.of(
-            "now", "ago", "uuidv4", "shuffle", "randAlpha", "randAlphaNum", "randAscii", "randNumeric",
-            "genPrivateKey", "genCA", "genSelfSignedCert", "genSignedCert", "encryptAES");
+            "now",
+            "ago",
+            "uuidv4",
+            "shuffle",
+            "randAlpha",
+            "randAlphaNum",
+            "randAscii",
+            "randNumeric",
+            "genPrivateKey",
+            "genCA",
+            "genSelfSignedCert",
+            "genSignedCert",
+            "encryptAES");
 
     private final Map<String, Definition> byName = new TreeMap<>();
 

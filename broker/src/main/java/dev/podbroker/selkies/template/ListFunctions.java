@@ -15,18 +15,32 @@ final class ListFunctions {
         functions.add("append", 2, args -> concat(List.of(args.list(0), args.from(1))));
         functions.add("push", 2, args -> concat(List.of(args.list(0), args.from(1))));
         functions.add("prepend", 2, args -> concat(List.of(args.from(1), args.list(0))));
-        functions.addVariadic("concat", 0, args -> concat(IntStream.range(0, args.count()).mapToObj(args::list).toList()));
-        functions.add("first", 1, args -> args.list(0).isEmpty() ? Nil.NIL : args.list(0).get(0));
+        functions.addVariadic(
+                "concat",
+                0,
+                args -> concat(
+                        IntStream.range(0, args.count()).mapToObj(args::list).toList()));
+        functions.add(
+                "first",
+                1,
+                args -> args.list(0).isEmpty() ? Nil.NIL : args.list(0).get(0));
         functions.add("last", 1, args -> last(args.list(0)));
         functions.add("rest", 1, args -> Items.of(args.list(0).stream().skip(1).toList()));
         functions.add("initial", 1, args -> initial(args.list(0)));
         functions.add("reverse", 1, args -> reverse(args.list(0)));
-        functions.add("compact", 1, args -> Items.of(args.list(0).stream().filter(Values::isTrue).toList()));
+        functions.add(
+                "compact",
+                1,
+                args -> Items.of(args.list(0).stream().filter(Values::isTrue).toList()));
         functions.add("uniq", 1, ListFunctions::unique);
         functions.addVariadic("without", 1, ListFunctions::without);
-        functions.add("has", 2, args -> !(args.any(1) instanceof Nil) && holds(args.list(1), args.any(0), args.budget()));
+        functions.add(
+                "has", 2, args -> !(args.any(1) instanceof Nil) && holds(args.list(1), args.any(0), args.budget()));
         functions.add("toStrings", 1, args -> Items.ofStrings(strings(args, 0)));
-        functions.add("sortAlpha", 1, args -> Items.ofStrings(strings(args, 0).stream().sorted().toList()));
+        functions.add(
+                "sortAlpha",
+                1,
+                args -> Items.ofStrings(strings(args, 0).stream().sorted().toList()));
         functions.add("join", 2, args -> Printf.join(strings(args, 1), args.string(0), text -> text));
     }
 
@@ -60,7 +74,9 @@ final class ListFunctions {
     }
 
     private static Items without(Arguments args) {
-        return Items.of(args.list(0).stream().filter(item -> !holds(args.from(1), item, args.budget())).toList());
+        return Items.of(args.list(0).stream()
+                .filter(item -> !holds(args.from(1), item, args.budget()))
+                .toList());
     }
 
     private static boolean holds(List<Object> list, Object wanted, Budget budget) {

@@ -11,9 +11,10 @@ final class Literals {
     private static final int LONGEST_NUMBER = 400;
     private static final String DIGITS = "\\d(?:_?\\d)*";
     private static final String HEX = "[0-9a-f](?:_?[0-9a-f])*";
-    private static final String UNSIGNED_FLOAT = "(?:(?:D(?:\\.(?:D)?)?|\\.D)(?:e[+-]?D)?|0x(?:_?H(?:\\.(?:H)?)?|\\.H)p[+-]?D)"
-            .replace("D", DIGITS)
-            .replace("H", HEX);
+    private static final String UNSIGNED_FLOAT =
+            "(?:(?:D(?:\\.(?:D)?)?|\\.D)(?:e[+-]?D)?|0x(?:_?H(?:\\.(?:H)?)?|\\.H)p[+-]?D)"
+                    .replace("D", DIGITS)
+                    .replace("H", HEX);
     private static final Pattern INTEGER =
             Pattern.compile("([+-]?)(?:0x_?(" + HEX + ")|0b((?:_?[01])+)|0o?((?:_?[0-7])+)|(0|[1-9](?:_?\\d)*))");
     private static final List<Integer> RADIXES = List.of(16, 2, 8, 10);
@@ -21,8 +22,8 @@ final class Literals {
     private static final Pattern IMAGINARY = Pattern.compile("([+-]?" + UNSIGNED_FLOAT + ")i");
     private static final Pattern COMPLEX =
             Pattern.compile("([+-]?" + UNSIGNED_FLOAT + ")([+-]" + UNSIGNED_FLOAT + ")i");
-    private static final Pattern ESCAPE =
-            Pattern.compile("\\\\(?:[0-3][0-7]{2}|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|[abfnrtv\\\\'\"])");
+    private static final Pattern ESCAPE = Pattern.compile(
+            "\\\\(?:[0-3][0-7]{2}|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|[abfnrtv\\\\'\"])");
     private static final int LONGEST_ESCAPE = 10;
 
     private Literals() {}
@@ -65,7 +66,8 @@ final class Literals {
             if (body.charAt(at) == '\\') {
                 String escape = escapeAt(body, at, '\'');
                 int code = code(escape);
-                value.append(Character.toLowerCase(escape.charAt(1)) == 'u' ? Bytes.ofRune(code) : Character.toString(code));
+                value.append(
+                        Character.toLowerCase(escape.charAt(1)) == 'u' ? Bytes.ofRune(code) : Character.toString(code));
                 at += escape.length();
             } else {
                 value.append(body.charAt(at++));

@@ -34,7 +34,10 @@ final class MathFunctions {
     }
 
     private static Sized fold(Arguments args, LongBinaryOperator operator) {
-        return Sized.int64(IntStream.range(0, args.count()).mapToLong(i -> integer(args, i)).reduce(operator).orElse(0));
+        return Sized.int64(IntStream.range(0, args.count())
+                .mapToLong(i -> integer(args, i))
+                .reduce(operator)
+                .orElse(0));
     }
 
     private static long divisor(long value) {

@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /** What a template has rendered. */
 public final class Output {
     private final String text;

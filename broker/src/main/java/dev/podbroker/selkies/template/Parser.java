@@ -122,7 +122,9 @@ final class Parser {
     }
 
     private static boolean isBlank(List<Node> body) {
-        return body.stream().allMatch(node -> node instanceof Node.Verbatim text && text.bytes().isBlank());
+        return body.stream()
+                .allMatch(node ->
+                        node instanceof Node.Verbatim text && text.bytes().isBlank());
     }
 
     private String name() {

@@ -10,7 +10,10 @@ final class PathFunctions {
 
     static void addTo(Functions functions) {
         functions.add("base", 1, args -> base(args.string(0)));
-        functions.add("dir", 1, args -> clean(args.string(0).substring(0, args.string(0).lastIndexOf('/') + 1)));
+        functions.add(
+                "dir",
+                1,
+                args -> clean(args.string(0).substring(0, args.string(0).lastIndexOf('/') + 1)));
         functions.add("ext", 1, args -> extension(args.string(0)));
         functions.add("clean", 1, args -> clean(args.string(0)));
         functions.add("isAbs", 1, args -> args.string(0).startsWith("/"));

@@ -37,7 +37,8 @@ final class PipelineParser {
         Token first = tokens.peek();
         List<String> variables = new ArrayList<>();
         boolean declares = false;
-        if (first.kind() == Kind.VARIABLE && AFTER_NEW_VARIABLE.contains(tokens.peek(1).kind())) {
+        if (first.kind() == Kind.VARIABLE
+                && AFTER_NEW_VARIABLE.contains(tokens.peek(1).kind())) {
             do {
                 variables.add(tokens.expect(Kind.VARIABLE, "a variable").text());
             } while (tokens.skip(Kind.COMMA));

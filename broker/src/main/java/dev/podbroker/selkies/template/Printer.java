@@ -48,7 +48,8 @@ record Printer(Text out, Verb verb, Budget budget) {
     }
 
     private String complaint(Object value) {
-        Verb usual = verb.withLetter(value instanceof Double || value instanceof Complex ? 'g' : Values.isInteger(value) ? 'd' : 'v');
+        Verb usual = verb.withLetter(
+                value instanceof Double || value instanceof Complex ? 'g' : Values.isInteger(value) ? 'd' : 'v');
         String shown = value instanceof String text
                 ? Scalars.string(text, verb.withLetter('s'))
                 : Scalars.format(value, usual).orElseThrow();

@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /** Writes strings and characters as Go's {@code %q} does. */
 final class Quoting {
     /** The escapes of the control characters from {@link #FIRST_CONTROL} on. */

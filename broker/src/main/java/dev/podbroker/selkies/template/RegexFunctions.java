@@ -1,12 +1,13 @@
 package dev.podbroker.selkies.template;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.podbroker.catalog.Patterns;
 import java.util.ArrayList;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
 
 /** Sprig's functions for regular expressions, on RE2/J, with Go's rules for empty matches and for {@code $1}. */
 final class RegexFunctions {
@@ -22,7 +23,8 @@ final class RegexFunctions {
 
     static void addTo(Functions functions) {
         functions.add("regexMatch", 2, args -> new Matches(args).next());
-        functions.add("regexFind", 2, args -> findAll(args, 1).stream().findFirst().orElse(""));
+        functions.add(
+                "regexFind", 2, args -> findAll(args, 1).stream().findFirst().orElse(""));
         functions.add("regexFindAll", 3, args -> Items.ofStrings(findAll(args, args.size(2))));
         functions.add("regexReplaceAll", 3, args -> replace(args, true));
         functions.add("regexReplaceAllLiteral", 3, args -> replace(args, false));

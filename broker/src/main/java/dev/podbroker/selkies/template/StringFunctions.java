@@ -23,20 +23,27 @@ final class StringFunctions {
         functions.add("trimall", 2, StringFunctions::trimAll);
         functions.add("trimPrefix", 2, args -> withoutPrefix(args.string(0), args.string(1)));
         functions.add("trimSuffix", 2, args -> withoutSuffix(args.string(0), args.string(1)));
-        functions.add("trunc", 2, args -> cut(args.string(1), 0, Math.min(args.size(0), args.string(1).length())));
+        functions.add(
+                "trunc",
+                2,
+                args -> cut(
+                        args.string(1), 0, Math.min(args.size(0), args.string(1).length())));
         functions.add("substr", 3, args -> substring(args.size(0), args.size(1), args.string(2)));
         functions.add("repeat", 2, args -> repeat(args.string(1), args.size(0)));
         functions.add("indent", 2, StringFunctions::indent);
         functions.add("nindent", 2, args -> "\n" + indent(args));
         functions.add("replace", 3, args -> replace(args.string(2), args.string(0), args.string(1), args.budget()));
         functions.add("plural", 3, args -> args.string(args.integer(2) == 1 ? 0 : 1));
-        functions.add("splitList", 2, args -> Items.ofStrings(split(args.string(1), args.string(0), -1, args.budget())));
+        functions.add(
+                "splitList", 2, args -> Items.ofStrings(split(args.string(1), args.string(0), -1, args.budget())));
         functions.add("split", 2, args -> numbered(split(args.string(1), args.string(0), -1, args.budget())));
-        functions.add("splitn", 3, args -> numbered(split(args.string(2), args.string(0), args.size(1), args.budget())));
+        functions.add(
+                "splitn", 3, args -> numbered(split(args.string(2), args.string(0), args.size(1), args.budget())));
     }
 
     private static String present(Arguments args, UnaryOperator<String> dress) {
-        List<Object> values = args.all().stream().filter(value -> !(value instanceof Nil)).toList();
+        List<Object> values =
+                args.all().stream().filter(value -> !(value instanceof Nil)).toList();
         return Printf.join(values, " ", value -> dress.apply(args.printed(value)));
     }
 

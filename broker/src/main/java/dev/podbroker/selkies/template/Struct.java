@@ -33,7 +33,10 @@ public final class Struct {
     }
 
     Optional<Object> field(String name) {
-        return fields.stream().filter(field -> field.name().equals(name)).findFirst().map(Field::value);
+        return fields.stream()
+                .filter(field -> field.name().equals(name))
+                .findFirst()
+                .map(Field::value);
     }
 
     Struct map(UnaryOperator<Object> change) {

@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /** A mistake in a template, and where it is. */
 public final class TemplateException extends RuntimeException {
     private static final long serialVersionUID = 1L;

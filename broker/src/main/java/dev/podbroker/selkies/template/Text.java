@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /** A string being built, which refuses to outgrow the limit. */
 final class Text {
     private final StringBuilder bytes = new StringBuilder();

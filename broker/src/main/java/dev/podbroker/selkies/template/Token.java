@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /**
  * A piece of a template.
  *

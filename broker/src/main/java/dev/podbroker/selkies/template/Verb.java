@@ -1,7 +1,5 @@
 package dev.podbroker.selkies.template;
 
-
-
 /**
  * One directive of a format, such as {@code %-8.2f}.
  *

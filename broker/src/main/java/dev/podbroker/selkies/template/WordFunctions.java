@@ -87,7 +87,8 @@ final class WordFunctions {
             return Character.isLetter(before);
         }
         return Character.isUpperCase(rune)
-                && (Character.isLowerCase(before) || (Character.isLetterOrDigit(before) && Character.isLowerCase(after)));
+                && (Character.isLowerCase(before)
+                        || (Character.isLetterOrDigit(before) && Character.isLowerCase(after)));
     }
 
     private static String abbreviate(String bytes, int offset, int width) {

@@ -41,7 +41,10 @@ final class Bench {
         app = Samples.app(SPEC + moreSpec);
         Stream.of("main", "zeta", "alpha").forEach(name -> configMaps.put(name, new HashMap<>()));
         boolean pooled = app.spec().type == AppSpec.Type.DEPLOYMENT;
-        file("main/resource-pods.yaml", "{apiVersion: apps/v1, kind: %s, metadata: {name: %s}}".formatted(pooled ? "Deployment" : "StatefulSet", pooled ? "web" : "svc"));
+        file(
+                "main/resource-pods.yaml",
+                "{apiVersion: apps/v1, kind: %s, metadata: {name: %s}}"
+                        .formatted(pooled ? "Deployment" : "StatefulSet", pooled ? "web" : "svc"));
     }
 
     static Tenant ada(Choices choices) {
@@ -55,11 +58,17 @@ final class Bench {
 
     /** A template that makes the object Probe, with this as the rest of its text from line 4. */
     Bench probe(String configMap, String rest) {
-        return file(configMap + "/resource-probe.yaml.tmpl", "apiVersion: a.test/v1\nkind: Probe\nmetadata: {name: probe}\n" + rest);
+        return file(
+                configMap + "/resource-probe.yaml.tmpl",
+                "apiVersion: a.test/v1\nkind: Probe\nmetadata: {name: probe}\n" + rest);
     }
 
     static JsonNode probed(Rendered rendered) {
-        return rendered.all().stream().filter(object -> object.path("kind").asString().equals("Probe")).findFirst().orElseThrow().path("value");
+        return rendered.all().stream()
+                .filter(object -> object.path("kind").asString().equals("Probe"))
+                .findFirst()
+                .orElseThrow()
+                .path("value");
     }
 
     Optional<Map<String, String>> configMap(String name) {
@@ -71,7 +80,8 @@ final class Bench {
     }
 
     Rendered session(Tenant tenant) {
-        return Renderer.render(TemplateContext.session(app, Surroundings.SAMPLE, tenant, Instant.ofEpochSecond(77)), bundles());
+        return Renderer.render(
+                TemplateContext.session(app, Surroundings.SAMPLE, tenant, Instant.ofEpochSecond(77)), bundles());
     }
 
     Rendered session() {
@@ -79,6 +89,8 @@ final class Bench {
     }
 
     List<String> problems() {
-        return BundleCheck.problems(app, this::configMap, Surroundings.SAMPLE).stream().map(Problem::toString).toList();
+        return BundleCheck.problems(app, this::configMap, Surroundings.SAMPLE).stream()
+                .map(Problem::toString)
+                .toList();
     }
 }

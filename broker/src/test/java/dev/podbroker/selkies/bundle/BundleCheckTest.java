@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.bundle;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.selkies.SelkiesSettings;
@@ -7,7 +9,6 @@ import dev.podbroker.testing.Samples;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BundleCheckTest {
 
@@ -18,45 +19,73 @@ class BundleCheckTest {
         assertThat(new Bench().probe("main", unused).probe("alpha", unused).problems())
                 .allMatch(problem -> problem.contains(function))
                 .satisfiesExactly(
-                        problem -> assertThat(problem).startsWith("spec.userBundles[1]: alpha/resource-probe.yaml.tmpl:5: "),
+                        problem -> assertThat(problem)
+                                .startsWith("spec.userBundles[1]: alpha/resource-probe.yaml.tmpl:5: "),
                         problem -> assertThat(problem).startsWith("spec.bundle: main/resource-probe.yaml.tmpl:5: "));
     }
 
     @Test
     void aFaultInTheYamlHasTheLineOfTheTemplate() {
-        assertThat(new Bench().probe("main", "{{range until 30}}\nkey{{.}}: 1\n{{end}}\nbad: a: b\n").problems())
-                .singleElement().asString().startsWith("spec.bundle: main/resource-probe.yaml.tmpl:7: is not YAML");
+        assertThat(new Bench()
+                        .probe("main", "{{range until 30}}\nkey{{.}}: 1\n{{end}}\nbad: a: b\n")
+                        .problems())
+                .singleElement()
+                .asString()
+                .startsWith("spec.bundle: main/resource-probe.yaml.tmpl:7: is not YAML");
     }
 
     @Test
     void aPoolsClaimIsCheckedToo() {
-        assertThat(new Bench("type: deployment").probe("zeta", "value: {{.Nothing}}").problems())
-                .singleElement().asString().startsWith("spec.userBundles[0]: zeta/resource-probe.yaml.tmpl:4: ").contains("Nothing");
+        assertThat(new Bench("type: deployment")
+                        .probe("zeta", "value: {{.Nothing}}")
+                        .problems())
+                .singleElement()
+                .asString()
+                .startsWith("spec.userBundles[0]: zeta/resource-probe.yaml.tmpl:4: ")
+                .contains("Nothing");
     }
 
     @Test
     void aSessionNeedsItsStatefulSet() {
-        assertThat(new Bench().file("main/resource-pods.yaml", "").problems()).singleElement().asString().contains("makes no apps/v1 StatefulSet named svc");
+        assertThat(new Bench().file("main/resource-pods.yaml", "").problems())
+                .singleElement()
+                .asString()
+                .contains("makes no apps/v1 StatefulSet named svc");
     }
 
     @Test
     void everyMissingBundleIsNamed() {
         Bench bench = new Bench();
-        assertThat(BundleCheck.problems(bench.app, name -> bench.configMap(name).filter(data -> name.equals("zeta")), Surroundings.SAMPLE))
+        assertThat(BundleCheck.problems(
+                        bench.app,
+                        name -> bench.configMap(name).filter(data -> name.equals("zeta")),
+                        Surroundings.SAMPLE))
                 .map(Problem::toString)
-                .containsExactly("spec.bundle: the ConfigMap main does not exist", "spec.userBundles[1]: the ConfigMap alpha does not exist");
+                .containsExactly(
+                        "spec.bundle: the ConfigMap main does not exist",
+                        "spec.userBundles[1]: the ConfigMap alpha does not exist");
     }
 
     @Test
     void aBundleThatNeverEndsOrIsTooLargeIsAProblem() {
-        assertThat(new Bench().probe("main", "{{define \"a\"}}{{template \"a\"}}{{end}}{{template \"a\"}}").problems())
-                .singleElement().asString().contains("main/resource-probe.yaml.tmpl:4: ");
-        assertThat(new Bench().file("main/notes", "x".repeat(1 << 20)).problems()).singleElement().asString().contains("1 MiB");
+        assertThat(new Bench()
+                        .probe("main", "{{define \"a\"}}{{template \"a\"}}{{end}}{{template \"a\"}}")
+                        .problems())
+                .singleElement()
+                .asString()
+                .contains("main/resource-probe.yaml.tmpl:4: ");
+        assertThat(new Bench().file("main/notes", "x".repeat(1 << 20)).problems())
+                .singleElement()
+                .asString()
+                .contains("1 MiB");
     }
 
     @Test
     void aChoiceThatWouldFailIsOnlyAWarning() {
-        Bench bench = new Bench().probe("main", "value: {{.NodeTier.Resources.Requests.CPU}}\n{{if eq .UserParams.flag \"true\"}}{{.Nothing}}{{end}}");
+        Bench bench = new Bench()
+                .probe(
+                        "main",
+                        "value: {{.NodeTier.Resources.Requests.CPU}}\n{{if eq .UserParams.flag \"true\"}}{{.Nothing}}{{end}}");
         assertThat(bench.problems()).isEmpty();
         assertThat(BundleCheck.warnings(bench.app, bench.bundles(), SelkiesSettings.NONE))
                 .map(Problem::message)

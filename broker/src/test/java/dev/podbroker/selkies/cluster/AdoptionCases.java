@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.cluster;
 
+import static dev.podbroker.selkies.cluster.Yard.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.kubernetes.Names;
 import dev.podbroker.selkies.bundle.Bundles;
@@ -7,8 +10,8 @@ import dev.podbroker.selkies.bundle.Renderer;
 import dev.podbroker.selkies.bundle.Surroundings;
 import dev.podbroker.selkies.bundle.TemplateContext;
 import dev.podbroker.selkies.bundle.Tenant;
-import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Route;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.store.Json;
@@ -26,8 +29,6 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.selkies.cluster.Yard.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sessions that Selkies started are taken in as they run. */
@@ -60,8 +61,8 @@ abstract class AdoptionCases extends OnYard {
             """;
 
     private final String oldCookie = ada + "#" + "0a".repeat(20);
-    private final Tenant tenant =
-            new Tenant(ada.address(), ada.address(), ada.id(), oldCookie, "abc-defg-hij", false, Choices.NONE, List.of());
+    private final Tenant tenant = new Tenant(
+            ada.address(), ada.address(), ada.id(), oldCookie, "abc-defg-hij", false, Choices.NONE, List.of());
 
     @BeforeAll
     static void addIstio(@TempDir Path folder) throws IOException {
@@ -77,7 +78,8 @@ abstract class AdoptionCases extends OnYard {
         applyAsSelkies(TemplateContext.session(yard.app(app), Surroundings.SAMPLE, tenant, Instant.EPOCH));
         String uid = yard.runPod(ada, id, "10.7.0.1").getMetadata().getUid();
         StatefulSet before = yard.statefulSet(ada, id);
-        yard.put(SampleBundles.notesBundle(app, Map.of("jsonpatch-virtualservice-less.yaml", "[{op: remove, path: /spec/http/0}]")));
+        yard.put(SampleBundles.notesBundle(
+                app, Map.of("jsonpatch-virtualservice-less.yaml", "[{op: remove, path: /spec/http/0}]")));
 
         yard.start(app, ada);
 
@@ -86,17 +88,26 @@ abstract class AdoptionCases extends OnYard {
         assertThat(adopted.routes()).extracting(Route::prefix).contains("/" + app + "/socket");
         assertThat(yard.statefulSet(ada, id)).isEqualTo(before);
         assertThat(yard.sessions.byCookie(app, oldCookie)).isPresent();
-        assertThat(yard.admin.network().networkPolicies().inNamespace(home).list().getItems())
+        assertThat(yard.admin
+                        .network()
+                        .networkPolicies()
+                        .inNamespace(home)
+                        .list()
+                        .getItems())
                 .hasSize(2)
                 .allSatisfy(policy -> assertThat(Json.text(policy.getSpec())).contains(Yard.BROKER));
 
         eventually().until(() -> yard.instance(id).state(), State.STARTED::equals);
         yard.stop(id);
-        assertThat(yard.api.kubectl("", "-n", home, "get", "pods,sts,svc,cm,pvc,virtualservices", "-o", "name").lines())
+        assertThat(yard.api
+                        .kubectl("", "-n", home, "get", "pods,sts,svc,cm,pvc,virtualservices", "-o", "name")
+                        .lines())
                 .containsExactly("persistentvolumeclaim/persist-" + id + "-desk-0");
 
         yard.start(app, ada);
-        assertThat(yard.api.kubectl("", "-n", home, "get", "virtualservices", "-o", "name")).as("Istio's are not applied").isBlank();
+        assertThat(yard.api.kubectl("", "-n", home, "get", "virtualservices", "-o", "name"))
+                .as("Istio's are not applied")
+                .isBlank();
     }
 
     @Test
@@ -120,22 +131,28 @@ abstract class AdoptionCases extends OnYard {
 
         yard.start(app, ada);
 
-        assertThat(yard.seenByGateway(id, State.STARTED).uid()).isEqualTo(before.getMetadata().getUid());
+        assertThat(yard.seenByGateway(id, State.STARTED).uid())
+                .isEqualTo(before.getMetadata().getUid());
         assertThat(pod.get()).isEqualTo(before);
         assertThat(yard.sessions.find(id).orElseThrow().sessionKey()).isEqualTo("abc-defg-hij");
         assertThat(yard.sessions.find(id).orElseThrow().userParams()).isEqualTo(Map.of("room", "7"));
-        assertThat(yard.sessions.poolPodAt(InetAddress.getByName("10.7.1.1")).orElseThrow().sessionId()).isEqualTo(id);
+        assertThat(yard.sessions
+                        .poolPodAt(InetAddress.getByName("10.7.1.1"))
+                        .orElseThrow()
+                        .sessionId())
+                .isEqualTo(id);
         yard.stop(id);
         assertThat(yard.names("pods", app)).containsExactly("free");
         assertThat(yard.names("services", app)).isEmpty();
     }
 
     private static void applyAsSelkies(TemplateContext context) {
-        List<ObjectNode> objects = Renderer.render(context, Bundles.of(context.app().spec(), yard.controller.store()::configMap))
-                .all()
-                .stream()
-                .filter(object -> !Marks.isConfigConnector(object))
-                .toList();
+        List<ObjectNode> objects =
+                Renderer.render(context, Bundles.of(context.app().spec(), yard.controller.store()::configMap))
+                        .all()
+                        .stream()
+                        .filter(object -> !Marks.isConfigConnector(object))
+                        .toList();
         yard.api.kubectl(Json.text(Map.of("apiVersion", "v1", "kind", "List", "items", objects)), "apply", "-f", "-");
     }
 }

@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.cluster;
 
+import static dev.podbroker.selkies.cluster.Yard.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Choices;
@@ -22,8 +25,6 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.podbroker.selkies.cluster.Yard.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -66,7 +67,11 @@ abstract class CheckCases extends OnYard {
         assertThat(why(yard.notes(Map.of(), "shutdownHooks: [{selector: 'a b', command: x}]")))
                 .contains("spec.shutdownHooks[0].selector");
 
-        String app = yard.notes(Map.of("jsonpatch-virtualservice-x.yaml", "[{op: add, path: /spec/http/0/match/0/uri, value: {regex: .*}}]"), "");
+        String app = yard.notes(
+                Map.of(
+                        "jsonpatch-virtualservice-x.yaml",
+                        "[{op: add, path: /spec/http/0/match/0/uri, value: {regex: .*}}]"),
+                "");
         assertThat(why(app)).isEmpty();
         assertThat(yard.workloads.whyPartlyServed(yard.app(app)).orElseThrow().message())
                 .startsWith("VirtualService desk, http[0]")
@@ -94,7 +99,9 @@ abstract class CheckCases extends OnYard {
 
         eventually().pollInterval(Duration.ofSeconds(1)).until(() -> {
             yard.stop(yard.start(app, ada));
-            return yard.admin.raw("/apis/iam.cnrm.cloud.google.com/v1beta1/namespaces/" + home + "/iampolicymembers/" + home + "-wi") != null;
+            return yard.admin.raw("/apis/iam.cnrm.cloud.google.com/v1beta1/namespaces/" + home + "/iampolicymembers/"
+                            + home + "-wi")
+                    != null;
         });
     }
 
@@ -103,31 +110,37 @@ abstract class CheckCases extends OnYard {
         for (Path bundle : folders("selkies/bundles")) {
             yard.put(SampleBundles.configMap(bundle.getFileName().toString(), SampleBundles.filesIn(bundle)));
         }
-        return folders("selkies/cases").stream().map(folder -> DynamicTest.dynamicTest(folder.getFileName().toString(), () -> {
-            ObjectNode written = (ObjectNode) Json.tree(Samples.yaml(Files.readString(folder.resolve("app.yaml"))));
-            String name = Yard.unique("upstream");
-            written.putObject("metadata").put("name", name);
-            Marks.child(written, "spec").put("name", name).remove(List.of("authorization", "authorizedUsers"));
-            yard.put(written.toString());
-            assertThat(why(name)).isEmpty();
-            assertThat(yard.workloads.whyPartlyServed(yard.app(name))).isEmpty();
-            if (Renders.isPool(yard.app(name))) {
-                eventually().until(() -> yard.names("deployments", name), List.of(name)::equals);
-                yard.poolPod(name, "free", "10.6.0." + folder.getFileName().toString().length(), true);
-            }
-            Map<String, String> params = new HashMap<>();
-            Json.parse(Files.readString(folder.resolve("context.json")), JsonNode.class)
-                    .at("/context/UserParams")
-                    .forEachEntry((param, value) -> params.put(param, value.asString()));
-            SessionKey key = new SessionKey(name, ada, null);
+        return folders("selkies/cases").stream()
+                .map(folder -> DynamicTest.dynamicTest(folder.getFileName().toString(), () -> {
+                    ObjectNode written =
+                            (ObjectNode) Json.tree(Samples.yaml(Files.readString(folder.resolve("app.yaml"))));
+                    String name = Yard.unique("upstream");
+                    written.putObject("metadata").put("name", name);
+                    Marks.child(written, "spec").put("name", name).remove(List.of("authorization", "authorizedUsers"));
+                    yard.put(written.toString());
+                    assertThat(why(name)).isEmpty();
+                    assertThat(yard.workloads.whyPartlyServed(yard.app(name))).isEmpty();
+                    if (Renders.isPool(yard.app(name))) {
+                        eventually().until(() -> yard.names("deployments", name), List.of(name)::equals);
+                        yard.poolPod(
+                                name,
+                                "free",
+                                "10.6.0." + folder.getFileName().toString().length(),
+                                true);
+                    }
+                    Map<String, String> params = new HashMap<>();
+                    Json.parse(Files.readString(folder.resolve("context.json")), JsonNode.class)
+                            .at("/context/UserParams")
+                            .forEachEntry((param, value) -> params.put(param, value.asString()));
+                    SessionKey key = new SessionKey(name, ada, null);
 
-            yard.workloads.start(yard.launch(key, new Choices(null, null, null, params)));
+                    yard.workloads.start(yard.launch(key, new Choices(null, null, null, params)));
 
-            assertThat(yard.instance(key.id()).alive()).isTrue();
-            assertThat(yard.instance(key.id()).routes()).isNotEmpty();
-            yard.stop(key.id());
-            assertThat(yard.admin.persistentVolumes().list().getItems()).isEmpty();
-        }));
+                    assertThat(yard.instance(key.id()).alive()).isTrue();
+                    assertThat(yard.instance(key.id()).routes()).isNotEmpty();
+                    yard.stop(key.id());
+                    assertThat(yard.admin.persistentVolumes().list().getItems()).isEmpty();
+                }));
     }
 
     private static List<Path> folders(String shared) throws IOException {
@@ -137,6 +150,9 @@ abstract class CheckCases extends OnYard {
     }
 
     private static String why(String app) {
-        return yard.workloads.whyUnfit(yard.app(app)).map(cause -> cause.reason() + ": " + cause.message()).orElse("");
+        return yard.workloads
+                .whyUnfit(yard.app(app))
+                .map(cause -> cause.reason() + ": " + cause.message())
+                .orElse("");
     }
 }

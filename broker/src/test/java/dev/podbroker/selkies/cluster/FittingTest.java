@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.kubernetes.SessionObjects;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
@@ -8,7 +10,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.node.ObjectNode;
 
 class FittingTest {
@@ -29,10 +30,15 @@ class FittingTest {
         assertThat(policy.at("/spec/ingress")).hasSize(ingress);
         assertThat(policy.at("/spec/egress")).hasSize(egress);
         if (ingress > 0) {
-            assertThat(policy.at("/spec/ingress").get(ingress - 1).at("/from/0")).isEqualTo(Json.tree(BROKER.brokerPods()));
+            assertThat(policy.at("/spec/ingress").get(ingress - 1).at("/from/0"))
+                    .isEqualTo(Json.tree(BROKER.brokerPods()));
         }
         if (egress > 0) {
-            assertThat(policy.at("/spec/egress").get(egress - 1).at("/ports/0/port").asInt()).isEqualTo(8081);
+            assertThat(policy.at("/spec/egress")
+                            .get(egress - 1)
+                            .at("/ports/0/port")
+                            .asInt())
+                    .isEqualTo(8081);
         }
     }
 
@@ -62,6 +68,7 @@ class FittingTest {
     }
 
     private static ObjectNode fit(String yaml) {
-        return Fitting.of(List.of((ObjectNode) Json.tree(Samples.yaml(yaml))), BROKER).get(0);
+        return Fitting.of(List.of((ObjectNode) Json.tree(Samples.yaml(yaml))), BROKER)
+                .get(0);
     }
 }

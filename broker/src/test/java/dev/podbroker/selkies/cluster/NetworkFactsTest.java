@@ -1,5 +1,9 @@
 package dev.podbroker.selkies.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -9,9 +13,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class NetworkFactsTest {
 
@@ -21,7 +22,8 @@ class NetworkFactsTest {
             new Thread(() -> serve(server)).start();
             String dns = "dns://127.0.0.1:" + server.getLocalPort();
 
-            assertThat(NetworkFacts.rangesOf("turn:udp:example.test", dns)).containsExactly("192.0.2.1/32", "192.0.2.2/32");
+            assertThat(NetworkFacts.rangesOf("turn:udp:example.test", dns))
+                    .containsExactly("192.0.2.1/32", "192.0.2.2/32");
             assertThat(NetworkFacts.rangesOf("other:udp:example.test", dns)).isEmpty();
         }
     }
@@ -42,7 +44,8 @@ class NetworkFactsTest {
     private static byte[] answer(byte[] query) {
         String asked = new String(query, ISO_8859_1);
         List<String> records = asked.contains("_turn")
-                ? List.of("0021 0001 0000003c 000d 0000 0000 0d96 05" + HexFormat.of().formatHex("relay".getBytes(UTF_8)) + "00")
+                ? List.of("0021 0001 0000003c 000d 0000 0000 0d96 05"
+                        + HexFormat.of().formatHex("relay".getBytes(UTF_8)) + "00")
                 : asked.contains("relay")
                         ? List.of("0001 0001 0000003c 0004 c0000202", "0001 0001 0000003c 0004 c0000201")
                         : List.of();

@@ -1,11 +1,15 @@
 package dev.podbroker.selkies.cluster;
 
+import static dev.podbroker.selkies.cluster.Yard.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.identity.User;
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.session.Homes;
-import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.session.Route;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.StartException;
@@ -22,9 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import static dev.podbroker.selkies.cluster.Yard.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Applying a session's objects, and removing them. */
@@ -58,19 +59,29 @@ abstract class RunCases extends OnYard {
                         new Route.Endpoint(uid, new InetSocketAddress("10.9.0.1", 8080)),
                         new Route.Endpoint(uid, new InetSocketAddress("10.9.0.1", 8080)));
         StatefulSet set = yard.statefulSet(ada, id);
-        assertThat(set.getMetadata().getManagedFields()).extracting(ManagedFieldsEntry::getOperation).containsExactly("Apply");
+        assertThat(set.getMetadata().getManagedFields())
+                .extracting(ManagedFieldsEntry::getOperation)
+                .containsExactly("Apply");
         BundleSessions.BundleSession session = yard.sessions.find(id).orElseThrow();
         assertThat(session.sessionKey()).matches("[a-z]{3}-[a-z]{4}-[a-z]{3}");
         assertThat(Json.text(set)).contains("broker_" + app + "=" + session.cookieValue());
-        assertThat(yard.sessions.byCookie(app, session.cookieValue())).map(each -> each.sessionId()).hasValue(id);
+        assertThat(yard.sessions.byCookie(app, session.cookieValue()))
+                .map(each -> each.sessionId())
+                .hasValue(id);
         assertThat(yard.sessions.byCookie("other", session.cookieValue())).isEmpty();
-        assertThat(yard.admin.raw("/api/v1/namespaces/" + Yard.BROKER + "/configmaps")).doesNotContain(session.cookieValue());
+        assertThat(yard.admin.raw("/api/v1/namespaces/" + Yard.BROKER + "/configmaps"))
+                .doesNotContain(session.cookieValue());
 
         yard.stop(id);
         yard.start(app, ada);
-        eventually().until(() -> yard.sessions.byCookie(app, session.cookieValue()).isEmpty());
+        eventually()
+                .until(() -> yard.sessions.byCookie(app, session.cookieValue()).isEmpty());
         assertThat(Json.text(yard.statefulSet(ada, id))).doesNotContain(session.cookieValue());
-        eventually().until(() -> yard.sessions.find(id).filter(next -> !next.sessionKey().equals(session.sessionKey())).isPresent());
+        eventually()
+                .until(() -> yard.sessions
+                        .find(id)
+                        .filter(next -> !next.sessionKey().equals(session.sessionKey()))
+                        .isPresent());
     }
 
     @Test
@@ -99,7 +110,13 @@ abstract class RunCases extends OnYard {
 
         yard.stop(id);
 
-        assertThat(yard.admin.services().inNamespace(home).withName(id + "-desk").require().getMetadata().getOwnerReferences())
+        assertThat(yard.admin
+                        .services()
+                        .inNamespace(home)
+                        .withName(id + "-desk")
+                        .require()
+                        .getMetadata()
+                        .getOwnerReferences())
                 .isEmpty();
     }
 
@@ -110,7 +127,10 @@ abstract class RunCases extends OnYard {
         yard.runPod(ada, key.id(), "10.9.2.1");
         yard.seenByGateway(key.id(), State.STARTED);
         Homes homes = yard.workloads.homes();
-        String uid = eventually().until(() -> homes.find(key), Optional::isPresent).orElseThrow().uid();
+        String uid = eventually()
+                .until(() -> homes.find(key), Optional::isPresent)
+                .orElseThrow()
+                .uid();
         assertThat(homes.find(new SessionKey(key.app(), ada, null))).isEmpty();
 
         assertThatThrownBy(() -> homes.delete(key, uid)).hasMessageContaining("still uses");
@@ -128,7 +148,11 @@ abstract class RunCases extends OnYard {
         String app = yard.notes(Map.of(), "");
         String id = yard.start(app, ada);
         var pod = yard.admin.resource(yard.runPod(ada, id, "10.9.3.1"));
-        pod.edit(live -> live.edit().editMetadata().addToFinalizers("example.com/slow").endMetadata().build());
+        pod.edit(live -> live.edit()
+                .editMetadata()
+                .addToFinalizers("example.com/slow")
+                .endMetadata()
+                .build());
         eventually().until(() -> yard.instance(id).state(), State.STARTED::equals);
         Instance first = yard.instance(id);
 
@@ -137,7 +161,9 @@ abstract class RunCases extends OnYard {
         yard.start(app, ada);
         assertThat(yard.instance(id).state()).isEqualTo(State.TERMINATING);
         assertThat(yard.names("statefulsets", home)).isEmpty();
-        assertThat(yard.names("services", home)).as("all else stays while a pod runs").hasSize(1);
+        assertThat(yard.names("services", home))
+                .as("all else stays while a pod runs")
+                .hasSize(1);
 
         yard.api.kubectl("", "-n", home, "patch", "pod", id + "-desk-0", "-p", "{\"metadata\":{\"finalizers\":null}}");
         eventually().until(() -> yard.controller.instances().find(id).isEmpty());
@@ -150,9 +176,16 @@ abstract class RunCases extends OnYard {
     void aFormerLeadersLateWritesChangeNothingOfTheNextRunAndLeaveNoAnchor() {
         String app = yard.notes(Map.of(), "");
         String id = yard.start(app, ada);
-        Run old = eventually().until(() -> yard.lateRuns.find(id), Optional::isPresent).orElseThrow();
-        ObjectNode anchor = (ObjectNode) Json.tree(yard.statefulSet(ada, id).getMetadata().getOwnerReferences().get(0));
-        ConfigMap oldAnchor = yard.admin.configMaps().inNamespace(home).withName(Anchors.nameOf(old)).require();
+        Run old = eventually()
+                .until(() -> yard.lateRuns.find(id), Optional::isPresent)
+                .orElseThrow();
+        ObjectNode anchor = (ObjectNode) Json.tree(
+                yard.statefulSet(ada, id).getMetadata().getOwnerReferences().get(0));
+        ConfigMap oldAnchor = yard.admin
+                .configMaps()
+                .inNamespace(home)
+                .withName(Anchors.nameOf(old))
+                .require();
         Ref ref = new Ref("v1", "ConfigMap", "configmaps", home, id + "-site");
         Placed late = new Placed(ref, (ObjectNode) Json.tree(Samples.yaml(
                 "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + ref.name() + "}, data: {late: write}}")));
@@ -176,7 +209,8 @@ abstract class RunCases extends OnYard {
 
         eventually().until(() -> !yard.names("configmaps", home).contains(Anchors.nameOf(old)));
         assertThat(objects.get(ref)).hasValue(before);
-        assertThat(yard.names("configmaps", home)).contains(before.at("/metadata/ownerReferences/0/name").asString());
+        assertThat(yard.names("configmaps", home))
+                .contains(before.at("/metadata/ownerReferences/0/name").asString());
         assertThat(yard.instance(id).state()).isEqualTo(State.PENDING);
     }
 
@@ -194,7 +228,8 @@ abstract class RunCases extends OnYard {
         yard.start(app, ada);
 
         assertThat(yard.statefulSet(ada, id)).isEqualTo(before);
-        assertThat(yard.instance(id).stamp().revision()).isNotEqualTo(yard.app(app).revision());
+        assertThat(yard.instance(id).stamp().revision())
+                .isNotEqualTo(yard.app(app).revision());
         yard.stop(id);
         yard.start(app, ada);
         assertThat(Json.text(yard.statefulSet(ada, id))).contains("elsewhere");
@@ -224,10 +259,16 @@ abstract class RunCases extends OnYard {
 
         String id = new SessionKey(app, ada, null).id();
         yard.api.kubectl("", "annotate", "namespace", home, "app.broker/user=" + ada);
-        yard.api.apply(home, "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + id + "-site}, data: {mine: 'yes'}}");
+        yard.api.apply(
+                home, "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + id + "-site}, data: {mine: 'yes'}}");
         assertThat(yard.refusal(app, ada).why().reason()).isEqualTo("NameTaken");
         yard.stop(id);
-        assertThat(yard.admin.configMaps().inNamespace(home).withName(id + "-site").require().getData())
+        assertThat(yard.admin
+                        .configMaps()
+                        .inNamespace(home)
+                        .withName(id + "-site")
+                        .require()
+                        .getData())
                 .containsOnlyKeys("mine");
     }
 
@@ -244,8 +285,12 @@ abstract class RunCases extends OnYard {
     @Test
     void pullSecretsAreCopiedForTheRunAndTheBrokersOwnAreNot() {
         for (String name : List.of("login", "pod-broker-login")) {
-            yard.admin.resource(new SecretBuilder()
-                            .withNewMetadata().withNamespace(Yard.BROKER).withName(name).endMetadata()
+            yard.admin
+                    .resource(new SecretBuilder()
+                            .withNewMetadata()
+                            .withNamespace(Yard.BROKER)
+                            .withName(name)
+                            .endMetadata()
                             .withType("kubernetes.io/dockerconfigjson")
                             .withStringData(Map.of(".dockerconfigjson", "{}"))
                             .build())

@@ -1,7 +1,9 @@
 package dev.podbroker.selkies.cluster;
 
-import dev.podbroker.session.Instance.State;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.session.Instance;
+import dev.podbroker.session.Instance.State;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Samples;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -10,11 +12,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RunReaderTest {
-    private static final String WAITING = "{phase: Running, podIP: 10.0.0.1, containerStatuses: [{name: x, restartCount: %d,"
-            + " lastState: {terminated: {exitCode: 3, message: no display}}, state: {waiting: {reason: %s}}}]}";
+    private static final String WAITING =
+            "{phase: Running, podIP: 10.0.0.1, containerStatuses: [{name: x, restartCount: %d,"
+                    + " lastState: {terminated: {exitCode: 3, message: no display}}, state: {waiting: {reason: %s}}}]}";
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -46,7 +48,8 @@ class RunReaderTest {
     void aClaimEndsWithItsPodUnlessThatWasEvictedOrNeverServed() {
         assertThat(RunReader.read(run(null), List.of(), "pod").state()).isEqualTo(State.EXITED);
         assertThat(RunReader.read(run(null), List.of(), null).state()).isEqualTo(State.PENDING);
-        assertThat(RunReader.read(run(null), List.of(pod("{phase: Failed, reason: Evicted}")), "pod").state())
+        assertThat(RunReader.read(run(null), List.of(pod("{phase: Failed, reason: Evicted}")), "pod")
+                        .state())
                 .isEqualTo(State.LOST);
     }
 
@@ -87,7 +90,8 @@ class RunReaderTest {
     private static Pod pod(String status) {
         return Json.convert(
                 Samples.yaml("{metadata: {name: desk-0, uid: pod, labels: {app: desk}},"
-                        + " spec: {nodeName: node, restartPolicy: Always, containers: [{name: x}]}, status: " + status + "}"),
+                        + " spec: {nodeName: node, restartPolicy: Always, containers: [{name: x}]}, status: " + status
+                        + "}"),
                 Pod.class);
     }
 }

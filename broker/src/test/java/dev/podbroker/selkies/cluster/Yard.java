@@ -1,6 +1,8 @@
 package dev.podbroker.selkies.cluster;
 
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Options;
@@ -43,7 +45,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.awaitility.core.ConditionFactory;
-import static org.awaitility.Awaitility.await;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -53,7 +54,8 @@ import tools.jackson.databind.JsonNode;
 final class Yard implements AutoCloseable {
     static final String BROKER = BrokerSettings.DEFAULT_NAMESPACE;
 
-    final BareApiServer api = BareApiServer.start("--disable-admission-plugins=StorageObjectInUseProtection", "--allow-privileged");
+    final BareApiServer api =
+            BareApiServer.start("--disable-admission-plugins=StorageObjectInUseProtection", "--allow-privileged");
     final KubernetesClient admin = api.admin();
     final KubernetesBackend controller;
     final KubernetesBackend gateway;
@@ -67,9 +69,15 @@ final class Yard implements AutoCloseable {
 
     Yard() {
         api.install(BROKER);
-        api.kubectl("", "apply", "-f", Prerequisites.checkout().resolve("infra/rbac.yaml").toString());
+        api.kubectl(
+                "",
+                "apply",
+                "-f",
+                Prerequisites.checkout().resolve("infra/rbac.yaml").toString());
         api.apply(BROKER, SampleBundles.rights(BROKER));
-        api.apply("kube-system", "{apiVersion: v1, kind: Service, metadata: {name: kube-dns}, spec: {ports: [{port: 53}]}}");
+        api.apply(
+                "kube-system",
+                "{apiVersion: v1, kind: Service, metadata: {name: kube-dns}, spec: {ports: [{port: 53}]}}");
         controller = backend("controller");
         gateway = backend("gateway");
         workloads = controller.workloads();
@@ -101,7 +109,8 @@ final class Yard implements AutoCloseable {
     /** Stores apps and ConfigMaps, and returns when the controller has seen them. */
     void put(String... objects) {
         for (String json : objects) {
-            GenericKubernetesResource object = admin.getKubernetesSerialization().convertValue(Json.parse(json, Map.class), GenericKubernetesResource.class);
+            GenericKubernetesResource object = admin.getKubernetesSerialization()
+                    .convertValue(Json.parse(json, Map.class), GenericKubernetesResource.class);
             admin.resource(object).inNamespace(BROKER).forceConflicts().serverSideApply();
             String name = object.getMetadata().getName();
             controller.store().refreshConfigMap(name);
@@ -118,7 +127,10 @@ final class Yard implements AutoCloseable {
     /** Returns when its Deployment is there. */
     String kiosk() {
         String app = unique("kiosk");
-        put(SampleBundles.kioskBundle(app, Map.of()), SampleBundles.kioskUserBundle(app, Map.of()), SampleBundles.kiosk(app, ""));
+        put(
+                SampleBundles.kioskBundle(app, Map.of()),
+                SampleBundles.kioskUserBundle(app, Map.of()),
+                SampleBundles.kiosk(app, ""));
         eventually().until(() -> names("deployments", app), List.of(app)::equals);
         return app;
     }
@@ -170,7 +182,11 @@ final class Yard implements AutoCloseable {
     }
 
     StatefulSet statefulSet(User user, String id) {
-        return admin.apps().statefulSets().inNamespace(Names.namespace(user)).withName(id + "-desk").require();
+        return admin.apps()
+                .statefulSets()
+                .inNamespace(Names.namespace(user))
+                .withName(id + "-desk")
+                .require();
     }
 
     /** As the StatefulSet's controller and a kubelet would. */
@@ -180,7 +196,10 @@ final class Yard implements AutoCloseable {
         String name = set.getMetadata().getName() + "-0";
         template.getSpec()
                 .getVolumes()
-                .add(new VolumeBuilder().withName("persist").withNewPersistentVolumeClaim("persist-" + name, false).build());
+                .add(new VolumeBuilder()
+                        .withName("persist")
+                        .withNewPersistentVolumeClaim("persist-" + name, false)
+                        .build());
         PersistentVolumeClaim home = set.getSpec().getVolumeClaimTemplates().get(0);
         home.getMetadata().setName("persist-" + name);
         admin.resource(home).inNamespace(Names.namespace(user)).serverSideApply();
@@ -240,7 +259,8 @@ final class Yard implements AutoCloseable {
         if (toolkit.supplies() != null) {
             lateRuns = new Runs(toolkit.api(), BROKER);
         }
-        SelkiesSettings settings = SelkiesSettings.from(Map.of("PROJECT_ID", "demo")).withDefaults("broker.example.com");
+        SelkiesSettings settings =
+                SelkiesSettings.from(Map.of("PROJECT_ID", "demo")).withDefaults("broker.example.com");
         return new BundleExtension(toolkit, settings, Routing.HOST, Clock.systemUTC());
     }
 }

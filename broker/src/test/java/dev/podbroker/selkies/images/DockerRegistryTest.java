@@ -1,5 +1,10 @@
 package dev.podbroker.selkies.images;
 
+import static dev.podbroker.testing.DockerRegistry.dockerConfig;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -36,10 +41,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static dev.podbroker.testing.DockerRegistry.dockerConfig;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Listing over real sockets, from a real registry. */
 class DockerRegistryTest {
@@ -82,7 +83,8 @@ class DockerRegistryTest {
 
             assertThat(list(closed.host(), right)).isEqualTo(ALL);
             assertThat(list(closed.host(), "not json", wrong, right)).isEqualTo(ALL);
-            assertThatThrownBy(() -> list(closed.host(), wrong)).hasMessage("127.0.0.1 refused the login of the pull secret");
+            assertThatThrownBy(() -> list(closed.host(), wrong))
+                    .hasMessage("127.0.0.1 refused the login of the pull secret");
             assertThatThrownBy(() -> list(closed.host(), dockerConfig(open.host(), "ada", PASSWORD)))
                     .hasMessageContaining("no pull secret has one for " + closed.host());
         }
@@ -100,7 +102,8 @@ class DockerRegistryTest {
                 "auth: {token: {realm: 'http://127.0.0.1:" + tokens.getAddress().getPort()
                         + "/token', service: test registry, issuer: tests, rootcertbundle: "
                         + Files.writeString(folder.resolve("signer.pem"), signer.chain()) + "}}\n")) {
-            assertThat(list(closed.host(), dockerConfig(closed.host(), "ada", PASSWORD))).isEqualTo(ALL);
+            assertThat(list(closed.host(), dockerConfig(closed.host(), "ada", PASSWORD)))
+                    .isEqualTo(ALL);
             assertThatThrownBy(() -> list(closed.host(), dockerConfig(closed.host(), "ada", "old")))
                     .hasMessageContaining("refused the login");
             assertThatThrownBy(() -> list(closed.host())).hasMessageContaining("wants a login");
@@ -114,11 +117,16 @@ class DockerRegistryTest {
         TestCa.Issued issued = TestCa.issue("registry.test");
         Path chain = Files.writeString(folder.resolve("tls.crt"), issued.chain());
         Path key = Files.writeString(folder.resolve("tls.key"), issued.key());
-        SslContext trusting = SslContextBuilder.forClient().trustManager(chain.toFile()).build();
-        try (DockerRegistry secure = new DockerRegistry(folder, "  tls: {certificate: " + chain + ", key: " + key + "}\n")) {
-            assertThat(listOnLoopback("registry.test:" + secure.port(), trusting)).isEqualTo(ALL);
-            assertThatThrownBy(() -> listOnLoopback("other.test:" + secure.port(), trusting)).hasMessageContaining("certificate");
-            assertThatThrownBy(() -> listOnLoopback("registry.test:" + secure.port(), null)).hasMessageContaining("certificate");
+        SslContext trusting =
+                SslContextBuilder.forClient().trustManager(chain.toFile()).build();
+        try (DockerRegistry secure =
+                new DockerRegistry(folder, "  tls: {certificate: " + chain + ", key: " + key + "}\n")) {
+            assertThat(listOnLoopback("registry.test:" + secure.port(), trusting))
+                    .isEqualTo(ALL);
+            assertThatThrownBy(() -> listOnLoopback("other.test:" + secure.port(), trusting))
+                    .hasMessageContaining("certificate");
+            assertThatThrownBy(() -> listOnLoopback("registry.test:" + secure.port(), null))
+                    .hasMessageContaining("certificate");
         }
     }
 
@@ -136,7 +144,8 @@ class DockerRegistryTest {
         try (ServerSocket silent = new ServerSocket(0, 1, loopback)) {
             URI url = URI.create("http://127.0.0.1:" + silent.getLocalPort() + "/");
 
-            assertThatThrownBy(() -> list("127.0.0.1:" + endless.getAddress().getPort())).hasMessageContaining("more than 8 MiB");
+            assertThatThrownBy(() -> list("127.0.0.1:" + endless.getAddress().getPort()))
+                    .hasMessageContaining("more than 8 MiB");
             assertThatThrownBy(() -> new HttpTransport(Duration.ofMillis(100), null).get(url, loopback, null))
                     .hasMessageContaining("did not answer");
         } finally {
@@ -173,22 +182,27 @@ class DockerRegistryTest {
                 exchange.sendResponseHeaders(401, -1);
                 return;
             }
-            Map<String, String> query = Stream.of(exchange.getRequestURI().getRawQuery().split("&", -1))
+            Map<String, String> query = Stream.of(
+                            exchange.getRequestURI().getRawQuery().split("&", -1))
                     .map(pair -> pair.split("=", 2))
                     .collect(Collectors.toMap(pair -> pair[0], pair -> URLDecoder.decode(pair[1], UTF_8)));
             String[] scope = query.get("scope").split(":", 3);
             JWSObject token = new JWSObject(
                     new JWSHeader.Builder(JWSAlgorithm.ES256)
-                            .x509CertChain(List.of(com.nimbusds.jose.util.Base64.encode(signer.certificate().getEncoded())))
+                            .x509CertChain(List.of(com.nimbusds.jose.util.Base64.encode(
+                                    signer.certificate().getEncoded())))
                             .build(),
                     new Payload(Json.text(Map.of(
                             "iss", "tests",
                             "aud", query.get("service"),
                             "exp", TestCa.tomorrow().getEpochSecond(),
-                            "access", List.of(Map.of("type", scope[0], "name", scope[1], "actions", List.of(scope[2])))))));
+                            "access",
+                                    List.of(Map.of(
+                                            "type", scope[0], "name", scope[1], "actions", List.of(scope[2])))))));
             token.sign(new ECDSASigner((ECPrivateKey) keys.getPrivate()));
             exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write(Json.text(Map.of("token", token.serialize())).getBytes(UTF_8));
+            exchange.getResponseBody()
+                    .write(Json.text(Map.of("token", token.serialize())).getBytes(UTF_8));
         } catch (JOSEException | GeneralSecurityException e) {
             throw new IOException(e);
         }

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.images;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.selkies.SelkiesSettings;
@@ -12,10 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ListingPolicyTest {
-    private static final String BUNDLE = "defaultRepo: r.test/web\nserviceName: web\nbundle: {configMapRef: {name: web}}\n";
+    private static final String BUNDLE =
+            "defaultRepo: r.test/web\nserviceName: web\nbundle: {configMapRef: {name: web}}\n";
 
     @ParameterizedTest
     @CsvSource(textBlock = """
@@ -32,7 +34,8 @@ class ListingPolicyTest {
             """)
     void aRegistryIsAskedOnlyForAReason(
             ListTags mode, boolean onCluster, String kind, String annotation, String param, boolean asked) {
-        App app = Samples.app(kind.equals("bundle") ? BUNDLE : Samples.WEB + "disableOptions: " + kind.equals("locked"));
+        App app =
+                Samples.app(kind.equals("bundle") ? BUNDLE : Samples.WEB + "disableOptions: " + kind.equals("locked"));
         if (annotation != null) {
             app.stored().metadata().setAnnotations(Map.of(ListingPolicy.ANNOTATION, annotation));
         }

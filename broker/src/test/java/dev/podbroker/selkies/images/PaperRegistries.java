@@ -19,7 +19,8 @@ final class PaperRegistries implements Transport {
     /** Each as its URL, and its authorization if it had one. */
     final List<String> requests = new CopyOnWriteArrayList<>();
 
-    private final Map<String, Function<String, Reply>> byPrefix = new ConcurrentSkipListMap<>(Comparator.reverseOrder());
+    private final Map<String, Function<String, Reply>> byPrefix =
+            new ConcurrentSkipListMap<>(Comparator.reverseOrder());
     private final Map<String, String> addresses = new ConcurrentHashMap<>();
 
     static Reply reply(int status, String body, String... header) {

@@ -1,5 +1,11 @@
 package dev.podbroker.selkies.images;
 
+import static dev.podbroker.selkies.images.PaperRegistries.reply;
+import static dev.podbroker.selkies.images.PaperRegistries.tags;
+import static dev.podbroker.testing.DockerRegistry.dockerConfig;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.crds.ImageTags;
 import java.time.Clock;
 import java.util.Collections;
@@ -11,11 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.podbroker.selkies.images.PaperRegistries.reply;
-import static dev.podbroker.selkies.images.PaperRegistries.tags;
-import static dev.podbroker.testing.DockerRegistry.dockerConfig;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What Debian's registry never does: paging, redirects and wrong answers. */
 class RegistriesTest {
@@ -28,7 +29,12 @@ class RegistriesTest {
             paper, () -> List.of(dockerConfig("r.test", "ada", "pw")), List.of("lab.test:5000"), Clock.systemUTC());
 
     @ParameterizedTest
-    @ValueSource(strings = {"<%s?last=a>; rel=\"next\"", "</v2/app/tags/list?last=a>;rel=next", "<x>; rel=prev, <?last=a>; rel=next"})
+    @ValueSource(
+            strings = {
+                "<%s?last=a>; rel=\"next\"",
+                "</v2/app/tags/list?last=a>;rel=next",
+                "<x>; rel=prev, <?last=a>; rel=next"
+            })
     void pagesAreFollowedAndWhatIsNoTagIsLeftOut(String link) {
         paper.answer(FIRST, reply(200, "{\"tags\": [\"a\"]}", "Link", link.replace("%s", LIST)));
         paper.answer(LIST + "?last=a", reply(200, "{\"tags\": [\"b\", \"<b>\\n\", 1]}"));
@@ -48,7 +54,9 @@ class RegistriesTest {
         paper.answer(FIRST, reply(200, "{\"tags\": [\"a\"]}", "Link", "<?last=a>; rel=next"));
         paper.answer(LIST + "?last=a", reply(status, body));
 
-        assertThatThrownBy(() -> list("r.test/app")).isInstanceOf(RegistryException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> list("r.test/app"))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -72,7 +80,11 @@ class RegistriesTest {
         paper.answerBy(
                 LIST,
                 given -> given == null
-                        ? reply(401, "", "WWW-Authenticate", "Bearer realm=\"https://auth.test/t\",service=r,scope=\"repository:other:push\"")
+                        ? reply(
+                                401,
+                                "",
+                                "WWW-Authenticate",
+                                "Bearer realm=\"https://auth.test/t\",service=r,scope=\"repository:other:push\"")
                         : reply(302, "", "Location", "https://cdn.test/list"));
         paper.answer("https://auth.test/", reply(302, "", "Location", "https://cdn.test/token"));
         paper.answer("https://cdn.test/token", reply(200, "{\"access_token\": \"T\"}"));
@@ -125,7 +137,8 @@ class RegistriesTest {
 
     @Test
     void aUserCannotNameTheBrokersOwnMachineOrALinkLocalRegistry() {
-        assertThatThrownBy(() -> registries.list(Repository.of("127.0.0.1:5000/app").orElseThrow(), false))
+        assertThatThrownBy(() ->
+                        registries.list(Repository.of("127.0.0.1:5000/app").orElseThrow(), false))
                 .hasMessageContaining("own machine");
         assertThatThrownBy(() -> list("169.254.7.7/app")).hasMessageContaining("link-local");
         assertThat(paper.requests).isEmpty();
@@ -159,8 +172,9 @@ class RegistriesTest {
         "*.r.test, a.b.r.test/app, 0"
     })
     void aLoginIsForTheRegistryThatItNames(String key, String repository, int found) {
-        String config = "{\"auths\": {\"" + key + "\": {\"auth\": \"YWRhOnB3\"}, \"r.test\": {\"auth\": \"?\"}}}"
-                .replace("\"r.test\"", "\"https://r.test/v2/\"");
+        String config = "{\"auths\": {\"" + key
+                + "\": {\"auth\": \"YWRhOnB3\"}, \"r.test\": {\"auth\": \"?\"}}}"
+                        .replace("\"r.test\"", "\"https://r.test/v2/\"");
 
         assertThat(Login.forRepository(Repository.of(repository).orElseThrow(), List.of(config)))
                 .isEqualTo(Collections.nCopies(found, new Login(ADA)));

@@ -1,5 +1,9 @@
 package dev.podbroker.selkies.images;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.crds.AppStatus;
@@ -29,9 +33,6 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** From a pull secret and a real registry to an app's status, on a real API server. */
 class TagKeeperIT {
@@ -63,7 +64,9 @@ class TagKeeperIT {
                 backend.ready().orTimeout(1, TimeUnit.MINUTES).join();
                 AppStatus seen = new AppStatus();
                 seen.observedGeneration = 1L;
-                backend.store().apps().updateStatus(backend.store().apps().get("web").orElseThrow(), seen);
+                backend.store()
+                        .apps()
+                        .updateStatus(backend.store().apps().get("web").orElseThrow(), seen);
 
                 Subscription leader = keeper(backend, catalog, index, ListTags.ALL);
                 try (leader) {
@@ -108,7 +111,10 @@ class TagKeeperIT {
 
     private static Secret pullSecret(String host) {
         return new SecretBuilder()
-                .withMetadata(new ObjectMetaBuilder().withName("pull").withNamespace(NAMESPACE).build())
+                .withMetadata(new ObjectMetaBuilder()
+                        .withName("pull")
+                        .withNamespace(NAMESPACE)
+                        .build())
                 .withType("kubernetes.io/dockerconfigjson")
                 .withStringData(Map.of(".dockerconfigjson", DockerRegistry.dockerConfig(host, "ada", "pw")))
                 .build();

@@ -15,7 +15,9 @@ final class Builds {
     private final List<ImageChange> images = new ArrayList<>();
 
     static JsonNode yaml(String text) {
-        return YamlReader.read(Source.literal("test", text), new Budget()).get(0).value();
+        return YamlReader.read(Source.literal("test", text), new Budget())
+                .get(0)
+                .value();
     }
 
     /** An object as one line; {@code type} is such as {@code apps/v1 Deployment}. */
@@ -52,7 +54,8 @@ final class Builds {
 
     /** In the namespace ns, with the prefix p-, the label l and the annotation a. */
     List<ObjectNode> all(Budget budget) {
-        return new Kustomization(resources, List.of(), merges, "ns", "p-", Map.of("l", "v"), Map.of("a", "w"), patches, images)
+        return new Kustomization(
+                        resources, List.of(), merges, "ns", "p-", Map.of("l", "v"), Map.of("a", "w"), patches, images)
                 .build(budget).stream().map(Kustomization.Built::object).toList();
     }
 

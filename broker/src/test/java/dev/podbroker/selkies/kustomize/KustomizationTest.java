@@ -1,15 +1,16 @@
 package dev.podbroker.selkies.kustomize;
 
+import static dev.podbroker.selkies.kustomize.Builds.object;
+import static dev.podbroker.selkies.kustomize.Builds.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.podbroker.selkies.kustomize.Builds.object;
-import static dev.podbroker.selkies.kustomize.Builds.yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.JsonNode;
 
 class KustomizationTest {
@@ -17,8 +18,16 @@ class KustomizationTest {
 
     /** One of each kind that can be referred to, all named x. */
     private static final List<String> NAMED = Stream.of(
-                    "v1 ConfigMap", "v1 Secret", "v1 Service", "v1 ServiceAccount", "v1 PersistentVolume", "v1 PersistentVolumeClaim",
-                    "storage.k8s.io/v1 StorageClass", RBAC + "Role", "apps/v1 Deployment", "apps/v1 StatefulSet")
+                    "v1 ConfigMap",
+                    "v1 Secret",
+                    "v1 Service",
+                    "v1 ServiceAccount",
+                    "v1 PersistentVolume",
+                    "v1 PersistentVolumeClaim",
+                    "storage.k8s.io/v1 StorageClass",
+                    RBAC + "Role",
+                    "apps/v1 Deployment",
+                    "apps/v1 StatefulSet")
             .map(type -> object(type, "x", ""))
             .toList();
 
@@ -51,15 +60,18 @@ class KustomizationTest {
             networking.k8s.io/v1 NetworkPolicy | {podSelector: {}, egress: [{to: [{podSelector: {matchLabels: {}}, namespaceSelector: {matchLabels: {}}}]}]} | {podSelector: {}, egress: [{to: [{podSelector: {matchLabels: L}, namespaceSelector: {matchLabels: {}}}]}]}
             """)
     void labelsAndAnnotationsReachSelectorsAndTemplates(String type, String before, String after) {
-        String expected = after.replaceAll("\\bM\\b", "{metadata: {labels: L, annotations: {a: w}}}").replaceAll("\\bL\\b", "{l: v}");
+        String expected = after.replaceAll("\\bM\\b", "{metadata: {labels: L, annotations: {a: w}}}")
+                .replaceAll("\\bL\\b", "{l: v}");
         assertThat(Builds.of(object(type, "x", "spec: " + before)).at("/spec")).isEqualTo(yaml(expected));
     }
 
     @ParameterizedTest
     @CsvSource({"Deployment, '{l: v}'", "DaemonSet, {}"})
     void labelsJoinTheAffinityOfSomeKinds(String kind, String labels) {
-        String term = "{podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{podAffinityTerm: {labelSelector: {matchLabels: %s}}}]}}";
-        Builds build = Builds.of(object("apps/v1 " + kind, "x", "spec: {template: {spec: {affinity: " + term.formatted("{}") + "}}}"));
+        String term =
+                "{podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{podAffinityTerm: {labelSelector: {matchLabels: %s}}}]}}";
+        Builds build = Builds.of(
+                object("apps/v1 " + kind, "x", "spec: {template: {spec: {affinity: " + term.formatted("{}") + "}}}"));
         assertThat(build.at("/spec/template/spec/affinity")).isEqualTo(yaml(term.formatted(labels)));
     }
 
@@ -76,7 +88,8 @@ class KustomizationTest {
             old:5000/app,    new, 2,  '',       old:5000/app
             """)
     void imagesChangeInAnyListOfContainers(String image, String repo, String tag, String digest, String after) {
-        Builds build = Builds.of(object("a.test/v1 Widget", "w", "spec: [{initContainers: [{image: '" + image + "'}]}]"))
+        Builds build = Builds.of(
+                        object("a.test/v1 Widget", "w", "spec: [{initContainers: [{image: '" + image + "'}]}]"))
                 .image(new ImageChange("old", repo, tag, digest));
         assertThat(build.at("/spec/0/initContainers/0/image").asString()).isEqualTo(after);
     }
@@ -107,7 +120,8 @@ class KustomizationTest {
             """)
     void onlyTheListedFieldsAreRenamed(String type, String field, String value) {
         String first = object(type, "first", field + ": " + value.replaceAll("\\bX\\b", "x"));
-        assertThat(Builds.of(Stream.concat(Stream.of(first), NAMED.stream()).toArray(String[]::new)).at("/" + field))
+        assertThat(Builds.of(Stream.concat(Stream.of(first), NAMED.stream()).toArray(String[]::new))
+                        .at("/" + field))
                 .isEqualTo(yaml(value.replaceAll("\\bX\\b", "p-x")));
     }
 
@@ -120,23 +134,30 @@ class KustomizationTest {
             kind: User, name: x                               | kind: User, name: x
             """)
     void aSubjectFollowsItsAccount(String before, String after) {
-        Builds build = Builds.of(object(RBAC + "ClusterRoleBinding", "b", "subjects: [{" + before + "}]"), object("v1 ServiceAccount", "x", ""));
+        Builds build = Builds.of(
+                object(RBAC + "ClusterRoleBinding", "b", "subjects: [{" + before + "}]"),
+                object("v1 ServiceAccount", "x", ""));
         assertThat(build.at("/subjects/0")).isEqualTo(yaml("{" + after + "}"));
     }
 
     @Test
     void emptyDocumentsAddNothingAndAListAddsItsItems() {
-        assertThat(Builds.of("# nothing", "", "{apiVersion: v1, kind: List, items: [" + String.join(",", NAMED) + "]}").all()).hasSameSizeAs(NAMED);
+        assertThat(Builds.of("# nothing", "", "{apiVersion: v1, kind: List, items: [" + String.join(",", NAMED) + "]}")
+                        .all())
+                .hasSameSizeAs(NAMED);
     }
 
     @Test
     void anObjectMayBeGivenOnlyOnce() {
-        assertThatThrownBy(() -> Builds.of(NAMED.get(0), NAMED.get(0)).all()).hasMessage("resource:1: v1 ConfigMap named x is also given by resource:3");
+        assertThatThrownBy(() -> Builds.of(NAMED.get(0), NAMED.get(0)).all())
+                .hasMessage("resource:1: v1 ConfigMap named x is also given by resource:3");
     }
 
     @Test
     void aBuildHoldsALimitedNumberOfObjects() {
-        String[] many = IntStream.range(0, 201).mapToObj(i -> object("v1 Secret", "s" + i, "")).toArray(String[]::new);
+        String[] many = IntStream.range(0, 201)
+                .mapToObj(i -> object("v1 Secret", "s" + i, ""))
+                .toArray(String[]::new);
         assertThatThrownBy(() -> Builds.of(many).all()).hasMessageContaining("more than 200 objects");
     }
 }

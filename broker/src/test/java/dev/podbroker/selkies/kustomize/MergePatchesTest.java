@@ -1,14 +1,15 @@
 package dev.podbroker.selkies.kustomize;
 
+import static dev.podbroker.selkies.kustomize.Builds.object;
+import static dev.podbroker.selkies.kustomize.Builds.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.podbroker.selkies.kustomize.Builds.object;
-import static dev.podbroker.selkies.kustomize.Builds.yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class MergePatchesTest {
 
@@ -22,7 +23,10 @@ class MergePatchesTest {
             a b   | x x     | x a b
             """)
     void itemsInterleaveAsKubernetesHasIt(String before, String patch, String after) {
-        assertThat(Builds.of(pod(containers(before))).merge(pod(containers(patch))).at("/spec")).isEqualTo(yaml(containers(after)));
+        assertThat(Builds.of(pod(containers(before)))
+                        .merge(pod(containers(patch)))
+                        .at("/spec"))
+                .isEqualTo(yaml(containers(after)));
     }
 
     @Test
@@ -55,7 +59,10 @@ class MergePatchesTest {
             v1 Pod | {finalizers: [a, b]}   | {finalizers: [c], $deleteFromPrimitiveList/finalizers: [a]} | {finalizers: [c, b]}
             """)
     void mapsListsAndDirectivesMerge(String type, String before, String patch, String after) {
-        assertThat(Builds.of(object(type, "x", "spec: " + before)).merge(object(type, "x", "spec: " + patch)).at("/spec")).isEqualTo(yaml(after));
+        assertThat(Builds.of(object(type, "x", "spec: " + before))
+                        .merge(object(type, "x", "spec: " + patch))
+                        .at("/spec"))
+                .isEqualTo(yaml(after));
     }
 
     @Test
@@ -67,7 +74,9 @@ class MergePatchesTest {
 
     @Test
     void aPatchCanDeleteItsObjectAndAnEmptyOneMayStandBesideIt() {
-        assertThat(Builds.of(pod("{}"), object("v1 Secret", "x", "")).merge("# nothing", object("v1 Pod", "x", "$patch: delete")).all())
+        assertThat(Builds.of(pod("{}"), object("v1 Secret", "x", ""))
+                        .merge("# nothing", object("v1 Pod", "x", "$patch: delete"))
+                        .all())
                 .extracting(object -> object.path("kind").asString())
                 .containsExactly("Secret");
     }
@@ -81,7 +90,8 @@ class MergePatchesTest {
             {apiVersion: v1, kind: Pod, metadata: {name: x}, spec: {containers: [{image: i}]}} | patch0:1: cannot merge containers: an item has no name
             """)
     void aFaultyPatchIsNamed(String patch, String message) {
-        assertThatThrownBy(() -> Builds.of(pod(containers("a"))).merge(patch).all()).hasMessageStartingWith(message);
+        assertThatThrownBy(() -> Builds.of(pod(containers("a"))).merge(patch).all())
+                .hasMessageStartingWith(message);
     }
 
     private static String pod(String spec) {
@@ -89,6 +99,8 @@ class MergePatchesTest {
     }
 
     private static String containers(String names) {
-        return Stream.of(names.split(" ", -1)).map(name -> "{name: " + name + "}").collect(Collectors.joining(", ", "{containers: [", "]}"));
+        return Stream.of(names.split(" ", -1))
+                .map(name -> "{name: " + name + "}")
+                .collect(Collectors.joining(", ", "{containers: [", "]}"));
     }
 }

@@ -1,9 +1,12 @@
 package dev.podbroker.selkies.kustomize;
 
-import java.util.Map;
-import org.junit.jupiter.params.provider.Arguments;
+import static dev.podbroker.selkies.kustomize.Builds.yaml;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.podbroker.store.Json;
 import java.time.Duration;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,12 +17,10 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.podbroker.selkies.kustomize.Builds.yaml;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -47,14 +48,23 @@ class YamlTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[\n\t{\"a\":\t1}\n]", "- a:\t1\n", "- a: 1\t\n", "- a: 1\t# note\n", "- {a:\t1}\t\n", "- a: 1\r\n"})
+    @ValueSource(
+            strings = {
+                "[\n\t{\"a\":\t1}\n]",
+                "- a:\t1\n",
+                "- a: 1\t\n",
+                "- a: 1\t# note\n",
+                "- {a:\t1}\t\n",
+                "- a: 1\r\n"
+            })
     void tabsMaySeparate(String text) {
         assertThat(yaml(text)).hasToString("[{\"a\":1}]");
     }
 
     @Test
     void tabsAndBackslashesThatAreContentStay() {
-        assertThat(yaml("a:\t\"\\'\t\"\nb: '\\/'\nc: |\t\n  x\ty\n")).isEqualTo(Json.tree(Map.of("a", "'\t", "b", "\\/", "c", "x\ty\n")));
+        assertThat(yaml("a:\t\"\\'\t\"\nb: '\\/'\nc: |\t\n  x\ty\n"))
+                .isEqualTo(Json.tree(Map.of("a", "'\t", "b", "\\/", "c", "x\ty\n")));
     }
 
     @Test
@@ -79,21 +89,29 @@ class YamlTest {
                 Arguments.of("a: {{b}}", "test:1: a key must be a word or a number"),
                 Arguments.of("<<: 1", "test:1: << takes a map"),
                 Arguments.of("[".repeat(5000), "test:1: values nest deeper than 64"),
-                Arguments.of("- &a " + "[".repeat(40) + "]".repeat(40) + "\n- " + "[".repeat(40) + "*a" + "]".repeat(40), "test:2: values nest deeper than 64"),
+                Arguments.of(
+                        "- &a " + "[".repeat(40) + "]".repeat(40) + "\n- " + "[".repeat(40) + "*a" + "]".repeat(40),
+                        "test:2: values nest deeper than 64"),
                 Arguments.of("- &a x\n" + "- *a\n".repeat(1001), "test:1002: the file has more than 1000 aliases"),
-                Arguments.of("- &a " + "x".repeat(20_000) + "\n- [" + "*a,".repeat(500) + "]", "test:2: the bundle makes more than 8 MiB"),
+                Arguments.of(
+                        "- &a " + "x".repeat(20_000) + "\n- [" + "*a,".repeat(500) + "]",
+                        "test:2: the bundle makes more than 8 MiB"),
                 Arguments.of(laughs, "test:7: the bundle makes more than 200000 values"));
     }
 
     @ParameterizedTest(name = "{1}")
     @MethodSource("faults")
     void aFaultNamesItsLineAndQuotesNoValue(String text, String message) {
-        assertThatThrownBy(() -> yaml(text)).isInstanceOf(BuildException.class).hasMessageStartingWith(message).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> yaml(text))
+                .isInstanceOf(BuildException.class)
+                .hasMessageStartingWith(message)
+                .hasMessageNotContaining("hunter2");
     }
 
     @Test
     void aRenderThatHasHadItsTimeEnds() {
-        assertThatThrownBy(() -> Builds.of("a: 1").all(new Budget(Duration.ZERO))).hasMessageContaining("takes longer than");
+        assertThatThrownBy(() -> Builds.of("a: 1").all(new Budget(Duration.ZERO)))
+                .hasMessageContaining("takes longer than");
     }
 
     @Property(seed = "7", tries = 500)
@@ -106,7 +124,8 @@ class YamlTest {
     @Property(seed = "7", tries = 2000)
     void anyTextIsReadOrRefusedWithItsFile(@ForAll("texts") String text) {
         try {
-            assertThat(YamlReader.read(Source.literal("test", text), new Budget())).noneMatch(document -> document.value().isNull());
+            assertThat(YamlReader.read(Source.literal("test", text), new Budget()))
+                    .noneMatch(document -> document.value().isNull());
         } catch (BuildException e) {
             assertThat(e).hasMessageStartingWith("test");
         }
@@ -114,7 +133,12 @@ class YamlTest {
 
     @Provide
     Arbitrary<String> texts() {
-        return Arbitraries.of("y", "n", "on", "a", "0", "1e3", "0o7", ".", ":", ": ", "- ", " ", "\t", "\n", "#", "'", "\"", "\\", "\\U", "é", "😀", "[", "]", "{", "}", ",", "&a", "*a", "!", "!!", "%", "|", "?", "<<", "---", "~", "@", "/")
-                .list().ofMaxSize(8).map(parts -> String.join("", parts));
+        return Arbitraries.of(
+                        "y", "n", "on", "a", "0", "1e3", "0o7", ".", ":", ": ", "- ", " ", "\t", "\n", "#", "'", "\"",
+                        "\\", "\\U", "é", "😀", "[", "]", "{", "}", ",", "&a", "*a", "!", "!!", "%", "|", "?", "<<",
+                        "---", "~", "@", "/")
+                .list()
+                .ofMaxSize(8)
+                .map(parts -> String.join("", parts));
     }
 }

@@ -1,5 +1,7 @@
 package dev.podbroker.selkies.migrate;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MigrationPlannerTest {
     private static final String BROKER = "lab";
@@ -40,7 +41,8 @@ class MigrationPlannerTest {
             userParams: [{name: sound, type: bool}, {name: keep, type: bool}, {name: note}]
             nodeTiers: [{name: small}, {name: large}]
             """;
-    private final Map<String, Map<String, String>> configMaps = new HashMap<>(Map.of("files", Map.of("resource-pods.yaml.tmpl", PODS)));
+    private final Map<String, Map<String, String>> configMaps =
+            new HashMap<>(Map.of("files", Map.of("resource-pods.yaml.tmpl", PODS)));
     private final List<Stored<SessionSpec, SessionStatus>> configs = new ArrayList<>();
     private final List<Stored<UserSpec, Void>> users = new ArrayList<>();
     private final List<ObjectMeta> namespaces = new ArrayList<>();
@@ -49,10 +51,19 @@ class MigrationPlannerTest {
 
     @Test
     void choicesThatWouldBlockALaunchStayBehindAndAreListed() {
-        config(namespace(LOWER), "user: " + LOWER + ", nodeTier: large, params: {sound: yes please, keep: 'true', note: 'a: b', gone: x}");
+        config(
+                namespace(LOWER),
+                "user: " + LOWER
+                        + ", nodeTier: large, params: {sound: yes please, keep: 'true', note: 'a: b', gone: x}");
         Plan plan = plan();
-        assertThat(plan.moves()).singleElement().satisfies(move -> assertThat(Choices.of(move.spec())).isEqualTo(new Choices("large", null, null, Map.of("keep", "true"))));
-        assertThat(notes(Plan.Topic.SKIPPED)).hasSize(3).asString().contains("params.sound", "params.note", "params.gone");
+        assertThat(plan.moves())
+                .singleElement()
+                .satisfies(move -> assertThat(Choices.of(move.spec()))
+                        .isEqualTo(new Choices("large", null, null, Map.of("keep", "true"))));
+        assertThat(notes(Plan.Topic.SKIPPED))
+                .hasSize(3)
+                .asString()
+                .contains("params.sound", "params.note", "params.gone");
     }
 
     @Test
@@ -74,8 +85,11 @@ class MigrationPlannerTest {
 
     @Test
     void onlyChoicesComeFromAnOldConfig() {
-        config(namespace(LOWER), "user: " + LOWER + ", state: Running, deleteHome: x, shares: [{user: a}], sessionName: b");
-        assertThat(Json.tree(plan().moves().get(0).spec())).isEqualTo(Json.tree(Map.of("appName", "web", "user", LOWER, "state", "Stopped")));
+        config(
+                namespace(LOWER),
+                "user: " + LOWER + ", state: Running, deleteHome: x, shares: [{user: a}], sessionName: b");
+        assertThat(Json.tree(plan().moves().get(0).spec()))
+                .isEqualTo(Json.tree(Map.of("appName", "web", "user", LOWER, "state", "Stopped")));
     }
 
     @Test
@@ -96,10 +110,15 @@ class MigrationPlannerTest {
     void ofTwoSpellingsTheOneWithFilesKeepsItsId() {
         home(UPPER);
         running(LOWER);
-        assertThat(plan().pins()).singleElement().satisfies(pin -> assertThat(pin.spelling().id()).isEqualTo(id(UPPER)));
+        assertThat(plan().pins())
+                .singleElement()
+                .satisfies(pin -> assertThat(pin.spelling().id()).isEqualTo(id(UPPER)));
         assertThat(plan().moves()).extracting(Plan.Move::name).containsExactly("web-" + id(UPPER));
         assertThat(notes(Plan.Topic.SKIPPED)).singleElement().asString().contains(id(LOWER), "goes on running");
-        assertThat(notes(Plan.Topic.DIFFERS)).singleElement().asString().startsWith(UPPER + ": templates see this address in lower case");
+        assertThat(notes(Plan.Topic.DIFFERS))
+                .singleElement()
+                .asString()
+                .startsWith(UPPER + ": templates see this address in lower case");
     }
 
     @ParameterizedTest
@@ -109,7 +128,13 @@ class MigrationPlannerTest {
         switch (use) {
             case "files" -> claims.add(metadata(namespace(LOWER), "home-other-" + id(LOWER), ""));
             case "session" -> config(BROKER, "user: " + LOWER + ", state: Running");
-            default -> users.add(Stored.read(metadata(BROKER, Samples.ADA.recordName(), ""), Map.of("user", LOWER, "id", "0123456789"), null, UserSpec.class, Void.class));
+            default ->
+                users.add(Stored.read(
+                        metadata(BROKER, Samples.ADA.recordName(), ""),
+                        Map.of("user", LOWER, "id", "0123456789"),
+                        null,
+                        UserSpec.class,
+                        Void.class));
         }
         assertThat(plan().pins()).isEmpty();
         assertThat(plan().moves()).isEmpty();
@@ -128,29 +153,51 @@ class MigrationPlannerTest {
     void aRunningSessionThatWouldBeRefusedIsPointedOut() {
         spec += "authorizedUsers: ['@example.com']\neditors: ['^ada']";
         running(LOWER);
-        assertThat(notes(Plan.Topic.DIFFERS)).satisfiesExactly(
-                note -> assertThat(note).contains("its pod goes on running", "is not among the users"),
-                note -> assertThat(note).contains("spec.authorizedUsers: '@example.com'", "leaves out " + LOWER),
-                note -> assertThat(note).contains("spec.editors: '^ada'"),
-                note -> assertThat(note).contains("publishing"));
+        assertThat(notes(Plan.Topic.DIFFERS))
+                .satisfiesExactly(
+                        note -> assertThat(note).contains("its pod goes on running", "is not among the users"),
+                        note -> assertThat(note)
+                                .contains("spec.authorizedUsers: '@example.com'", "leaves out " + LOWER),
+                        note -> assertThat(note).contains("spec.editors: '^ada'"),
+                        note -> assertThat(note).contains("publishing"));
     }
 
     @Test
     void settingsAndAppsThatWillDifferAreListed() {
         spec += "authorization: {configMapRef: {name: gone}}";
-        configMaps.put("pod-broker-config", Map.of("POD_BROKER_PARAM_AuthorizedUserRepoPattern", "gcr.io", "POD_BROKER_PARAM_UsernameHeader", "x-name"));
-        assertThat(notes(Plan.Topic.DIFFERS)).satisfiesExactly(
-                note -> assertThat(note).startsWith("AuthorizedUserRepoPattern: 'gcr.io'"),
-                note -> assertThat(note).startsWith("UsernameHeader"),
-                note -> assertThat(note).contains("cannot be launched", "the ConfigMap gone does not exist"));
+        configMaps.put(
+                "pod-broker-config",
+                Map.of(
+                        "POD_BROKER_PARAM_AuthorizedUserRepoPattern",
+                        "gcr.io",
+                        "POD_BROKER_PARAM_UsernameHeader",
+                        "x-name"));
+        assertThat(notes(Plan.Topic.DIFFERS))
+                .satisfiesExactly(
+                        note -> assertThat(note).startsWith("AuthorizedUserRepoPattern: 'gcr.io'"),
+                        note -> assertThat(note).startsWith("UsernameHeader"),
+                        note -> assertThat(note).contains("cannot be launched", "the ConfigMap gone does not exist"));
     }
 
     private Plan plan() {
-        return MigrationPlanner.plan(new Inventory(BROKER, Map.of("web", Samples.app(spec)), configMaps, configs, users, namespaces, workloads, claims, true, null));
+        return MigrationPlanner.plan(new Inventory(
+                BROKER,
+                Map.of("web", Samples.app(spec)),
+                configMaps,
+                configs,
+                users,
+                namespaces,
+                workloads,
+                claims,
+                true,
+                null));
     }
 
     private List<String> notes(Plan.Topic topic) {
-        return plan().notes().stream().filter(note -> note.topic() == topic).map(note -> note.subject() + ": " + note.text()).toList();
+        return plan().notes().stream()
+                .filter(note -> note.topic() == topic)
+                .map(note -> note.subject() + ": " + note.text())
+                .toList();
     }
 
     private String namespace(String user) {
@@ -159,7 +206,12 @@ class MigrationPlannerTest {
     }
 
     private void config(String namespace, String fields) {
-        configs.add(Stored.read(metadata(namespace, "any", ""), Samples.yaml("{appName: web, " + fields + "}"), null, SessionSpec.class, SessionStatus.class));
+        configs.add(Stored.read(
+                metadata(namespace, "any", ""),
+                Samples.yaml("{appName: web, " + fields + "}"),
+                null,
+                SessionSpec.class,
+                SessionStatus.class));
     }
 
     private void home(String user) {
@@ -178,6 +230,10 @@ class MigrationPlannerTest {
     }
 
     private static ObjectMeta metadata(String namespace, String name, String user) {
-        return new ObjectMetaBuilder().withNamespace(namespace).withName(name).addToAnnotations(Inventory.USER_ANNOTATION, user).build();
+        return new ObjectMetaBuilder()
+                .withNamespace(namespace)
+                .withName(name)
+                .addToAnnotations(Inventory.USER_ANNOTATION, user)
+                .build();
     }
 }

@@ -1,10 +1,11 @@
 package dev.podbroker.selkies.migrate;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PartialMatchesTest {
 
@@ -27,8 +28,10 @@ class PartialMatchesTest {
 
     @Test
     void thoseWhomItLeavesOutAreNamed() {
-        assertThat(PartialMatches.ofUsers("ada@example.com", List.of("ada@example.com", "nada@example.com", "bob@example.com")))
-                .hasValue("'ada@example.com' must now match the whole value, not a part of it, which leaves out nada@example.com");
+        assertThat(PartialMatches.ofUsers(
+                        "ada@example.com", List.of("ada@example.com", "nada@example.com", "bob@example.com")))
+                .hasValue(
+                        "'ada@example.com' must now match the whole value, not a part of it, which leaves out nada@example.com");
     }
 
     @ParameterizedTest

@@ -35,7 +35,10 @@ final class Sample {
     }
 
     private static Struct variable(String name, String value) {
-        return Struct.named("main.Variable").with("Name", name).with("Value", value).build();
+        return Struct.named("main.Variable")
+                .with("Name", name)
+                .with("Value", value)
+                .build();
     }
 
     private static Map<String, Object> loose() {

@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.template;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.re2j.Pattern;
 import dev.podbroker.store.Json;
 import java.io.IOException;
@@ -9,8 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs tables whose rows are a template, an arrow, and the result as JSON or the word {@code error}. */
 class TablesTest {
@@ -32,7 +33,11 @@ class TablesTest {
         String page = Files.readString(Path.of(System.getProperty("podbroker.root"), "docs/templates.md"));
 
         assertThat(Functions.ALL.names()).allSatisfy(name -> {
-            assertThat(Pattern.compile("[{(| ]" + name + "[ })]").matcher(tables).find()).as(name).isTrue();
+            assertThat(Pattern.compile("[{(| ]" + name + "[ })]")
+                            .matcher(tables)
+                            .find())
+                    .as(name)
+                    .isTrue();
             assertThat(page.contains("`" + name + "`")).as(name).isTrue();
         });
     }
@@ -60,7 +65,10 @@ class TablesTest {
 
     static List<String> rows(String table) throws IOException {
         try (InputStream in = TablesTest.class.getResourceAsStream("/templates/" + table)) {
-            return new String(in.readAllBytes(), UTF_8).lines().filter(line -> line.contains(ARROW)).toList();
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> line.contains(ARROW))
+                    .toList();
         }
     }
 }

@@ -15,7 +15,8 @@ public final class TemplateFuzzer {
         check(source);
         // Random text seldom gets as far as a function, so the first byte also picks one.
         if (input.length > 0) {
-            check("{{" + FUNCTIONS.get(Byte.toUnsignedInt(input[0]) % FUNCTIONS.size()) + " " + source.substring(1) + "}}");
+            check("{{" + FUNCTIONS.get(Byte.toUnsignedInt(input[0]) % FUNCTIONS.size()) + " " + source.substring(1)
+                    + "}}");
         }
     }
 

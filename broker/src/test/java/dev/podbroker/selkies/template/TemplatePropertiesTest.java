@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.template;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podbroker.store.Json;
 import java.util.Base64;
 import java.util.List;
@@ -9,15 +12,39 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TemplatePropertiesTest {
     private static final String SEED = "115";
     private static final List<String> OPERANDS = List.of(
-            "0", "1", "-1", "7", "-9223372036854775808", "9223372036854775807", "1.5", "1e300", "2i", "true", "nil", "``",
-            "`a b`", "`é/😀`", "\"\\xff\\n\"", "`%5.2[1]v%*d`", "`(.)|$`", ".", ".Names", ".NoNames", ".Params", ".Params.x",
-            ".Loose", ".Env", ".Requests", ".Limits", ".Replicas", "(list 1 nil)", "(dict)");
+            "0",
+            "1",
+            "-1",
+            "7",
+            "-9223372036854775808",
+            "9223372036854775807",
+            "1.5",
+            "1e300",
+            "2i",
+            "true",
+            "nil",
+            "``",
+            "`a b`",
+            "`é/😀`",
+            "\"\\xff\\n\"",
+            "`%5.2[1]v%*d`",
+            "`(.)|$`",
+            ".",
+            ".Names",
+            ".NoNames",
+            ".Params",
+            ".Params.x",
+            ".Loose",
+            ".Env",
+            ".Requests",
+            ".Limits",
+            ".Replicas",
+            "(list 1 nil)",
+            "(dict)");
 
     /** A template, and the text that it must give. */
     record Known(String source, String text) {}
@@ -39,7 +66,8 @@ class TemplatePropertiesTest {
 
     @Property(seed = SEED, tries = 300)
     void aTemplateThatIsCutShortRendersOrFailsWithItsLine(@ForAll("programs") Known program, @ForAll int cut) {
-        TemplateFuzzer.check(program.source().substring(0, Math.floorMod(cut, program.source().length() + 1)));
+        TemplateFuzzer.check(program.source()
+                .substring(0, Math.floorMod(cut, program.source().length() + 1)));
     }
 
     @Property(seed = SEED, tries = 300)
@@ -58,14 +86,46 @@ class TemplatePropertiesTest {
     void aPrintedFloatReadsBackAsItself(@ForAll long bits) {
         double number = Double.longBitsToDouble(bits);
 
-        assertThat(Double.valueOf(render("{{.}}", number).replace("Inf", "Infinity"))).isEqualTo(Double.valueOf(number));
+        assertThat(Double.valueOf(render("{{.}}", number).replace("Inf", "Infinity")))
+                .isEqualTo(Double.valueOf(number));
     }
 
     @Provide
     Arbitrary<String> jumbles() {
         Arbitrary<String> syntax = Arbitraries.of(
-                "{{", "}}", "{{- ", " -}}", "/*", "*/", " ", " ", "\n", "(", ")", "|", ":=", "=", ",", "$", "$x", "\"", "'", "`",
-                "\\", "if ", "range ", "with ", "{{else}}", "{{end}}", "define ", "block ", "template ", "print ", "0x", "_", "e");
+                "{{",
+                "}}",
+                "{{- ",
+                " -}}",
+                "/*",
+                "*/",
+                " ",
+                " ",
+                "\n",
+                "(",
+                ")",
+                "|",
+                ":=",
+                "=",
+                ",",
+                "$",
+                "$x",
+                "\"",
+                "'",
+                "`",
+                "\\",
+                "if ",
+                "range ",
+                "with ",
+                "{{else}}",
+                "{{end}}",
+                "define ",
+                "block ",
+                "template ",
+                "print ",
+                "0x",
+                "_",
+                "e");
         return Arbitraries.oneOf(syntax, syntax, Arbitraries.of(OPERANDS))
                 .list()
                 .ofMaxSize(12)
@@ -93,7 +153,8 @@ class TemplatePropertiesTest {
                 new Known("{{`{{` | print}}", "{{"));
         return Arbitraries.recursive(
                 () -> leaves,
-                inner -> Combinators.combine(inner, inner, Arbitraries.integers().between(0, 4))
+                inner -> Combinators.combine(
+                                inner, inner, Arbitraries.integers().between(0, 4))
                         .as(TemplatePropertiesTest::combine),
                 1,
                 4);
@@ -103,7 +164,11 @@ class TemplatePropertiesTest {
     Arbitrary<String> texts() {
         Arbitrary<Integer> runes = Arbitraries.oneOf(
                 Arbitraries.integers().between(0, 0xFF), Arbitraries.integers().between(0, Character.MAX_CODE_POINT));
-        return runes.filter(Bytes::isRune).map(Character::toString).list().ofMaxSize(20).map(parts -> String.join("", parts));
+        return runes.filter(Bytes::isRune)
+                .map(Character::toString)
+                .list()
+                .ofMaxSize(20)
+                .map(parts -> String.join("", parts));
     }
 
     private static Known combine(Known one, Known other, int how) {
@@ -111,7 +176,8 @@ class TemplatePropertiesTest {
         return switch (how) {
             case 0 -> new Known("{{if $x := 1}}" + branches, one.text());
             case 1 -> new Known("{{with $.Params.x}}" + branches, other.text());
-            case 2 -> new Known("{{range $i, $v := until 2}}" + branches, one.text().repeat(2));
+            case 2 ->
+                new Known("{{range $i, $v := until 2}}" + branches, one.text().repeat(2));
             case 3 -> new Known("{{if 0}}{{else if $.Blank}}" + branches, other.text());
             default -> new Known(one.source() + other.source(), one.text() + other.text());
         };

@@ -1,5 +1,8 @@
 package dev.podbroker.selkies.template;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +15,6 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 class TemplateTest {
     @ParameterizedTest
@@ -31,7 +32,8 @@ class TemplateTest {
             {{randAlphaNum 8}}                      => 1: function "randAlphaNum" not defined: a template must render alike every time
             """)
     void parsingAloneFindsTheMistakeAndItsLine(String source, String message) {
-        assertThat(failure(() -> Template.parse("t.tmpl", source.replace('⏎', '\n')))).hasMessage("t.tmpl:" + message);
+        assertThat(failure(() -> Template.parse("t.tmpl", source.replace('⏎', '\n'))))
+                .hasMessage("t.tmpl:" + message);
     }
 
     @ParameterizedTest
@@ -77,7 +79,8 @@ class TemplateTest {
     void aRunawayTemplateEndsAtALimit(String source, String reason) {
         Template template = Template.parse("t.tmpl", source);
 
-        assertThat(failure(() -> template.render(null, new Budget(() -> 0))).reason()).contains(reason);
+        assertThat(failure(() -> template.render(null, new Budget(() -> 0))).reason())
+                .contains(reason);
     }
 
     @Test
@@ -88,7 +91,8 @@ class TemplateTest {
         seconds.set(1000);
 
         assertThat(template.render(null, idle)).hasSize(20);
-        assertThat(failure(() -> template.render(null, new Budget(() -> TimeUnit.SECONDS.toNanos(seconds.incrementAndGet())))))
+        assertThat(failure(() ->
+                        template.render(null, new Budget(() -> TimeUnit.SECONDS.toNanos(seconds.incrementAndGet())))))
                 .hasMessageContaining("more than 10 s");
     }
 
@@ -110,7 +114,8 @@ class TemplateTest {
         Thread small = new Thread(
                 null,
                 () -> Stream.of(deepest, "{{if 1}}".repeat(9999), "{{" + "(".repeat(9999) + "}}")
-                        .forEach(source -> reasons.add(failure(() -> Sample.render(source)).reason())),
+                        .forEach(source ->
+                                reasons.add(failure(() -> Sample.render(source)).reason())),
                 "small",
                 512 << 10);
         small.start();
@@ -121,7 +126,8 @@ class TemplateTest {
 
     @Test
     void aLongChainOfElseIfIsNoNesting() {
-        assertThat(Sample.render("{{if 0}}" + "{{else if 0}}".repeat(999) + "{{else}}last{{end}}")).isEqualTo("last");
+        assertThat(Sample.render("{{if 0}}" + "{{else if 0}}".repeat(999) + "{{else}}last{{end}}"))
+                .isEqualTo("last");
     }
 
     @Test
