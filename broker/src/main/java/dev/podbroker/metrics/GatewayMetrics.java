@@ -12,8 +12,8 @@ public final class GatewayMetrics {
                 "relay_bytes",
                 "Bytes of bodies and WebSocket frames between clients and apps.",
                 out -> {
-                    out.call(traffic.bytesToApps(), "to_app");
-                    out.call(traffic.bytesToClients(), "to_client");
+                    out.call((double) traffic.bytesToApps(), "to_app");
+                    out.call((double) traffic.bytesToClients(), "to_client");
                 },
                 "direction");
         meters.total(
@@ -26,7 +26,7 @@ public final class GatewayMetrics {
                 "Requests that the relay could not carry to their end.",
                 out -> traffic.errors().forEach((reason, count) -> out.call(count.doubleValue(), reason)),
                 "reason");
-        meters.gauge("relay_websockets", "Open WebSockets.", out -> out.call(traffic.openWebSockets()));
+        meters.gauge("relay_websockets", "Open WebSockets.", out -> out.call((double) traffic.openWebSockets()));
         meters.gauge("connections", "Open connections of clients.", out -> out.call(drain.connections()));
         meters.gauge("connections_limit", "The most connections that are served.", out -> out.call(mostConnections));
         meters.flag("draining", "Whether this gateway is shutting down.", drain::begun);

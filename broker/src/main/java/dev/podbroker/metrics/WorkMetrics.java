@@ -25,7 +25,7 @@ public final class WorkMetrics implements Work.Source {
         meters.gauge(
                 "work_queue_depth",
                 "Keys that wait for a worker.",
-                out -> queues.forEach((name, queue) -> out.call(queue.waiting(), name)),
+                out -> queues.forEach((name, queue) -> out.call((double) queue.waiting(), name)),
                 "queue");
     }
 

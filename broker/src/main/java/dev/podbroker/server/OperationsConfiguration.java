@@ -54,7 +54,8 @@ class OperationsConfiguration {
         if (settings.metrics().port() == null || !settings.runs(BrokerSettings.Role.CONTROLLER)) {
             return new Oversight(WorkQueue::new, herald);
         }
-        meters.total("events_dropped", "Kubernetes Events that were left out.", out -> out.call(notices.dropped()));
+        meters.total(
+                "events_dropped", "Kubernetes Events that were left out.", out -> out.call((double) notices.dropped()));
         Census census = new Census(meters, catalog, index, backend.instances(), clock);
         LaunchMetrics launches = new LaunchMetrics(meters, catalog, index, backend.instances(), clock);
         return new Oversight(
@@ -120,7 +121,7 @@ class OperationsConfiguration {
         meters.gauge(
                 "certificate_expiry_timestamp_seconds",
                 "When a certificate that this process serves or keeps runs out.",
-                out -> expiries.all().forEach((source, time) -> out.call(time.getEpochSecond(), source)),
+                out -> expiries.all().forEach((source, time) -> out.call((double) time.getEpochSecond(), source)),
                 "source");
         return listen(new InetSocketAddress(settings.bind(), port), settings.metrics(), meters, tls);
     }

@@ -157,7 +157,7 @@ class ChartOnGkeIT {
 
         assertThat(Patience.USUAL.nextRequest())
                 .as("Google reuses an idle connection for 600 s")
-                .isGreaterThan(Duration.ofSeconds(600));
+                .isGreaterThan(Duration.ofMinutes(10));
         assertThat(Duration.ofSeconds(backend.path("timeoutSec").asLong()))
                 .isGreaterThan(Patience.USUAL.silentExchange());
         assertThat(values.at("/shutdown/delaySeconds").asInt())

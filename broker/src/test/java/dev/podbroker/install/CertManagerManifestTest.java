@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.podbroker.store.Digests;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
@@ -72,7 +73,7 @@ class CertManagerManifestTest {
 
     @Test
     void aDownloadFollowsRedirectsAndMustHaveThePinnedChecksum() throws IOException {
-        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/release", exchange -> {
             exchange.getResponseHeaders().add("Location", "/asset");
             exchange.sendResponseHeaders(302, -1);

@@ -18,7 +18,7 @@ class NetworkFactsTest {
 
     @Test
     void anSrvRecordGivesARangeForEachAddressAndAnUnknownOneNone() throws IOException {
-        try (DatagramSocket server = new DatagramSocket(0, InetAddress.getByName("127.0.0.1"))) {
+        try (DatagramSocket server = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
             new Thread(() -> serve(server)).start();
             String dns = "dns://127.0.0.1:" + server.getLocalPort();
 
