@@ -1,7 +1,6 @@
 package dev.podbroker.certs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
@@ -12,6 +11,7 @@ import dev.podbroker.server.BrokerServer;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -66,7 +66,7 @@ abstract class CertsFixture {
 
     @BeforeAll
     void start(@TempDir Path folder) throws IOException {
-        String manifests = chart(folder);
+        String manifests = chart();
         api = BareApiServer.start();
         running.push(api);
         admin = api.admin();
@@ -205,24 +205,12 @@ abstract class CertsFixture {
         return ServiceCa.read(entries("pod-broker-ca")).bundle();
     }
 
-    private String chart(Path folder) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Prerequisites.program("helm").toString(),
-                "template",
-                Prerequisites.checkout().resolve("infra/helm/pod-broker").toString(),
-                "--namespace=" + NAMESPACE,
-                "--kube-version=1.34.0",
-                "--set=tls.profile.openshift=true,tls.secrets={pod-broker-tls},url=https://apps.example.com",
-                "--set=webhook.failurePolicy=Fail,webhook.timeoutSeconds=30,serviceCa.sessionNamespaces=true"));
-        Stream.of("rbac-controller", "rbac-gateway", "tls-profile", "webhook")
-                .forEach(template -> command.add("--show-only=templates/" + template + ".yaml"));
-        Path errors = folder.resolve("helm.log");
-        Process helm =
-                new ProcessBuilder(command).redirectError(errors.toFile()).start();
-        String manifests = new String(helm.getInputStream().readAllBytes(), UTF_8);
-        assertThat(helm.onExit().join().exitValue())
-                .as(Files.readString(errors))
-                .isZero();
+    private String chart() {
+        String manifests = ToolRun.chartTemplates(
+                List.of("rbac-controller.yaml", "rbac-gateway.yaml", "tls-profile.yaml", "webhook.yaml"),
+                NAMESPACE,
+                "tls.profile.openshift=true,tls.secrets={pod-broker-tls},url=https://apps.example.com,"
+                        + "webhook.failurePolicy=Fail,webhook.timeoutSeconds=30,serviceCa.sessionNamespaces=true");
         return Stream.of(manifests.split("(?m)^---$", -1))
                 .filter(document -> !document.contains("\nkind: Service\n"))
                 .collect(Collectors.joining("---"))

@@ -9,6 +9,7 @@ import dev.podbroker.install.Installer;
 import dev.podbroker.kubernetes.Clients;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.TestCa;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -126,7 +127,7 @@ public final class BareApiServer implements AutoCloseable {
         Map<String, String> environment = Map.of(
                 "KUBECONFIG", kubeconfig().toString(),
                 "KUBECACHEDIR", folder.resolve("cache").toString());
-        return Commands.run(command, environment, input).orFail();
+        return ToolRun.run(command, environment, input).orFail();
     }
 
     /** Runs {@code podbroker install} in this process. */

@@ -7,6 +7,7 @@ import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.TestCa;
 import dev.podbroker.testing.TestCa.Issued;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.io.IOException;
@@ -76,7 +77,7 @@ class ChartIT extends ClusterFixture {
     @Test
     @Order(2)
     void aBadAppIsRefusedAndNoGoodOneFailsWhileTheCaRotates() {
-        Commands.Result refused = installation.tryApply(web("bad", "", "authorizedUsers: ['(']"));
+        ToolRun refused = installation.tryApply(web("bad", "", "authorizedUsers: ['(']"));
         assertThat(refused.output()).contains("denied the request", "spec.authorizedUsers[0]");
         String authority = certificateIn("pod-broker-ca");
         String leaf = certificateIn("pod-broker-webhook-tls");
@@ -221,7 +222,7 @@ class ChartIT extends ClusterFixture {
         String volume =
                 installation.kubectl("get", "-n", ada.namespace(), "pvc/" + claim, "-o", "jsonpath={.spec.volumeName}");
         String backup = Commands.temporaryFile("").toString();
-        Commands.run(Commands.podbroker(List.of("backup", "--namespace", installation.namespace, backup)), Map.of(), "")
+        ToolRun.run(Commands.podbroker(List.of("backup", "--namespace", installation.namespace, backup)), Map.of(), "")
                 .orFail();
 
         // The disk stands for what a backup of volumes would bring back.
@@ -279,7 +280,7 @@ class ChartIT extends ClusterFixture {
         });
     }
 
-    private Commands.Result dryRun(String app) {
+    private ToolRun dryRun(String app) {
         Installation own = release.installation;
         return own.cluster.kubectl(app, "apply", "-n", own.namespace, "--dry-run=server", "-f", "-");
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.kubernetes.Clients;
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
@@ -68,7 +69,7 @@ abstract class Cluster {
 
     abstract Running startBroker(String kubeconfig, Port port, List<String> arguments);
 
-    abstract Commands.Result kubectl(String input, String... arguments);
+    abstract ToolRun kubectl(String input, String... arguments);
 
     /** Makes {@code localhost/desktop:1} available. */
     abstract void loadDesktopImage();

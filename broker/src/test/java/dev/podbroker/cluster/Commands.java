@@ -1,26 +1,14 @@
 package dev.podbroker.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
-/** Runs programs for tests. */
+/** The broker's command line, and the files that commands read and write. */
 final class Commands {
-    record Result(int exit, String output) {
-        String orFail() {
-            assertThat(exit).as(output).isZero();
-            return output;
-        }
-    }
-
     private Commands() {}
 
     /** The packaged broker, on a JVM that starts quickly. */
@@ -36,21 +24,6 @@ final class Commands {
                                 Cluster.jar().toString()),
                         arguments.stream())
                 .toList();
-    }
-
-    static Result run(List<String> command, Map<String, String> environment, String input) {
-        try {
-            ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-            builder.environment().putAll(environment);
-            Process process = builder.start();
-            try (OutputStream in = process.getOutputStream()) {
-                in.write(input.getBytes(UTF_8));
-            }
-            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            return new Result(process.onExit().join().exitValue(), output);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** An owner-only file that is deleted when the tests end. */

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.gke.Build;
 import dev.podbroker.gke.BuildFile;
-import dev.podbroker.gke.Program;
 import dev.podbroker.gke.Terraform;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
+import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ class GkeDeployIT {
         cluster = Cluster.get();
         cluster.requireNodeNetwork();
         cluster.loadBrokerImage();
-        digest = Commands.run(
+        digest = ToolRun.run(
                         List.of(System.getenv("PODBROKER_SANDBOX"), "image-digest", "localhost/pod-broker:test"),
                         Map.of(),
                         "")
@@ -112,7 +112,7 @@ class GkeDeployIT {
     @AfterEach
     void cleanUp() {
         String namespace = installation.namespace;
-        Commands.run(List.of("helm", "uninstall", "pod-broker", "-n", namespace, "--ignore-not-found"), Map.of(), "");
+        ToolRun.run(List.of("helm", "uninstall", "pod-broker", "-n", namespace, "--ignore-not-found"), Map.of(), "");
         cluster.kubectl("", "delete", "persistentvolume", namespace, "--ignore-not-found", "--wait=false");
         installation.remove();
     }
@@ -187,7 +187,7 @@ class GkeDeployIT {
     }
 
     private String deployInTwoPhases() throws Exception {
-        CompletableFuture<Program.Outcome> deploying = CompletableFuture.supplyAsync(() -> build.step("deploy"));
+        CompletableFuture<ToolRun> deploying = CompletableFuture.supplyAsync(() -> build.step("deploy"));
         try {
             eventually()
                     .atMost(Duration.ofMinutes(6))

@@ -4,6 +4,7 @@ import dev.podbroker.identity.Keys;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.Config;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class Installation {
     }
 
     void install() {
-        Commands.run(
+        ToolRun.run(
                         Commands.podbroker(List.of("install", "--namespace", namespace)),
                         Map.of(
                                 "KUBECONFIG",
@@ -38,7 +39,7 @@ final class Installation {
                 .orFail();
     }
 
-    Commands.Result tryApply(String yaml) {
+    ToolRun tryApply(String yaml) {
         return cluster.kubectl(yaml, "apply", "-n", namespace, "-f", "-");
     }
 

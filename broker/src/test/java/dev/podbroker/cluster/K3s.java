@@ -1,6 +1,7 @@
 package dev.podbroker.cluster;
 
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -91,7 +92,7 @@ final class K3s extends Cluster {
     }
 
     @Override
-    Commands.Result kubectl(String input, String... arguments) {
+    ToolRun kubectl(String input, String... arguments) {
         return onNode(
                 input, Stream.concat(Stream.of("kubectl"), Stream.of(arguments)).toArray(String[]::new));
     }
@@ -124,13 +125,13 @@ final class K3s extends Cluster {
         throw Prerequisites.missing("This test must share the node's network, which only infra/sandbox allows.");
     }
 
-    private synchronized Commands.Result onNode(String input, String... command) {
+    private synchronized ToolRun onNode(String input, String... command) {
         node.copyFileToContainer(Transferable.of(input), "/tmp/input");
         try {
             ExecResult result = node.execInContainer(
                     Stream.concat(Stream.of("sh", "-c", "exec \"$@\" </tmp/input", "sh"), Stream.of(command))
                             .toArray(String[]::new));
-            return new Commands.Result(result.getExitCode(), result.getStdout() + result.getStderr());
+            return new ToolRun(result.getExitCode(), result.getStdout() + result.getStderr());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.List;
@@ -267,7 +268,7 @@ class PoolsIT extends ClusterFixture {
     private String podbroker(String command, String app) {
         String kubeconfig =
                 Commands.temporaryFile(installation.cluster.adminKubeconfig()).toString();
-        return Commands.run(
+        return ToolRun.run(
                         Commands.podbroker(List.of(command, app, "--namespace", installation.namespace)),
                         Map.of("KUBECONFIG", kubeconfig),
                         "")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -108,7 +109,7 @@ final class Release implements AutoCloseable {
         List<String> arguments = new ArrayList<>(List.of(verb, "pod-broker", source, "--wait", "--timeout=5m"));
         arguments.add(Prerequisites.checkout().resolve("infra/helm/pod-broker").toString());
         Stream.of(sets).forEach(set -> arguments.add("--set=" + set));
-        Commands.Result result = helm(arguments.toArray(String[]::new));
+        ToolRun result = helm(arguments.toArray(String[]::new));
         assertThat(result.exit()).as(() -> result.output() + report()).isZero();
         ClusterFixture.eventually()
                 .until(() -> Stream.of("gateway", "controller")
@@ -121,8 +122,8 @@ final class Release implements AutoCloseable {
                 .until(() -> client().get("/readyz").status() == 200);
     }
 
-    private Commands.Result helm(String... arguments) {
-        return Commands.run(
+    private ToolRun helm(String... arguments) {
+        return ToolRun.run(
                 Stream.concat(Stream.of(helm, "--namespace", installation.namespace), Stream.of(arguments))
                         .toList(),
                 Map.of(),

@@ -2,6 +2,7 @@ package dev.podbroker.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podbroker.testing.ToolRun;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -190,7 +191,7 @@ class ResourcesIT extends ClusterFixture {
     }
 
     private void assertRefused(String yaml, String why) {
-        Commands.Result result = installation.tryApply(yaml);
+        ToolRun result = installation.tryApply(yaml);
         assertThat(result.output()).contains(why);
         assertThat(result.exit()).isNotZero();
     }

@@ -1,6 +1,7 @@
 package dev.podbroker.cluster;
 
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -67,14 +68,14 @@ final class Sandbox extends Cluster {
     }
 
     @Override
-    Commands.Result kubectl(String input, String... arguments) {
-        return Commands.run(
+    ToolRun kubectl(String input, String... arguments) {
+        return ToolRun.run(
                 Stream.concat(Stream.of("kubectl"), Stream.of(arguments)).toList(), Map.of(), input);
     }
 
     @Override
     void loadDesktopImage() {
-        Commands.Result loaded = Commands.run(List.of(script, "image-load", "desktop"), Map.of(), "");
+        ToolRun loaded = ToolRun.run(List.of(script, "image-load", "desktop"), Map.of(), "");
         if (loaded.exit() != 0) {
             throw Prerequisites.missing(
                     "No desktop image: run `sudo infra/sandbox/kube-sandbox image-desktop`. " + loaded.output());
@@ -88,7 +89,7 @@ final class Sandbox extends Cluster {
             throw Prerequisites.missing("No image of the broker: run `sudo infra/sandbox/kube-sandbox image-jre`.");
         }
         if (!brokerImageLoaded) {
-            Commands.run(List.of(script, "image-import", archive.toString()), Map.of(), "")
+            ToolRun.run(List.of(script, "image-import", archive.toString()), Map.of(), "")
                     .orFail();
             brokerImageLoaded = true;
         }

@@ -8,6 +8,7 @@ import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.Samples;
+import dev.podbroker.testing.ToolRun;
 import java.time.Duration;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
@@ -103,7 +104,7 @@ class TurnIT {
     }
 
     private static String awaitUsername(String namespace, String pod, String script) {
-        Commands.Result read = eventually()
+        ToolRun read = eventually()
                 .pollInterval(Duration.ofMillis(500))
                 .until(
                         () -> installation.cluster.kubectl(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.LocalBroker;
 import dev.podbroker.testing.TestCa;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -266,8 +267,8 @@ class DoctorIT {
         String authority = Files.writeString(folder.resolve("ca.pem"), TestCa.pem(Ward.AUTHORITY.get(0)))
                 .toString();
 
-        Exam.Run warned = exam.command("--skip=storage,rights", "--broker.routing=path", "--ca-file", authority);
-        Exam.Run failed = exam.command("--skip=crds,rights,tiers,dns,certificates,sign-in");
+        ToolRun warned = exam.command("--skip=storage,rights", "--broker.routing=path", "--ca-file", authority);
+        ToolRun failed = exam.command("--skip=crds,rights,tiers,dns,certificates,sign-in");
 
         assertThat(warned.output())
                 .contains("WARN  tiers", "skip  storage", "ok    sign-in")

@@ -1,10 +1,9 @@
 package dev.podbroker.doctor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.io.IOException;
+import dev.podbroker.testing.ToolRun;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,8 +18,6 @@ record Exam(Ward ward) {
     interface Fault {
         void putIn() throws Exception;
     }
-
-    record Run(int exit, String output) {}
 
     /** Each key is all that the check must then say, with … for any text. */
     Stream<DynamicTest> faults(String check, Map<String, Fault> faults) {
@@ -47,8 +44,8 @@ record Exam(Ward ward) {
         });
     }
 
-    /** The packaged program, with nothing in its environment but KUBECONFIG. */
-    Run command(String... arguments) throws IOException, InterruptedException {
+    /** The packaged program, told of nothing but KUBECONFIG. */
+    ToolRun command(String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -58,11 +55,7 @@ record Exam(Ward ward) {
                 "--namespace",
                 Ward.NAMESPACE));
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().clear();
-        builder.environment().put("KUBECONFIG", ward.api.kubeconfig().toString());
-        Process process = builder.start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return new Run(process.waitFor(), output);
+        Path kubeconfig = ward.api.kubeconfig();
+        return ToolRun.isolated(kubeconfig.getParent(), Map.of("KUBECONFIG", kubeconfig.toString()), "", command);
     }
 }

@@ -12,6 +12,7 @@ import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.Samples;
 import dev.podbroker.testing.TestCa;
+import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -217,7 +218,7 @@ final class Ward implements AutoCloseable {
     }
 
     /** With every option that adds rights, so that the doctor's list is held against the chart's. */
-    private String chart() throws IOException, InterruptedException {
+    private String chart() {
         List<String> command = new ArrayList<>(List.of(
                 Prerequisites.program("helm").toString(),
                 "template",
@@ -233,9 +234,7 @@ final class Ward implements AutoCloseable {
                 "--set=settings.routes.gateway.name=front,settings.routes.issuer.name=issuer"));
         Stream.of("settings", "rbac-gateway", "rbac-controller", "rbac-bundles", "deployments", "webhook")
                 .forEach(template -> command.add("--show-only=templates/" + template + ".yaml"));
-        Process helm = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(helm.getInputStream().readAllBytes(), UTF_8);
-        assertThat(helm.waitFor()).as(output).isZero();
+        String output = ToolRun.run(command, Map.of(), "").orFail();
         // No controller answers here, and the API server is not to look for one.
         return output.replace("operations: [CREATE, UPDATE]", "operations: [CONNECT]");
     }

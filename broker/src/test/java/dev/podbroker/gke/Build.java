@@ -3,6 +3,7 @@ package dev.podbroker.gke;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -61,17 +62,17 @@ public final class Build {
     }
 
     /** The first step, with a region and an admin, and these further substitutions as NAME=VALUE. */
-    public Program.Outcome check(String... substitutions) {
+    public ToolRun check(String... substitutions) {
         Map<String, String> given = new HashMap<>(Map.of("_REGION", "europe-west4", "_ADMIN", "ada@example.com"));
         Stream.of(substitutions).map(pair -> pair.split("=", 2)).forEach(pair -> given.put(pair[0], pair[1]));
         return step(BuildFile.MAIN, "check", given);
     }
 
-    public Program.Outcome step(String id) {
+    public ToolRun step(String id) {
         return step(BuildFile.MAIN, id, Map.of());
     }
 
-    public Program.Outcome step(String file, String id, Map<String, String> substitutions) {
+    public ToolRun step(String file, String id, Map<String, String> substitutions) {
         BuildFile build = BuildFile.read(file);
         JsonNode step = build.step(id);
         Path script = step.has("script")
@@ -79,12 +80,12 @@ public final class Build {
                 : Prerequisites.checkout().resolve(step.at("/args/0").asString());
         Map<String, String> all = new HashMap<>(environment);
         all.putAll(build.environment(id, substitutions));
-        return Program.run(folder, all, "", List.of("bash", script.toString()));
+        return ToolRun.isolated(folder, all, "", List.of("bash", script.toString()));
     }
 
-    Program.Outcome bootstrap(String input) {
+    ToolRun bootstrap(String input) {
         String script = Prerequisites.checkout().resolve("infra/gke/bootstrap").toString();
-        return Program.run(folder, environment, input, List.of(script, BuildFile.PROJECT, "europe-west4"));
+        return ToolRun.isolated(folder, environment, input, List.of(script, BuildFile.PROJECT, "europe-west4"));
     }
 
     /** Every call of a replaced program so far. */

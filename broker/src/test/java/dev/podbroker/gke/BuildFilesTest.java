@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,7 @@ class BuildFilesTest {
     void bothPassTheSchema() {
         String checker = Prerequisites.program("check-jsonschema").toString();
 
-        Program.Outcome outcome = Program.run(
+        ToolRun outcome = ToolRun.isolated(
                 Prerequisites.checkout(),
                 Map.of(),
                 "",

@@ -10,6 +10,7 @@ import dev.podbroker.settings.SignInSettings;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
+import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,7 +57,7 @@ class ChartOnGkeIT {
         }
     }
 
-    private static Program.Outcome render(String scenario, String... flags) {
+    private static ToolRun render(String scenario, String... flags) {
         List<String> command = new ArrayList<>(List.of(
                 Prerequisites.program("helm").toString(),
                 "template",
@@ -66,7 +67,7 @@ class ChartOnGkeIT {
                 "--kube-version=1.34.0",
                 "--values=-"));
         command.addAll(List.of(flags));
-        return Program.run(
+        return ToolRun.isolated(
                 folder,
                 Map.of(),
                 Terraform.get().scenario(scenario).output("helm_values").toString(),

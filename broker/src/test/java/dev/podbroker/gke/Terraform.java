@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -116,8 +117,8 @@ public final class Terraform {
         Files.writeString(folder.resolve(file), text);
     }
 
-    Program.Outcome run(String... arguments) {
-        return Program.run(
+    ToolRun run(String... arguments) {
+        return ToolRun.isolated(
                 folder,
                 Map.of("TF_CLI_CONFIG_FILE", folder.resolve("cli.tfrc").toString(), "TF_CLI_ARGS", "-no-color"),
                 "",

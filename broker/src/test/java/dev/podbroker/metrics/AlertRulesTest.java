@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.ToolRun;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,8 +21,8 @@ class AlertRulesTest {
 
     @Test
     void eachAlertFiresOnItsFaultAndOnNothingElse() throws Exception {
-        Tools.run("", "promtool", "check", "rules", Tools.ALERTS.toString());
-        Tools.run("", "promtool", "test", "rules", CASES.toString());
+        Tools.promtool("", "check", "rules", Tools.ALERTS.toString());
+        Tools.promtool("", "test", "rules", CASES.toString());
 
         for (String alert : Tools.alerts("alert")) {
             assertThat(CASES).content().contains(alert);
@@ -41,23 +42,18 @@ class AlertRulesTest {
                 folder.resolve("rules.yaml"),
                 Json.text(Map.of("groups", List.of(Map.of("name", "dashboard", "rules", rules)))));
 
-        assertThat(Tools.run("", "promtool", "check", "rules", file.toString()))
-                .contains(rules.size() + " rules found");
+        assertThat(Tools.promtool("", "check", "rules", file.toString())).contains(rules.size() + " rules found");
     }
 
     @Test
     void theChartShipsBothFilesUnchangedAndScrapesByTls() throws Exception {
-        String rendered = Tools.run(
-                "",
-                "helm",
-                "template",
-                "broker",
-                Tools.CHART.toString(),
-                "--namespace=apps",
-                "--kube-version=1.34.0",
-                "--show-only=templates/metrics.yaml",
-                "--set=metrics.tls=true,metrics.podMonitor.enabled=true,metrics.rules.enabled=true",
-                "--set=metrics.dashboard.enabled=true,metrics.rules.labels.release=watcher");
+        String rendered = ToolRun.template(
+                        "--namespace=apps",
+                        "--kube-version=1.34.0",
+                        "--show-only=templates/metrics.yaml",
+                        "--set=metrics.tls=true,metrics.podMonitor.enabled=true,metrics.rules.enabled=true",
+                        "--set=metrics.dashboard.enabled=true,metrics.rules.labels.release=watcher")
+                .orFail();
         Map<String, JsonNode> objects = Stream.of(rendered.split("(?m)^---\n", -1))
                 .filter(text -> text.contains("kind:"))
                 .map(Tools::yaml)

@@ -102,9 +102,8 @@ class ExportedMetricsTest {
     void theyPassPrometheusOwnLinterAndAreAllDocumented() throws Exception {
         String text = scrape().text();
 
-        Tools.run(
+        Tools.promtool(
                 text.lines().filter(line -> line.contains("pod_broker_")).collect(Collectors.joining("\n", "", "\n")),
-                "promtool",
                 "check",
                 "metrics");
         String page = Files.readString(Prerequisites.checkout().resolve("docs/operations.md"));

@@ -1,20 +1,18 @@
 package dev.podbroker.metrics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.Samples;
+import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** The chart's files for Prometheus and Grafana, and the programs that check them. */
+/** The chart's files for Prometheus and Grafana, and the program that checks them. */
 final class Tools {
     static final Path CHART = Prerequisites.checkout().resolve("infra/helm/pod-broker");
     static final Path ALERTS = CHART.resolve("files/alerts.yaml");
@@ -23,17 +21,11 @@ final class Tools {
     private Tools() {}
 
     /** Insists that it succeeds, and returns its output. */
-    static String run(String input, String program, String... arguments) throws IOException, InterruptedException {
+    static String promtool(String input, String... arguments) {
         List<String> command =
-                new ArrayList<>(List.of(Prerequisites.program(program).toString()));
+                new ArrayList<>(List.of(Prerequisites.program("promtool").toString()));
         command.addAll(List.of(arguments));
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        try (OutputStream in = process.getOutputStream()) {
-            in.write(input.getBytes(UTF_8));
-        }
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(output).isZero();
-        return output;
+        return ToolRun.run(command, Map.of(), input).orFail();
     }
 
     static JsonNode yaml(String text) {

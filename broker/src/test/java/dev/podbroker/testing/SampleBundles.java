@@ -1,8 +1,5 @@
 package dev.podbroker.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.podbroker.store.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -77,25 +74,6 @@ public final class SampleBundles {
 
     /** What the chart's {@code selkies.enabled} adds for a broker in this namespace. */
     public static String rights(String namespace) {
-        try {
-            Process helm = new ProcessBuilder(
-                            Prerequisites.program("helm").toString(),
-                            "template",
-                            "pod-broker",
-                            Prerequisites.checkout()
-                                    .resolve("infra/helm/pod-broker")
-                                    .toString(),
-                            "--namespace=" + namespace,
-                            "--kube-version=1.34.0",
-                            "--set=selkies.enabled=true",
-                            "--show-only=templates/rbac-bundles.yaml")
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
-            String rights = new String(helm.getInputStream().readAllBytes(), UTF_8);
-            assertThat(helm.onExit().join().exitValue()).isZero();
-            return rights;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return ToolRun.chartTemplate("rbac-bundles.yaml", namespace, "selkies.enabled=true");
     }
 }

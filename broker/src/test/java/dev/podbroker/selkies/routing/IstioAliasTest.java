@@ -3,21 +3,13 @@ package dev.podbroker.selkies.routing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.settings.PodApiSettings;
-import dev.podbroker.testing.Prerequisites;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.podbroker.testing.ToolRun;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** The chart's way from Istio's old host name to the port for pods. */
 class IstioAliasTest {
-    @TempDir
-    Path folder;
-
     @Test
     void theOldNameLeadsFromPort80ToThePortForPodsWhichAdmitsThem() throws Exception {
         List<JsonNode> objects = Cases.parse(render("selkies.enabled=true,selkies.istioAlias=true"));
@@ -52,26 +44,9 @@ class IstioAliasTest {
     }
 
     /** The objects, or else Helm's complaint. */
-    private String render(String values) throws IOException, InterruptedException {
-        Path output = folder.resolve("output");
-        Process helm = new ProcessBuilder(
-                        Prerequisites.program("helm").toString(),
-                        "template",
-                        "pod-broker",
-                        Prerequisites.checkout()
-                                .resolve("infra/helm/pod-broker")
-                                .toString(),
-                        "--namespace=apps",
-                        "--set=auth.mode=token," + values)
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            assertThat(helm.waitFor(2, TimeUnit.MINUTES)).isTrue();
-        } finally {
-            helm.destroy();
-        }
-        return Files.readString(output);
+    private static String render(String values) {
+        return ToolRun.template("--namespace=apps", "--set=auth.mode=token," + values)
+                .output();
     }
 
     private static JsonNode find(List<JsonNode> objects, String kind, String name) {
