@@ -4,5 +4,3 @@
 installJob: {enabled: false}
 # OLM issues the webhook's certificate.
 serviceCa: {provider: none}
-# These name the broker's namespace, which a bundle cannot know.
-networkPolicy: {enabled: false}

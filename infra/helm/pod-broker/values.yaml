@@ -8,7 +8,7 @@ image:
   # The chart's appVersion, if empty.
   tag: ""
   pullPolicy: IfNotPresent
-  # Names of Secrets.
+  # Names of Secrets. One whose name does not begin with pod-broker- is also copied beside users' pods.
   pullSecrets: []
 
 # The launcher's public address, such as https://apps.example.com. If empty, http://localhost:8080 by a port-forward.
@@ -77,6 +77,8 @@ exposure:
     issuer:
       name: ""
       kind: ClusterIssuer
+    # Serves those certificates through a ListenerSet for each app. It needs Gateway API 1.5, and a Gateway that has them.
+    listenerSets: false
 
 # Policies for Google's load balancer, with exposure.type gateway. infra/terraform sets these; see docs/gke.md.
 gke:
@@ -130,6 +132,10 @@ webhook:
 # The Job that runs `podbroker install` before an install or upgrade. Without it, apply infra/crds yourself.
 installJob:
   enabled: true
+  # It fails after this long, as when its image cannot be pulled. Twice certManager.timeoutSeconds is added, if used.
+  timeoutSeconds: 900
+  # Such as -Dhttps.proxyHost=proxy.example.com -Dhttps.proxyPort=3128, for the download of cert-manager.
+  javaOptions: ""
   resources:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 512Mi}

@@ -2,9 +2,10 @@
 groups:
   - name: pod-broker
     rules:
+      # These two look back a day, since a pod that is gone or pending is no target, and has no series at all.
       - alert: PodBrokerNoGateway
         expr: |
-          count by (namespace) (up{job=~"(.+/)?pod-broker"} or pod_broker_version)
+          count by (namespace) (up{job=~"(.+/)?pod-broker"} or last_over_time(pod_broker_version[1d]))
           unless sum by (namespace) (pod_broker_ready{role="gateway"}) > 0
         for: 2m
         labels: {severity: critical}
@@ -12,7 +13,7 @@ groups:
           summary: No gateway in {{ $labels.namespace }} is ready, so nobody reaches a session.
       - alert: PodBrokerNoLeader
         expr: |
-          count by (namespace) (up{job=~"(.+/)?pod-broker"} or pod_broker_version)
+          count by (namespace) (up{job=~"(.+/)?pod-broker"} or last_over_time(pod_broker_version[1d]))
           unless sum by (namespace) (pod_broker_leader) > 0
         for: 3m
         labels: {severity: critical}

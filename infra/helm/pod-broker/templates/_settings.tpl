@@ -58,6 +58,9 @@ routes:
     {{- with $parent.sectionName }}
     section: {{ quote . }}
     {{- end }}
+    {{- if .Values.exposure.gateway.listenerSets }}
+    listener-sets: true
+    {{- end }}
   request-timeout: {{ .Values.exposure.gateway.requestTimeout | quote }}
   {{- if .Values.exposure.gateway.issuer.name }}
   issuer: {{ toJson .Values.exposure.gateway.issuer }}

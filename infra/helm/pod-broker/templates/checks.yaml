@@ -27,11 +27,32 @@
 {{- if and $v.gateway.autoscaling.enabled (lt (int $v.gateway.autoscaling.maxReplicas) (int $v.gateway.replicas)) }}
 {{- fail "gateway.autoscaling.maxReplicas must be at least gateway.replicas" }}
 {{- end }}
-{{- range list "port" "bind" "roles" "namespace" "mode" "keys-secret" }}
-{{- if hasKey $v.settings . }}{{ fail (printf "settings.%s is the chart's to set, as its other objects depend on it" .) }}{{ end }}
+{{- $edge := $v.exposure.gateway }}
+{{- if and (eq $v.exposure.type "gateway") $edge.create (hasPrefix "https:" $v.url) (not (or $edge.tlsSecrets $edge.annotations)) }}
+{{- fail "an https url needs a certificate for the Gateway, in exposure.gateway.tlsSecrets or by its annotations" }}
 {{- end }}
-{{- range $path := list (list "oidc" "client-secret") (list "header" "secret") (list "turn" "secret") }}
-{{- if or (dig (first $path) (last $path) "" $v.settings) (hasKey $v.settings (join "." $path)) }}
-{{- fail (printf "settings.%s would be stored in a ConfigMap; give it by an existingSecret" (join "." $path)) }}
+{{- if and $edge.listenerSets (not $edge.issuer.name) }}
+{{- fail "exposure.gateway.listenerSets needs exposure.gateway.issuer.name, whose certificates they serve" }}
+{{- end }}
+{{- if and $v.tls.secrets (ne $v.exposure.type "service") (not $v.trustedProxies) }}
+{{- fail "tls.secrets behind an Ingress or a Gateway needs trustedProxies, or its plain requests are redirected for ever" }}
+{{- end }}
+{{- $own := "^(port|bind|roles|namespace|mode|keyssecret|metrics.port|pods.api.port|webhook.(port|secret)|tls.(secrets|profile).*|shutdown.(delay|streamgrace))$" }}
+{{- range $name := include "broker.settingNames" (list "" $v.settings) | splitList "\n" }}
+{{- /* Spring takes clientSecret and client_secret for client-secret. */}}
+{{- $plain := $name | lower | replace "-" "" | replace "_" "" }}
+{{- if regexMatch $own $plain }}
+{{- fail (printf "settings.%s is the chart's to set, as its other objects depend on it" $name) }}
+{{- end }}
+{{- if has $plain (list "oidc.clientsecret" "header.secret" "turn.secret") }}
+{{- fail (printf "settings.%s would be stored in a ConfigMap; give it by an existingSecret" $name) }}
+{{- end }}
+{{- end }}
+
+{{- /* Takes (list prefix settings). The dotted name of each, on a line of its own. */}}
+{{- define "broker.settingNames" }}
+{{- range $key, $value := last . }}
+{{- $name := print (first $) $key }}
+{{- if kindIs "map" $value }}{{ include "broker.settingNames" (list (print $name ".") $value) }}{{ else }}{{ println $name }}{{ end }}
 {{- end }}
 {{- end }}

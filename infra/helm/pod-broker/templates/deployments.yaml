@@ -22,7 +22,8 @@ spec:
     metadata:
       labels: {{- merge (fromYaml $selector) (include "broker.releaseLabels" $ | fromYaml) $.Values.podLabels | toYaml | nindent 8 }}
       annotations:
-        app.broker/settings-digest: {{ include "broker.settings" $ | sha256sum | quote }}
+        # Each pod has its own copy, so one that restarts during a rollout never gets the settings of the next release.
+        app.broker/settings: | {{- include "broker.settings" $ | nindent 10 }}
         {{- with $own.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ $name }}
@@ -133,7 +134,10 @@ spec:
             {{- with $.Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
         - name: settings
-          configMap: {name: pod-broker-settings}
+          downwardAPI:
+            items:
+              - path: application.yaml
+                fieldRef: {apiVersion: v1, fieldPath: "metadata.annotations['app.broker/settings']"}
         {{- if $profileFile }}
         - name: tls-profile
           configMap: {name: pod-broker-serving-info}

@@ -29,6 +29,9 @@ spec:
   {{- with $gateway.addresses }}
   addresses: {{ toJson . }}
   {{- end }}
+  {{- if $gateway.listenerSets }}
+  allowedListeners: {namespaces: {from: Same}}
+  {{- end }}
   listeners:
     - name: http
       protocol: HTTP

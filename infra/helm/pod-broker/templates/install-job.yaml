@@ -11,9 +11,12 @@ metadata:
     helm.sh/hook-output-log-policy: hook-failed
 spec:
   backoffLimit: 1
+  activeDeadlineSeconds: {{ add .Values.installJob.timeoutSeconds (mul .Values.certManager.timeoutSeconds (ternary 2 0 .Values.certManager.install)) }}
   template:
     metadata:
-      labels: {{- merge (dict "app.kubernetes.io/name" "pod-broker-install") (include "broker.releaseLabels" $ | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      # A mesh's sidecar would never end, and so neither would the Job.
+      annotations: {linkerd.io/inject: disabled}
+      labels: {{- merge (dict "app.kubernetes.io/name" "pod-broker-install" "sidecar.istio.io/inject" "false") (include "broker.releaseLabels" $ | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
     spec:
       serviceAccountName: pod-broker-install
       restartPolicy: Never
@@ -39,7 +42,7 @@ spec:
             - --cert-manager-manifest=/etc/pod-broker/cert-manager/cert-manager.yaml.gz
             {{- end }}
           env:
-            - {name: JDK_JAVA_OPTIONS, value: "-XX:TieredStopAtLevel=1"}
+            - {name: JDK_JAVA_OPTIONS, value: {{ print "-XX:TieredStopAtLevel=1 " .Values.installJob.javaOptions | trim | quote }}}
           terminationMessagePolicy: FallbackToLogsOnError
           resources: {{ toJson .Values.installJob.resources }}
           securityContext: {{- include "broker.containerSecurity" $ | nindent 12 }}

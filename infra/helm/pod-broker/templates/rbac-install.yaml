@@ -1,6 +1,6 @@
-{{- /* These exist only while the hook runs, or after it has failed. */}}
+{{- /* These exist only while the hook runs. */}}
 {{- if .Values.installJob.enabled }}
-{{- $hook := dict "helm.sh/hook" "pre-install,pre-upgrade" "helm.sh/hook-weight" "-10" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
+{{- $hook := dict "helm.sh/hook" "pre-install,pre-upgrade" "helm.sh/hook-weight" "-10" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded,hook-failed" }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:

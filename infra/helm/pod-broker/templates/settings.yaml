@@ -1,3 +1,4 @@
+# For `podbroker doctor`. Pods carry their own copy, so an edit here changes nothing.
 apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "broker.metadata" (list $ "pod-broker-settings") | nindent 2 }}

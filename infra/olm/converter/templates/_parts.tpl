@@ -9,10 +9,23 @@
       {{- fail (printf "a bundle cannot hold the %s %s, which is in another namespace" $object.kind $object.metadata.name) }}
     {{- end }}
     {{- $_ := unset $object.metadata "namespace" }}
+    {{- if eq $object.kind "NetworkPolicy" }}{{ include "olm.admitAnyBrokersPods" (list $ $object) }}{{ end }}
     {{- $objects = append $objects $object }}
   {{- end }}
 {{- end }}
 {{- toJson $objects }}
+{{- end }}
+
+{{/* Takes (list $ policy), and edits it. Sessions' pods are labelled with the namespace, so only the key can be asked for. */}}
+{{- define "olm.admitAnyBrokersPods" }}
+{{- $ours := dict "matchLabels" (dict "app.broker/broker" (first .).Release.Namespace) }}
+{{- range (last .).spec.ingress }}
+  {{- range .from }}
+    {{- if deepEqual .podSelector $ours }}
+      {{- $_ := set . "podSelector" (dict "matchExpressions" (list (dict "key" "app.broker/broker" "operator" "Exists"))) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
 {{- end }}
 
 {{/* Takes (list objects kind), where the kind is Role or ClusterRole. The rules of each, by service account. */}}
@@ -88,7 +101,7 @@
 
 {{- define "olm.owned" }}
 {{- $owned := list }}
-{{- range $path, $_ := .Files.Glob "input/crds/*.yaml" }}
+{{- range $path, $_ := .Files.Glob "input/crds/*.gcp.solutions.yaml" }}
   {{- $crd := $.Files.Get $path | fromYaml }}
   {{- range $crd.spec.versions }}
     {{- $owned = append $owned (dict "name" $crd.metadata.name "kind" $crd.spec.names.kind "displayName" $crd.spec.names.kind "version" .name "description" .schema.openAPIV3Schema.description) }}

@@ -4,8 +4,8 @@
 {{- $files := dict (printf "manifests/%s.clusterserviceversion.yaml" $chart.name) (include "olm.csv" (list $ $chart $objects)) }}
 
 {{- $folded := list "Deployment" "ServiceAccount" "Role" "RoleBinding" "ClusterRole" "ClusterRoleBinding" "ValidatingWebhookConfiguration" }}
-{{- $carried := list "ConfigMap" "Service" "PodDisruptionBudget" "PriorityClass" "PrometheusRule" "ServiceMonitor" }}
-{{- range append $objects (.Files.Get "priority-class.yaml" | fromYaml) }}
+{{- $carried := list "ConfigMap" "Service" "PodDisruptionBudget" "NetworkPolicy" "PrometheusRule" "ServiceMonitor" }}
+{{- range $objects }}
   {{- if and (eq .kind "Service") (eq .metadata.name "pod-broker-webhook") }}
     {{- /* OLM makes its own. */}}
   {{- else if has .kind $carried }}

@@ -39,6 +39,19 @@ tests:
         exp_samples:
           - {labels: '{alertname="PodBrokerNoGateway"}', value: 1}
           - {labels: '{alertname="PodBrokerNoLeader"}', value: 1}
+  - name: every pod is gone
+    interval: 1m
+    input_series:
+      - {series: 'up{namespace="a",job="a/pod-broker"}', values: 1 1 stale}
+      - {series: 'pod_broker_version{namespace="a",pod="g",instance="g"}', values: 1 1 stale}
+      - {series: 'pod_broker_ready{namespace="a",role="gateway"}', values: 1 1 stale}
+      - {series: 'pod_broker_leader{namespace="a"}', values: 1 1 stale}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="PodBrokerNoGateway"}', value: 1}
+          - {labels: '{alertname="PodBrokerNoLeader"}', value: 1}
   - name: a controller in trouble
     interval: 1m
     input_series:

@@ -5,6 +5,8 @@ import dev.podbroker.store.Watchers;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -21,6 +23,8 @@ public final class CurrentProfile implements Supplier<TlsProfile>, AutoCloseable
     private final Watchers<TlsProfile> watchers = new Watchers<>();
     private final ScheduledExecutorService poller =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("tls-profile", true));
+    private final CompletableFuture<Void> heard = new CompletableFuture<>();
+
     private volatile @Nullable TlsProfile lastGood;
     private volatile @Nullable String fault;
 
@@ -29,20 +33,28 @@ public final class CurrentProfile implements Supplier<TlsProfile>, AutoCloseable
         this.source = source;
         if (!source.equals(ProfileSource.NONE)) {
             refresh();
+            if (lastGood == null && fault == null) {
+                log.info("Waiting for a TLS profile in {}. Until there is one, the strictest holds", source.name());
+            }
             var unused = poller.scheduleWithFixedDelay(
                     this::refresh, Certificates.POLL_SECONDS, Certificates.POLL_SECONDS, TimeUnit.SECONDS);
         }
     }
 
-    /** A source that has never been readable counts as Modern, which allows nothing that any profile forbids. */
+    /** A source that has not yet given one counts as Modern, which allows nothing that any profile forbids. */
     @Override
     public TlsProfile get() {
-        return lastGood().orElse(fault == null ? TlsProfile.INTERMEDIATE : TlsProfile.MODERN);
+        return lastGood().orElse(source.equals(ProfileSource.NONE) ? TlsProfile.INTERMEDIATE : TlsProfile.MODERN);
     }
 
     /** Empty until the source has given one. */
     public Optional<TlsProfile> lastGood() {
         return Optional.ofNullable(lastGood);
+    }
+
+    /** Completes once the source has held a profile. A bad one counts, since serving as Modern beats not serving. */
+    public CompletionStage<Void> heard() {
+        return heard;
     }
 
     public Subscription watch(Runnable changed) {
@@ -69,6 +81,9 @@ public final class CurrentProfile implements Supplier<TlsProfile>, AutoCloseable
                         lastGood == null ? "Until it can, the strictest holds" : "The last good one stays",
                         get());
             }
+            if (e instanceof IllegalArgumentException) {
+                heard.complete(null);
+            }
         }
     }
 
@@ -79,5 +94,6 @@ public final class CurrentProfile implements Supplier<TlsProfile>, AutoCloseable
             log.warn("The TLS profile's ciphers {} are not known, and are left out", profile.dropped());
         }
         watchers.announce(profile);
+        heard.complete(null);
     }
 }

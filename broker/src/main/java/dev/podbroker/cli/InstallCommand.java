@@ -59,7 +59,7 @@ final class InstallCommand implements Runnable {
     @Option(
             names = "--print-crds",
             paramLabel = "FOLDER",
-            description = "Only writes the CRDs there as YAML, and needs no cluster.")
+            description = "Only writes the CRDs and the PriorityClass there as YAML, and needs no cluster.")
     @Nullable
     Path crdFolder;
 

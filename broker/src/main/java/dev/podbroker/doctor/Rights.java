@@ -78,6 +78,9 @@ final class Rights {
         if (settings.routes().keepsRoutes()) {
             all.here("list create update delete", "gateway.networking.k8s.io", "httproutes");
         }
+        if (settings.routes().keepsListeners()) {
+            all.here("list create update delete", "gateway.networking.k8s.io", "listenersets");
+        }
         if (settings.routes().keepsCertificates()) {
             all.here("list create update delete", "cert-manager.io", "certificates");
         }

@@ -3,8 +3,10 @@ package dev.podbroker.install;
 import dev.podbroker.crds.BrokerAppConfig;
 import dev.podbroker.crds.BrokerAppUserConfig;
 import dev.podbroker.crds.BrokerUser;
+import dev.podbroker.kubernetes.NodeHelpers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.scheduling.v1.PriorityClass;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +29,7 @@ public final class Definitions {
 
     private Definitions() {}
 
-    /** Writes each as a file of plain YAML, and returns their paths. */
+    /** Writes each, and the PriorityClass that goes with them, as a file of plain YAML. Returns their paths. */
     public static List<Path> writeTo(Path folder) {
         List<Path> written = new ArrayList<>();
         try {
@@ -36,6 +38,10 @@ public final class Definitions {
                 Path file = folder.resolve(definition.getMetadata().getName() + ".yaml");
                 written.add(Files.writeString(file, HEADING + YAML.asYaml(definition)));
             }
+            PriorityClass priority = NodeHelpers.priorityClass();
+            written.add(Files.writeString(
+                    folder.resolve(priority.getMetadata().getName() + ".priorityclass.yaml"),
+                    "# Written by infra/generate. Do not edit.\n" + YAML.asYaml(priority)));
         } catch (IOException e) {
             throw new InstallException("cannot write the CRDs to " + folder + ": " + e, e);
         }

@@ -12,6 +12,9 @@ final class Restorable {
     private static final Set<String> PASSING_SECRETS =
             Set.of("helm.sh/release.v1", "kubernetes.io/service-account-token");
 
+    /** The owners of serving certificates and of OpenShift's pull secrets, which suit only the cluster that made them. */
+    private static final Set<String> REMAKERS = Set.of("Service", "ServiceAccount", "ClusterServiceVersion");
+
     /** It tells of a pod that the new cluster does not have. */
     private static final String RUN_RECORD = "app.broker/record";
 
@@ -21,9 +24,7 @@ final class Restorable {
         JsonNode metadata = object.path("metadata");
         JsonNode labels = metadata.path("labels");
         String name = metadata.path("name").asString();
-        boolean derived = metadata.has("ownerReferences")
-                || labels.has(RUN_RECORD)
-                || labels.path("app.kubernetes.io/part-of").asString("").equals(Names.BROKER_NAME);
+        boolean derived = labels.has(RUN_RECORD) || isMadeAgain(metadata);
         return !metadata.has("deletionTimestamp")
                 && switch (object.path("kind").asString()) {
                     // A user's is where their claims are restored to. One that was made beforehand has no label.
@@ -33,12 +34,28 @@ final class Restorable {
                                         && labels.path(Names.BROKER_LABEL)
                                                 .asString(broker)
                                                 .equals(broker));
-                    case "ConfigMap" -> !derived && !MADE_BY_CLUSTER.contains(name);
+                    case "ConfigMap" -> !derived && !MADE_BY_CLUSTER.contains(name) && !isOfChart(name, labels);
                     case "Secret" ->
                         !derived
                                 && !PASSING_SECRETS.contains(object.path("type").asString(""));
                     default -> true;
                 };
+    }
+
+    /** Not for any owner: what an operator of secrets or certificates makes may be the only copy of a key. */
+    private static boolean isMadeAgain(JsonNode metadata) {
+        return metadata.path("ownerReferences")
+                .valueStream()
+                .anyMatch(owner -> metadata.path("labels").has(Names.BROKER_LABEL)
+                        || REMAKERS.contains(owner.path("kind").asString("")));
+    }
+
+    /** Helm refuses to install over one of these. Admins put {@code part-of} on objects of their own too. */
+    private static boolean isOfChart(String name, JsonNode labels) {
+        return name.startsWith(Names.BROKER_NAME + "-")
+                && labels.path("app.kubernetes.io/part-of").asString("").equals(Names.BROKER_NAME)
+                && labels.has("app.kubernetes.io/instance")
+                && labels.has("app.kubernetes.io/version");
     }
 
     static ObjectNode of(ObjectNode stored) {

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Keeps HTTPRoutes and Certificates for apps' domains.
+ * Keeps HTTPRoutes, Certificates and ListenerSets for apps' domains.
  *
  * <p>It lists them at intervals and watches none, since their CRDs may come and go, and nothing else may wait for them.
  */
@@ -42,7 +42,10 @@ final class ClusterExposure implements Exposure {
             Duration review) {
         this.apps = apps;
         this.review = review;
-        for (DomainObjects kind : List.of(new DomainRoutes(settings, broker), new DomainCertificates(settings))) {
+        for (DomainObjects kind : List.of(
+                new DomainRoutes(settings, broker),
+                new DomainCertificates(settings),
+                new DomainListeners(settings, broker))) {
             parts.put(kind.condition(), new Part(kind.enabled(), new DomainKeeper(client, broker, kind)));
         }
     }

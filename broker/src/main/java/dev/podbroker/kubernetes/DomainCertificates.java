@@ -14,6 +14,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The Certificate by which cert-manager issues one certificate for all of an app's domains. */
 record DomainCertificates(RouteSettings settings) implements DomainObjects {
+    /** No app can provide a Secret of this name, and so none can have the key copied to a pod. */
+    static String secretOf(String app) {
+        return AppRules.PRIVATE_SECRET_PREFIX + "domain-" + app;
+    }
+
     @Override
     public String condition() {
         return "CertificateReady";
@@ -38,8 +43,7 @@ record DomainCertificates(RouteSettings settings) implements DomainObjects {
 
     @Override
     public Map<String, JsonNode> specs(String app, List<String> domains) {
-        // No app can provide a Secret of this name, and so none can have the key copied to a pod.
-        String name = AppRules.PRIVATE_SECRET_PREFIX + "domain-" + app;
+        String name = secretOf(app);
         ObjectNode spec = Json.object().put("secretName", name);
         spec.set("dnsNames", Json.tree(domains));
         spec.putObject("issuerRef")
@@ -55,10 +59,7 @@ record DomainCertificates(RouteSettings settings) implements DomainObjects {
                 .orElse(new State(
                         false,
                         new Cause("WaitingForIssuer", "cert-manager has not taken up the Certificate " + name + ".")));
-        return ready.holds()
-                ? new State(
-                        true,
-                        new Cause("Issued", "It is in the Secret " + name + ", which whatever ends TLS must name."))
-                : ready;
+        String step = settings.keepsListeners() ? "" : ", which whatever ends TLS must name";
+        return ready.holds() ? new State(true, new Cause("Issued", "It is in the Secret " + name + step + ".")) : ready;
     }
 }

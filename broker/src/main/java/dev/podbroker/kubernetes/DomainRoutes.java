@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The HTTPRoutes that lead an app's domains from a Gateway to our Service. */
 record DomainRoutes(RouteSettings settings, String broker) implements DomainObjects {
-    private static final String GROUP = "gateway.networking.k8s.io";
+    static final String GROUP = "gateway.networking.k8s.io";
 
     /** The Gateway API's limit for one route. */
     private static final int MOST_HOST_NAMES = 16;
@@ -46,21 +46,29 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
     @Override
     public Map<String, JsonNode> specs(String app, List<String> domains) {
         Map<String, JsonNode> specs = new LinkedHashMap<>();
+        byRoute(app, domains).forEach((name, hostNames) -> specs.put(name, spec(name, hostNames)));
+        return specs;
+    }
+
+    /** An app's domains, by the name of the route that has them. */
+    static Map<String, List<String>> byRoute(String app, List<String> domains) {
+        Map<String, List<String>> routes = new LinkedHashMap<>();
         for (int first = 0; first < domains.size(); first += MOST_HOST_NAMES) {
             // No app's name has a dot, so this is no other app's route.
             String suffix = first == 0 ? "" : "." + (first / MOST_HOST_NAMES + 1);
-            specs.put(
+            routes.put(
                     "pod-broker-domain-" + app + suffix,
-                    spec(domains.subList(first, Math.min(first + MOST_HOST_NAMES, domains.size()))));
+                    domains.subList(first, Math.min(first + MOST_HOST_NAMES, domains.size())));
         }
-        return specs;
+        return routes;
     }
 
     @Override
     public State judge(GenericKubernetesResource live) {
         JsonNode conditions = Json.tree(live.get("status", "parents"))
                 .valueStream()
-                .filter(parent -> isOurs(parent.path("parentRef")))
+                .filter(parent -> isSame(
+                        parent.path("parentRef"), parentOf(live.getMetadata().getName())))
                 .findFirst()
                 .map(parent -> parent.path("conditions"))
                 .orElse(Json.object());
@@ -82,15 +90,9 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
                 .orElse(new State(true, new Cause("Accepted", "")));
     }
 
-    private JsonNode spec(List<String> hostNames) {
+    private JsonNode spec(String name, List<String> hostNames) {
         ObjectNode spec = Json.object();
-        ObjectNode parent = spec.putArray("parentRefs")
-                .addObject()
-                .put("name", settings.gateway().name())
-                .put("namespace", gatewayNamespace());
-        if (!settings.gateway().section().isEmpty()) {
-            parent.put("sectionName", settings.gateway().section());
-        }
+        spec.putArray("parentRefs").add(parentOf(name));
         spec.set("hostnames", Json.tree(hostNames));
         ObjectNode rule = spec.putArray("rules").addObject();
         rule.putArray("backendRefs").addObject().put("name", settings.service()).put("port", settings.servicePort());
@@ -100,16 +102,29 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
         return spec;
     }
 
-    /** A former Gateway's verdict stays in the status until its own controller removes it. */
-    private boolean isOurs(JsonNode parent) {
-        return parent.path("name").asString("").equals(settings.gateway().name())
-                && parent.path("namespace").asString(broker).equals(gatewayNamespace())
-                && parent.path("sectionName")
-                        .asString("")
-                        .equals(settings.gateway().section());
+    /** A listener for the very host takes its requests from the Gateway's own, so the route must attach to that. */
+    private ObjectNode parentOf(String route) {
+        if (settings.keepsListeners()) {
+            return Json.object()
+                    .put("kind", DomainListeners.KIND)
+                    .put("name", route)
+                    .put("namespace", broker);
+        }
+        ObjectNode parent = Json.object().put("name", settings.gateway().name()).put("namespace", gatewayNamespace());
+        return settings.gateway().section().isEmpty()
+                ? parent
+                : parent.put("sectionName", settings.gateway().section());
     }
 
-    private String gatewayNamespace() {
+    /** A former parent's verdict stays in the status until its own controller removes it. */
+    private boolean isSame(JsonNode parent, JsonNode wanted) {
+        return Map.of("kind", "Gateway", "name", "", "namespace", broker, "sectionName", "").entrySet().stream()
+                .allMatch(field -> parent.path(field.getKey())
+                        .asString(field.getValue())
+                        .equals(wanted.path(field.getKey()).asString(field.getValue())));
+    }
+
+    String gatewayNamespace() {
         return settings.gateway().namespace().isEmpty()
                 ? broker
                 : settings.gateway().namespace();

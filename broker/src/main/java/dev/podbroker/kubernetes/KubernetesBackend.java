@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ public final class KubernetesBackend implements Backend {
     private @Nullable Extension extension;
     private Exposure exposure = Exposure.NONE;
     private Subscription keyKeeper = () -> {};
+    private CompletableFuture<Void> awaited = CompletableFuture.completedFuture(null);
 
     /** Takes over the client, and closes it. */
     public KubernetesBackend(
@@ -89,6 +91,11 @@ public final class KubernetesBackend implements Backend {
         instances = added.beside(instances);
         workloads = workloads == null ? null : added.beside(workloads);
         return this;
+    }
+
+    /** Holds readiness back until this is complete too. Call it before the back end starts. */
+    public void awaitAlso(CompletionStage<Void> stage) {
+        awaited = CompletableFuture.allOf(awaited, stage.toCompletableFuture());
     }
 
     public Optional<Extension> extension() {
@@ -152,7 +159,7 @@ public final class KubernetesBackend implements Backend {
         if (workloads != null) {
             keyKeeper = keys.keep();
         }
-        var unused = CompletableFuture.allOf(api.start(), keys.known()).thenRun(() -> ready.complete(null));
+        var unused = CompletableFuture.allOf(api.start(), keys.known(), awaited).thenRun(() -> ready.complete(null));
     }
 
     @Override

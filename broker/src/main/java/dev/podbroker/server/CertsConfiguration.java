@@ -35,12 +35,17 @@ class CertsConfiguration {
         TlsProfileSettings given = settings.tls().profile();
         String configMap = sourceMap(settings);
         if (configMap != null) {
-            return new CurrentProfile(
-                    cluster(backend, "broker.tls.profile.config-map").profileInConfigMap(configMap));
+            KubernetesBackend cluster = cluster(backend, "broker.tls.profile.config-map");
+            CurrentProfile profile = new CurrentProfile(cluster.certs().profileInConfigMap(configMap));
+            // At a first install the controller has yet to fill it. Other gateways serve well enough without.
+            if (settings.runs(BrokerSettings.Role.GATEWAY) && settings.tls().enabled()) {
+                cluster.awaitAlso(profile.heard());
+            }
+            return profile;
         }
         if (given.openshift()) {
             return new CurrentProfile(
-                    cluster(backend, "broker.tls.profile.openshift").profileOfOpenShift());
+                    cluster(backend, "broker.tls.profile.openshift").certs().profileOfOpenShift());
         }
         return new CurrentProfile(
                 given.file() == null ? ProfileSource.NONE : ProfileSource.ofFile(Path.of(given.file())));
@@ -63,7 +68,7 @@ class CertsConfiguration {
         if (!settings.serviceCa().enabled() && !injectsProfile) {
             return () -> () -> {};
         }
-        ClusterCerts certs = cluster(backend, "broker.service-ca.enabled");
+        ClusterCerts certs = cluster(backend, "broker.service-ca.enabled").certs();
         return () -> certs.keep(settings.serviceCa(), profile, sourceMap(settings), expiries, clock);
     }
 
@@ -88,9 +93,9 @@ class CertsConfiguration {
         return hasOrigin && settings.runs(BrokerSettings.Role.CONTROLLER) ? null : given.configMap();
     }
 
-    private static ClusterCerts cluster(Backend backend, String setting) {
+    private static KubernetesBackend cluster(Backend backend, String setting) {
         if (backend instanceof KubernetesBackend kubernetes) {
-            return kubernetes.certs();
+            return kubernetes;
         }
         throw new SettingsException(setting + " needs a cluster, which local mode does not have");
     }

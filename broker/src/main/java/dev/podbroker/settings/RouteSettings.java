@@ -22,11 +22,13 @@ public record RouteSettings(
      *
      * @param namespace empty for the broker's own
      * @param section a listener's name; empty for every listener
+     * @param listenerSets whether routes attach to ListenerSets of their own, which serve the apps' certificates
      */
     public record Gateway(
             @DefaultValue("") String name,
             @DefaultValue("") String namespace,
-            @DefaultValue("") String section) {
+            @DefaultValue("") String section,
+            @DefaultValue("false") boolean listenerSets) {
         public Gateway {
             requireNameOrNone("gateway.name", name);
             requireNameOrNone("gateway.namespace", namespace);
@@ -50,6 +52,10 @@ public record RouteSettings(
     }
 
     public RouteSettings {
+        require(
+                !gateway.listenerSets()
+                        || !(gateway.name().isEmpty() || issuer.name().isEmpty()),
+                "broker.routes.gateway.listener-sets needs broker.routes.gateway.name and broker.routes.issuer.name");
         require(!service.isEmpty(), "broker.routes.service must name a Service");
         requireNameOrNone("service", service);
         require(
@@ -66,6 +72,10 @@ public record RouteSettings(
 
     public boolean keepsCertificates() {
         return !issuer.name().isEmpty();
+    }
+
+    public boolean keepsListeners() {
+        return gateway.listenerSets();
     }
 
     private static void requireNameOrNone(String setting, String value) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podbroker.identity.User;
+import dev.podbroker.session.Backend;
+import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.work.Errands;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Service;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -31,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** The service CA, the webhook and the TLS profile, against a real API server. */
 class CertificatesIT extends CertsFixture {
@@ -114,6 +118,23 @@ class CertificatesIT extends CertsFixture {
                 .noneMatch(
                         port -> Handshakes.served(port, bundle(), "TLSv1.2", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256")
                                 .isPresent());
+    }
+
+    @Test
+    void aGatewayThatStartsBeforeItsProfileIsInjectedIsStrictAndUnreadyUntilThen() {
+        int port = Prerequisites.freePort();
+        try (ConfigurableApplicationContext gateway = gateway(port, "late")) {
+            CurrentProfile profile = gateway.getBean(CurrentProfile.class);
+            CompletableFuture<Optional<TlsProfile>> onTurningReady =
+                    gateway.getBean(Backend.class).ready().thenApply(ready -> profile.lastGood());
+            assertThat(Handshakes.served(port, bundle(), "TLSv1.3")).isPresent();
+            assertThat(Handshakes.served(port, bundle(), "TLSv1.2")).isEmpty();
+
+            put("{apiVersion: v1, kind: ConfigMap,"
+                    + " metadata: {name: late, namespace: ours, annotations: {app.broker/inject-tls: 'true'}}}");
+
+            assertThat(onTurningReady.orTimeout(2, TimeUnit.MINUTES).join()).isPresent();
+        }
     }
 
     @Test

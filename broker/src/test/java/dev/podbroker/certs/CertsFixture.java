@@ -102,14 +102,7 @@ abstract class CertsFixture {
         }
         eventually().until(() -> !entries("pod-broker-tls").isEmpty());
         controller(standbyPort, "--broker.tls.profile.openshift=true");
-        broker(
-                "gateway",
-                "--broker.port=" + gatewayPort,
-                "--broker.auth=header",
-                "--broker.url=https://apps.example.com",
-                "--broker.tls.secrets=pod-broker-tls",
-                "--broker.tls.profile.config-map=pod-broker-tls-profile");
-        captureLog();
+        awaitReady(gateway(gatewayPort, "pod-broker-tls-profile"));
         eventually().until(() -> refusal(NAMESPACE), text -> text.contains("is not a duration"));
     }
 
@@ -217,8 +210,19 @@ abstract class CertsFixture {
                 .replace("port: 443", "port: " + standbyPort);
     }
 
+    /** Returns once it listens, ready or not. */
+    ConfigurableApplicationContext gateway(int port, String profileMap) {
+        return broker(
+                "gateway",
+                "--broker.port=" + port,
+                "--broker.auth=header",
+                "--broker.url=https://apps.example.com",
+                "--broker.tls.secrets=pod-broker-tls",
+                "--broker.tls.profile.config-map=" + profileMap);
+    }
+
     private void controller(int webhookPort, String profile) {
-        broker(
+        awaitReady(broker(
                 "controller",
                 "--broker.port=0",
                 "--broker.service-ca.enabled=true",
@@ -226,10 +230,14 @@ abstract class CertsFixture {
                 "--broker.service-ca.webhooks=" + CONFIGURATION,
                 "--broker.webhook.port=" + webhookPort,
                 "--broker.webhook.secret=pod-broker-webhook-tls",
-                profile);
+                profile));
     }
 
-    private void broker(String role, String... more) {
+    private static void awaitReady(ConfigurableApplicationContext broker) {
+        broker.getBean(Backend.class).ready().orTimeout(2, TimeUnit.MINUTES).join();
+    }
+
+    private ConfigurableApplicationContext broker(String role, String... more) {
         List<String> properties = new ArrayList<>(List.of(more));
         properties.addAll(List.of("--broker.roles=" + role, "--broker.namespace=" + NAMESPACE));
         System.setProperty(
@@ -237,7 +245,8 @@ abstract class CertsFixture {
         try {
             ConfigurableApplicationContext broker = BrokerServer.start(BrokerSettings.Mode.KUBERNETES, properties);
             running.push(broker);
-            broker.getBean(Backend.class).ready().orTimeout(2, TimeUnit.MINUTES).join();
+            captureLog(); // Each start sets the log up afresh.
+            return broker;
         } finally {
             System.clearProperty("kubeconfig");
         }

@@ -108,6 +108,7 @@ class TlsProfileTest {
         profile.close(); // Only the test refreshes.
         assertThat(profile.get()).isEqualTo(TlsProfile.MODERN);
         assertThat(profile.lastGood()).isEmpty();
+        assertThat(profile.heard()).isCompleted();
 
         Files.writeString(file, "tlsSecurityProfile: {type: Old}");
         profile.refresh();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
+import dev.podbroker.testing.ToolRun;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,10 +18,19 @@ class BackupIT {
             apiVersion: v1
             kind: List
             items:
-              - {apiVersion: v1, kind: Secret, metadata: {name: pod-broker-keys}, stringData: {instance-key: k}}
+              - apiVersion: v1
+                kind: Secret
+                metadata:
+                  name: pod-broker-keys
+                  ownerReferences: [{apiVersion: bitnami.com/v1alpha1, kind: SealedSecret, name: keys, uid: a}]
+                stringData: {instance-key: k}
+              - apiVersion: v1
+                kind: Secret
+                metadata: {name: leaf, ownerReferences: [{apiVersion: v1, kind: Service, name: db, uid: b}]}
+              - {apiVersion: v1, kind: Secret, metadata: {name: pod-broker-oidc, labels: {app.kubernetes.io/part-of: pod-broker}}}
               - {apiVersion: v1, kind: Secret, metadata: {name: release}, type: helm.sh/release.v1, stringData: {a: b}}
               - {apiVersion: v1, kind: ConfigMap, metadata: {name: roster}, data: {names: "zoë\\n010\\n", "on": "no"}}
-              - {apiVersion: v1, kind: ConfigMap, metadata: {name: chart, labels: {app.kubernetes.io/part-of: pod-broker}}}
+              - {apiVersion: v1, kind: ConfigMap, metadata: {name: pod-broker-config, labels: {app.kubernetes.io/part-of: pod-broker}}}
               - apiVersion: gcp.solutions/v1
                 kind: BrokerAppConfig
                 metadata: {name: web, labels: {team: a}}
@@ -50,12 +60,22 @@ class BackupIT {
             assertThatThrownBy(() -> backup.read("default")).hasMessageContaining("has `podbroker install` been run?");
             old.install("ours");
             old.apply("ours", STORED);
+            old.apply("ours", ToolRun.chartTemplates(List.of("settings.yaml", "tls-profile.yaml"), "ours", "url="));
             saved = backup.read("ours");
         }
         assertThat(saved)
                 .map(object -> object.at("/metadata/name").asString())
-                .containsExactly("ours", "user-a", "pod-broker-keys", "roster", "ada", "web", "ada-web");
-        assertThat(saved.get(6).get("spec")).isEqualTo(Json.parse("""
+                .containsExactly(
+                        "ours",
+                        "user-a",
+                        "pod-broker-keys",
+                        "pod-broker-oidc",
+                        "pod-broker-config",
+                        "roster",
+                        "ada",
+                        "web",
+                        "ada-web");
+        assertThat(saved.get(8).get("spec")).isEqualTo(Json.parse("""
                 {"appName": "web", "user": "ada@example.com", "state": "Stopped", "params": {"a": "b"}}""", JsonNode.class));
 
         try (BareApiServer empty = BareApiServer.start()) {

@@ -76,7 +76,7 @@ class ChartVariantsIT {
         aliases: [launcher.example.com]
         admins: [ada@example.com]
         auth: {mode: oidc, oidc: {issuer: "https://id.example.com", clientId: "42", existingSecret: pod-broker-oidc}}
-        exposure: {type: gateway, gateway: {className: eg, tlsSecrets: [wildcard], issuer: {name: acme}}}
+        exposure: {type: gateway, gateway: {className: eg, tlsSecrets: [pod-broker-tls], issuer: {name: acme}, listenerSets: true}}
         gateway: {autoscaling: {enabled: true}, nodeSelector: {pool: system}, tolerations: [{operator: Exists}]}
         certManager: {install: true, registry: mirror.example.com/jetstack, manifestConfigMap: cert-manager}
         settings: {limits: {per-user: 3, total: 2000000}}""", """
@@ -90,7 +90,7 @@ class ChartVariantsIT {
         sessionDomain: sessions.example.com
         auth: {mode: header, header: {existingSecret: pod-broker-proxy}}
         keys: {existingSecret: pod-broker-own-keys}
-        exposure: {type: ingress, ingress: {className: traefik, tlsSecret: tls, extraHosts: [notes.example.com]}}
+        exposure: {type: ingress, ingress: {className: traefik, tlsSecret: pod-broker-tls, extraHosts: [notes.example.com]}}
         image: {pullSecrets: [registry]}
         networkPolicy: {from: [{namespaceSelector: {}}], egress: [{ports: [{port: 443}]}]}
         serviceCa: {provider: openshift}
@@ -136,6 +136,24 @@ class ChartVariantsIT {
     }
 
     @Test
+    void theHookEndsOneWayOrAnotherAndTakesItsRightsWithIt() throws IOException {
+        String manifests = rendered("""
+                installJob: {timeoutSeconds: 100, javaOptions: -Dhttps.proxyHost=proxy.invalid}
+                certManager: {install: true, timeoutSeconds: 10}""");
+        JsonNode job = named("pod-broker-install", objects(manifests, "Job")).path("spec");
+
+        assertThat(job.path("activeDeadlineSeconds").asInt()).isEqualTo(120);
+        assertThat(job.at("/template/metadata/labels/sidecar.istio.io~1inject").asString())
+                .isEqualTo("false");
+        assertThat(job.at("/template/spec/containers/0/env/0/value").asString())
+                .endsWith(" -Dhttps.proxyHost=proxy.invalid");
+        assertThat(named(NAMESPACE + "-install", objects(manifests, "ClusterRoleBinding"))
+                        .at("/metadata/annotations/helm.sh~1hook-delete-policy")
+                        .asString())
+                .contains("hook-succeeded", "hook-failed");
+    }
+
+    @Test
     void thePortForPodsIsNeverOnALoadBalancer() throws IOException {
         String manifests = rendered("{url: 'https://a.example.com', exposure: {service: {type: LoadBalancer}}}");
 
@@ -160,12 +178,17 @@ class ChartVariantsIT {
             tls: {profile: {type: Custom}}                           | each needs the other
             settings: {port: 80}                                     | settings.port is the chart's
             settings: {oidc: {client-secret: s}}                     | would be stored in a ConfigMap
+            settings: {oidc: {clientSecret: s}}                      | settings.oidc.clientSecret would be stored
+            settings: {metrics.port: 9100}                           | settings.metrics.port is the chart's
+            settings: {shutdown: {stream_grace: 1h}}                 | settings.shutdown.stream_grace is the chart's
+            exposure: {ingress: {tlsSecret: wildcard}}               | /exposure/ingress/tlsSecret
+            exposure: {gateway: {tlsSecrets: [wildcard]}}            | /exposure/gateway/tlsSecrets/0
+            exposure: {gateway: {listenerSets: true}}                | needs exposure.gateway.issuer.name
+            {url: "https://a.example", exposure: {type: gateway, gateway: {className: eg}}}      | needs a certificate
+            {url: "https://a.example", exposure: {type: ingress}, tls: {secrets: [pod-broker-tls]}} | needs trustedProxies
             """)
     void aMistakeIsRefusedByName(String values, String cause) throws IOException {
-        ToolRun helm = render(values, "1.34.0");
-
-        assertThat(helm.exit()).isNotZero();
-        assertThat(helm.output()).contains(cause);
+        assertThat(render(values, "1.34.0").complaint()).contains(cause);
     }
 
     @Test
@@ -178,7 +201,7 @@ class ChartVariantsIT {
     void thePlainRightsAreThoseOfTheChart(@TempDir Path folder) {
         Path infra = Prerequisites.checkout().resolve("infra");
 
-        ToolRun.run(infra.resolve("generate"), folder.toString());
+        ToolRun.run(infra.resolve("generate"), folder.toString()).orFail();
 
         assertThat(infra.resolve("rbac.yaml"))
                 .as("run infra/generate")
@@ -187,12 +210,17 @@ class ChartVariantsIT {
 
     /** As a pod of this role would bind them, from its file, its arguments and its secrets. */
     private static BrokerSettings settingsOf(BrokerSettings.Role role, String manifests) throws IOException {
-        JsonNode container = named(
-                        "pod-broker-" + role.name().toLowerCase(Locale.ROOT), objects(manifests, "Deployment"))
-                .at("/spec/template/spec/containers/0");
-        String file = named("pod-broker-settings", objects(manifests, "ConfigMap"))
-                .at("/data/application.yaml")
-                .asString();
+        JsonNode pod = named("pod-broker-" + role.name().toLowerCase(Locale.ROOT), objects(manifests, "Deployment"))
+                .at("/spec/template");
+        JsonNode container = pod.at("/spec/containers/0");
+        // From the pod itself, or an old one that restarts would get a failed upgrade's settings.
+        assertThat(pod.at("/spec/volumes/0").findValuesAsString("fieldPath"))
+                .containsExactly("metadata.annotations['app.broker/settings']");
+        String file = pod.at("/metadata/annotations/app.broker~1settings").asString();
+        assertThat(named("pod-broker-settings", objects(manifests, "ConfigMap"))
+                        .at("/data/application.yaml")
+                        .asString())
+                .isEqualToIgnoringNewLines(file);
         StandardEnvironment environment = new StandardEnvironment();
         environment
                 .getPropertySources()

@@ -82,6 +82,17 @@ class InstallerTest {
     }
 
     @Test
+    void thePlainYamlAloneMakesAllThatAnInstallDoes() {
+        rig.api.loadCrds(Prerequisites.checkout().resolve("infra/crds"));
+        List<String> before = rig.everything();
+
+        install(Release.CURRENT);
+
+        assertThat(before).anyMatch(object -> object.contains("pod-broker-node-helper"));
+        assertThat(rig.everything()).isEqualTo(before);
+    }
+
+    @Test
     void theLastReleasesCrdsAreUpgradedInPlace() {
         rig.api.kubectl("", "apply", "--server-side", "--field-manager=pod-broker", "-f", LAST_RELEASE.toString());
         addApps(Prerequisites.checkout().resolve("apps/jupyterlab/app.yaml"));

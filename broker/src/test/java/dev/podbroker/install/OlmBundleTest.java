@@ -153,6 +153,22 @@ class OlmBundleTest {
     }
 
     @Test
+    void thePortForPodsAdmitsOnlySessionsInWhicheverNamespaceItIsInstalled() throws IOException {
+        JsonNode policy = yaml(Files.readString(bundle.resolve("manifests/pod-broker-gateway.networkpolicy.yaml")));
+
+        assertThat(policy.at("/spec/ingress").valueStream())
+                .filteredOn(rule -> rule.at("/ports/0/port").asInt() == 8081)
+                .singleElement()
+                .extracting(rule -> rule.path("from"))
+                .isEqualTo(Json.parse("""
+                        [{"namespaceSelector": {},
+                          "podSelector": {"matchExpressions": [{"key": "app.broker/broker", "operator": "Exists"}]}}]
+                        """, JsonNode.class));
+        assertThat(bundle.resolve("manifests/pod-broker-controller.networkpolicy.yaml"))
+                .exists();
+    }
+
+    @Test
     void aMistakeIsNamedAndSpoilsNoFolder(@TempDir Path folder) throws IOException {
         Path values = Files.writeString(
                 folder.resolve("values.yaml"), "{url: 'https://a.example', exposure: {type: ingress}}");

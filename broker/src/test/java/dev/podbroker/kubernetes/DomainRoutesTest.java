@@ -18,6 +18,7 @@ import dev.podbroker.settings.RouteSettings;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.Samples;
 import dev.podbroker.testing.SharedData;
 import dev.podbroker.testing.ToolRun;
 import dev.podbroker.work.WorkQueue;
@@ -30,6 +31,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -43,6 +45,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** The real controller, with the chart's rights, on an API server where the tests play the Gateway and cert-manager. */
@@ -51,6 +54,10 @@ class DomainRoutesTest {
     private static final String NAMESPACE = "brokers";
     private static final String ROUTE = "HTTPRoute";
     private static final String CERTIFICATE = "Certificate";
+    private static final String LISTENERS = "ListenerSet";
+
+    @TempDir
+    static Path folder;
 
     private BareApiServer api;
     private Subscription controller = () -> {};
@@ -103,7 +110,7 @@ class DomainRoutesTest {
                 """, JsonNode.class));
 
         gatewaySays("False", "NotAllowedByListeners");
-        setStatus(CERTIFICATE, "{\"conditions\": [" + condition("Ready", "True", "Ready") + "]}");
+        setStatus(CERTIFICATE, "notes", "{\"conditions\": [" + condition("Ready", "True", "Ready") + "]}");
         awaitConditions("notes", "DomainsRouted False NotAllowedByListeners", "CertificateReady True Issued");
         gatewaySays("True", "Accepted");
         awaitConditions("notes", "DomainsRouted True Accepted");
@@ -170,6 +177,45 @@ class DomainRoutesTest {
     }
 
     @Test
+    void aListenerSetServesTheCertificateAndTakesTheRouteUntilItIsTurnedOff() throws IOException {
+        loadCrds();
+        loadListenerSetCrd();
+        app("served", "a.example.com, b.example.com");
+        lead(settings("https", "acme", true));
+
+        awaitConditions("served", "CertificateServed False WaitingForGateway");
+        JsonNode spec = live(LISTENERS, "served").path("spec");
+        assertThat(spec.path("parentRef")).isEqualTo(Json.tree(Map.of("name", "edge", "namespace", "gateways")));
+        assertThat(spec.findValuesAsString("hostname")).containsExactly("a.example.com", "b.example.com");
+        awaitField(
+                CERTIFICATE,
+                "served",
+                "/spec/secretName",
+                spec.at("/listeners/1/tls/certificateRefs/0/name").toString());
+        String parent = Json.text(Map.of("kind", LISTENERS, "name", "pod-broker-domain-served"));
+        awaitField(ROUTE, "served", "/spec/parentRefs/0/kind", "\"ListenerSet\"");
+        awaitField(ROUTE, "served", "/spec/parentRefs/0/name", "\"pod-broker-domain-served\"");
+
+        String accepted = condition("Accepted", "True", "Accepted");
+        String verdict = "{\"conditions\": [" + accepted + ", %s]}";
+        setStatus(LISTENERS, "served", verdict.formatted(condition("Programmed", "False", "ListenersNotValid")));
+        awaitConditions("served", "CertificateServed False ListenersNotValid");
+        setStatus(LISTENERS, "served", verdict.formatted(condition("Programmed", "True", "Programmed")));
+        setStatus(ROUTE, "served", """
+                {"parents": [{"controllerName": "example.com/edge", "parentRef": %s, "conditions": [%s]}]}
+                """.formatted(parent, accepted));
+        awaitConditions("served", "CertificateServed True Programmed", "DomainsRouted True Accepted");
+
+        lead(settings("https", "acme"));
+        awaitField(LISTENERS, "served", "/spec", "");
+        awaitField(ROUTE, "served", "/spec/parentRefs/0/kind", "\"Gateway\"");
+        eventually()
+                .until(
+                        () -> conditions("served"),
+                        all -> all.stream().noneMatch(one -> one.startsWith("CertificateServed")));
+    }
+
+    @Test
     void theListenerInTheDocsIsValid() throws IOException {
         api.loadCrds(SharedData.of("crds/gateway-api/gateway.networking.k8s.io_gateways.yaml"));
         api.loadCrds(SharedData.of("crds/gateway-api/gateway.networking.k8s.io_referencegrants.yaml"));
@@ -184,8 +230,8 @@ class DomainRoutesTest {
     }
 
     private void grant(boolean certificates) {
-        String values = "url=https://apps.example.com,exposure.type=gateway,exposure.gateway.className=any"
-                + (certificates ? ",exposure.gateway.issuer.name=acme" : "");
+        String values = "url=http://apps.example.com,exposure.type=gateway,exposure.gateway.className=any"
+                + (certificates ? ",exposure.gateway.issuer.name=acme,exposure.gateway.listenerSets=true" : "");
         api.apply(NAMESPACE, ToolRun.chartTemplate("rbac-controller.yaml", NAMESPACE, values));
         SubjectAccessReview question = new SubjectAccessReviewBuilder()
                 .withNewSpec()
@@ -241,8 +287,12 @@ class DomainRoutesTest {
     }
 
     private static RouteSettings settings(String section, String issuer) {
+        return settings(section, issuer, false);
+    }
+
+    private static RouteSettings settings(String section, String issuer, boolean listenerSets) {
         return new RouteSettings(
-                new RouteSettings.Gateway("edge", "gateways", section),
+                new RouteSettings.Gateway("edge", "gateways", section, listenerSets),
                 "front",
                 8443,
                 "0s",
@@ -256,6 +306,26 @@ class DomainRoutesTest {
         }
     }
 
+    /** A stand-in, whose listeners have the schema and the rules of a Gateway's. */
+    private void loadListenerSetCrd() throws IOException {
+        JsonNode gateways = Json.tree(Samples.yaml(
+                Files.readString(SharedData.of("crds/gateway-api/gateway.networking.k8s.io_gateways.yaml"))));
+        JsonNode listeners =
+                gateways.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/listeners");
+        api.loadCrds(Files.writeString(folder.resolve("listenersets.json"), """
+                {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+                 "metadata": {"name": "listenersets.gateway.networking.k8s.io",
+                              "annotations": {"api-approved.kubernetes.io": "unapproved, for a test"}},
+                 "spec": {"group": "gateway.networking.k8s.io", "scope": "Namespaced",
+                          "names": {"kind": "ListenerSet", "plural": "listenersets"},
+                          "versions": [{"name": "v1", "served": true, "storage": true, "subresources": {"status": {}},
+                            "schema": {"openAPIV3Schema": {"type": "object", "properties": {
+                              "spec": {"type": "object", "properties": {"listeners": %1$s, "parentRef": %2$s}},
+                              "status": %2$s}}}}]}}
+                """.formatted(
+                        listeners, "{\"type\": \"object\", \"x-kubernetes-preserve-unknown-fields\": true}")));
+    }
+
     private void app(String name, String domains) {
         api.apply(NAMESPACE, """
                 apiVersion: gcp.solutions/v1
@@ -266,13 +336,13 @@ class DomainRoutesTest {
     }
 
     private void gatewaySays(String status, String reason) {
-        setStatus(
-                ROUTE, """
+        setStatus(ROUTE, "notes", """
                 {"parents": [
                   {"controllerName": "example.com/former", "parentRef": {"name": "former"}, "conditions": [%s]},
                   {"controllerName": "example.com/edge", "conditions": [%s],
                    "parentRef": {"name": "edge", "namespace": "gateways", "sectionName": "https"}}]}
-                """.formatted(condition("Accepted", "True", "Accepted"), condition("Accepted", status, reason)));
+                """.formatted(
+                        condition("Accepted", "True", "Accepted"), condition("Accepted", status, reason)));
     }
 
     private static String condition(String type, String status, String reason) {
@@ -291,8 +361,8 @@ class DomainRoutesTest {
                 "2026-01-01T00:00:00Z"));
     }
 
-    private void setStatus(String kind, String status) {
-        resource(kind, "notes")
+    private void setStatus(String kind, String app, String status) {
+        resource(kind, app)
                 .subresource("status")
                 .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"status\": " + status + "}");
     }
@@ -325,7 +395,7 @@ class DomainRoutesTest {
     }
 
     private Resource<GenericKubernetesResource> resource(String kind, String app) {
-        String group = kind.equals(ROUTE) ? "gateway.networking.k8s.io" : "cert-manager.io";
+        String group = kind.equals(CERTIFICATE) ? "cert-manager.io" : "gateway.networking.k8s.io";
         return api.admin()
                 .genericKubernetesResources(DomainObjects.kind(group, kind))
                 .inNamespace(NAMESPACE)
