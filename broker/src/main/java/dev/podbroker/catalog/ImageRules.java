@@ -82,6 +82,20 @@ public final class ImageRules {
         return Optional.empty();
     }
 
+    /**
+     * Why a saved image cannot be had, if that is only because its registry has dropped the tag. Another version may not
+     * suit the files in the user's home, so it is for them to pick one.
+     */
+    public static Optional<Cause> whyGone(App app, Choices saved) {
+        return objections(app, saved).stream()
+                .filter(refusal -> refusal.equals(unlisted(tagOf(app, saved))))
+                .findFirst()
+                .map(refusal -> new Cause(
+                        "ImageGone",
+                        "The registry no longer lists the tag " + tagOf(app, saved)
+                                + ", which this session is set to run. Pick another in its options."));
+    }
+
     static List<Refusal> objections(App app, Choices choices) {
         List<Refusal> objections = new ArrayList<>();
         String repository = repository(app, choices);
@@ -92,18 +106,28 @@ public final class ImageRules {
             objections.add(Options.locked("imageTag", "the image's tag"));
         } else if (otherTag && tag != null && !AppRules.isTag(tag)) {
             objections.add(Options.invalid("imageTag", "That is not an image tag."));
+        } else if (otherTag && tag != null && isDigest(tag) && app.spec().bundle != null) {
+            // A bundle writes the tag after a colon of its own.
+            objections.add(Options.invalid("imageTag", "This app takes a tag, and not a digest."));
         }
         if (objections.isEmpty() && (otherTag || !repository.equals(ownRepository(app)))) {
-            String wanted = requireNonNullElse(tag, requireNonNullElse(app.spec().defaultTag, "latest"));
+            String wanted = tagOf(app, choices);
             if (knowsAllTags(app, choices)
                     && !isDigest(wanted)
                     && !tags(app, choices).contains(wanted)) {
-                objections.add(Options.invalid(
-                        "imageTag",
-                        "The registry lists no tag " + wanted + ". One that was just pushed shows shortly."));
+                objections.add(unlisted(wanted));
             }
         }
         return objections;
+    }
+
+    private static String tagOf(App app, Choices choices) {
+        return requireNonNullElse(choices.imageTag(), requireNonNullElse(app.spec().defaultTag, "latest"));
+    }
+
+    private static Refusal unlisted(String tag) {
+        return Options.invalid(
+                "imageTag", "The registry lists no tag " + tag + ". One that was just pushed shows shortly.");
     }
 
     private static boolean isDigest(String tag) {

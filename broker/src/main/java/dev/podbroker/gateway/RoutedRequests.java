@@ -1,19 +1,36 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.catalog.App;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Route;
 import dev.podbroker.session.Stamp;
+import dev.podbroker.settings.Addresses;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Decides on a request for an instance that has routes of its own. Its sender has been let into the session. */
 final class RoutedRequests {
     private RoutedRequests() {}
 
-    static Decision decide(Arrival arrival, Target session, RouteTable table, Permit permit, @Nullable User guest) {
+    static Decision decide(
+            Arrival arrival, App app, Target session, RouteTable table, Permit permit, @Nullable User guest) {
         HttpRequest request = arrival.request();
-        Route route = Route.find(table.routes(), arrival.site().host(), arrival.path());
+        URI ownAddress = ownAddress(arrival, app, table);
+        if (ownAddress != null && arrival.site().isLauncher()) {
+            return arrival.redirect(ownAddress.toString());
+        }
+        String link = "/" + app.name() + "/";
+        if (ownAddress != null
+                && arrival.path().equals(link)
+                && !ownAddress.getRawPath().startsWith(link)) {
+            return arrival.redirect(Addresses.pathOrRoot(ownAddress.getRawPath()));
+        }
+        String host = ownAddress == null ? arrival.site().host() : hostOf(ownAddress);
+        Route route = Route.find(table.routes(), host, arrival.path());
         boolean crossOrigin = arrival.sibling() != null;
         if (crossOrigin
                 && (route == null || !Siblings.areLetIn(request, route.headers().cors()))) {
@@ -40,6 +57,32 @@ final class RoutedRequests {
                 guest,
                 new RouteHeaders(
                         route.headers(), crossOrigin ? request.headers().get(HttpHeaderNames.ORIGIN) : null));
+    }
+
+    /**
+     * The {@code launchURL} of an app whose routes all name hosts, for a request that came to none of those. Such a host
+     * leads each user to their usual session, so guests and named sessions get its routes on the session's own.
+     */
+    private static @Nullable URI ownAddress(Arrival arrival, App app, RouteTable table) {
+        String link = app.spec().launchURL;
+        if (link == null || Route.anyNames(table.routes(), arrival.site().host())) {
+            return null;
+        }
+        for (Route route : table.routes()) {
+            if (route.host() == null) {
+                return null;
+            }
+        }
+        try {
+            URI address = new URI(link);
+            return address.getHost() != null && Route.anyNames(table.routes(), hostOf(address)) ? address : null;
+        } catch (URISyntaxException e) {
+            return null;
+        }
+    }
+
+    private static String hostOf(URI address) {
+        return address.getHost().toLowerCase(Locale.ROOT);
     }
 
     /** A host's root leads to where the app sees itself. */

@@ -89,7 +89,7 @@ final class SessionRoutes {
             return arrival.refuse(403, refusal.get().cause());
         }
         if (target != null) {
-            return relay(arrival, caller, entrance, prefix, target);
+            return relay(arrival, caller, entrance, app, prefix, target);
         }
         if (entrance.guest()) {
             return arrival.refuse(
@@ -106,13 +106,14 @@ final class SessionRoutes {
                                 arrival.refuse(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile.")));
     }
 
-    private Decision relay(Arrival arrival, Caller caller, Entrances.Entrance entrance, String prefix, Target target) {
+    private Decision relay(
+            Arrival arrival, Caller caller, Entrances.Entrance entrance, App app, String prefix, Target target) {
         HttpRequest request = arrival.request();
         Permit stay = new Stay(caller, entrance, arrival.site(), arrival.client(), target);
         User guest = entrance.guest() ? caller.user() : null;
         RouteTable table = target.table();
         if (table != null) {
-            return RoutedRequests.decide(arrival, target, table, stay, guest);
+            return RoutedRequests.decide(arrival, app, target, table, stay, guest);
         }
         String landing = arrival.site().kind() == Site.Kind.APP ? landing(arrival, target.serving()) : null;
         if (landing != null) {

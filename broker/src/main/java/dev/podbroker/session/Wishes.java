@@ -3,6 +3,7 @@ package dev.podbroker.session;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Refusal;
 import dev.podbroker.catalog.Refusal.Kind;
 import dev.podbroker.catalog.RefusedException;
@@ -110,6 +111,7 @@ public final class Wishes {
         boolean newRun = session == null || !session.wanted() || (session.ended() && !session.launchPending());
         if (newRun) {
             refuseIf(app.reportedFault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
+            refuseIf(goneImage(app, session, asked).map(cause -> new Refusal(Kind.CONFLICT, cause, "imageTag")));
             // Another replica may have taken a stop a moment ago.
             limit.inTheWayOf(key, Session::active).forEach(other -> index.refresh(other.key()));
             refuseIf(limit.objection(key, Session::active).map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
@@ -121,8 +123,12 @@ public final class Wishes {
                 && HomeView.of(session).filter(HomeView::deleting).isPresent()) {
             throw conflict("HomeBeingDeleted", "The session's files are still being deleted. Try again shortly.");
         }
+        Choices saved = session.choices();
+        Choices kept = goneImage(app, session, asked).isPresent()
+                ? new Choices(choices.nodeTier(), saved.imageRepo(), saved.imageTag(), choices.params())
+                : choices;
         return update(session, spec -> {
-            choices.writeTo(spec);
+            kept.writeTo(spec);
             spec.state = SessionSpec.State.RUNNING;
             spec.deleteHome = null; // Or a deletion that failed would one day take the new work too.
             if (newRun) {
@@ -130,6 +136,13 @@ public final class Wishes {
                 spec.keepUntil = null;
             }
         });
+    }
+
+    /** Empty too for a launch that names an image of its own. */
+    private static Optional<Cause> goneImage(App app, @Nullable Session session, Choices asked) {
+        return session == null || asked.imageRepo() != null || asked.imageTag() != null
+                ? Optional.empty()
+                : ImageRules.whyGone(app, session.choices());
     }
 
     private Session create(SessionKey key, Choices choices, SessionSpec.State state) {

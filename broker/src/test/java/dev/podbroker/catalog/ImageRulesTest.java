@@ -52,6 +52,23 @@ class ImageRulesTest {
     }
 
     @Test
+    void aBundleTakesNoDigest() {
+        App bundled = app("{bundle: {configMapRef: {name: b}}, serviceName: s, defaultRepo: example.com/web}", PATTERN);
+
+        assertThat(refused(bundled, image(null, "sha256:" + "0".repeat(64)))).isEqualTo("imageTag");
+        assertThat(refused(bundled, image(null, "2"))).isEmpty();
+    }
+
+    @Test
+    void onlyATagThatItsRegistryDroppedCountsAsGone() {
+        assertThat(ImageRules.whyGone(app, image(null, "3")).orElseThrow().message())
+                .contains("the tag 3");
+        assertThat(ImageRules.whyGone(app, image(null, "2"))).isEmpty();
+        assertThat(ImageRules.whyGone(app, image("r.test/team/stale", "9"))).isEmpty();
+        assertThat(ImageRules.whyGone(app, image("retired.test/web", "9"))).isEmpty();
+    }
+
+    @Test
     void withNoPatternOrNoLeaveOnlyTheAppsOwnRepositoryIsAllowed() {
         Choices other = image("r.test/solo", null);
 
@@ -65,7 +82,7 @@ class ImageRulesTest {
     }
 
     @Test
-    void aSavedImageThatHasGoneFallsBackToTheAppsOwn() {
+    void aSavedImageThatHasGoneIsNoLongerOffered() {
         assertThat(image("r.test/team/listed", "2").stillAllowed(app, Samples.ada()))
                 .isEqualTo(Choices.NONE);
         assertThat(image("retired.test/web", "2").stillAllowed(app, Samples.ada()))

@@ -129,6 +129,31 @@ class RoutesTest {
     }
 
     @Test
+    void anAppThatLivesOnlyOnItsOwnHostIsReachedByItsLinkAndOnTheSessionsHost() throws IOException {
+        rig.broker().putApp("ide", "launchURL: https://IDE.example.net/\n" + Rig.APP);
+        Scripted ada = rig.run("ide", rig.newUser());
+        RoutedGateway.Port ide = gateway.port("pod");
+        List<Route> routes = List.of(
+                preview(gateway.port("pod"), OPEN),
+                new Route("ide.example.net", "/", null, Route.Headers.NONE, ide.endpoint()));
+        RoutedGateway byPath = new RoutedGateway(rig, new Addresses(URI.create(LAUNCHER), null));
+        gateway.give(ada, routes);
+        byPath.give(ada, routes);
+
+        assertThat(byPath.ask("GET", LAUNCHER + "/ide/", ada.owner()).header("Location"))
+                .isEqualTo("https://IDE.example.net/");
+        assertThat(gateway.ask("GET", ada.url("/ide/"), ada.owner()).header("Location"))
+                .isEqualTo("/");
+        assertThat(gateway.relay(ide, "GET", ada.url("/a?b"), ada.owner())
+                        .request()
+                        .startLine())
+                .isEqualTo("GET /a?b HTTP/1.1");
+        assertThat(gateway.ask("GET", ada.url("/"), "X-Forwarded-Email: " + rig.newUser())
+                        .refusal())
+                .isEqualTo("403 NotYourSession");
+    }
+
+    @Test
     void aBundleKeepsItsPrefixOnTheWayToItsSessionsHost() throws IOException {
         rig.broker().putApp("bundled", "bundle: {configMapRef: {name: b}}\nserviceName: web\nlaunchURL: /bundled/lab");
         SessionKey key = new SessionKey("bundled", User.of(rig.newUser()), null);

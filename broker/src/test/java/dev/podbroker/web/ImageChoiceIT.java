@@ -58,6 +58,22 @@ class ImageChoiceIT {
             assertThat(dialog.locator("#image-tags option")).hasCount(3);
             assertThat(tab.api.send("POST", CONFIG, "{\"imageTag\": \"2\"}").status())
                     .isEqualTo(200);
+            tab.page.keyboard().press("Escape");
+
+            try (DockerRegistry registry = new DockerRegistry(folder, "")) {
+                registry.push("studio", "1.0");
+                broker.putApp("studio", SampleApps.WITH_OPTIONS.replace("example.com", registry.host()));
+                awaitComplete(broker, true);
+
+                assertThat(tab.api.send("PUT", "/api/v1/sessions/studio", null).body())
+                        .as("a saved tag that has gone is neither replaced nor forgotten")
+                        .contains("ImageGone", "the tag 2");
+                assertThat(tab.api.session("studio").field("imageTag")).isEqualTo("2");
+                button(tab.card("studio"), "Options").click();
+                button(dialog, "Launch").click();
+                tab.awaitProgress("Starting");
+                assertThat(tab.api.session("studio").field("imageTag")).isEqualTo("1.0");
+            }
         }
     }
 

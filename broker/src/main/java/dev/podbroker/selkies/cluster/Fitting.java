@@ -22,6 +22,11 @@ public final class Fitting {
     private static final Map<String, List<String>> CONTAINER_LISTS =
             Map.of("env", List.of("name"), "ports", List.of("containerPort", "protocol"));
 
+    /** Beta versions that Kubernetes has dropped since Selkies, and whose objects mean the same in the final one. */
+    private static final Map<String, String> SUCCESSORS = Map.of(
+            "rbac.authorization.k8s.io/v1beta1", "rbac.authorization.k8s.io/v1",
+            "batch/v1beta1", "batch/v1");
+
     private Fitting() {}
 
     /** Copies without Istio's objects, labelled as ours, and with policies that let the broker and the pods talk. */
@@ -65,6 +70,8 @@ public final class Fitting {
 
     private static ObjectNode fit(ObjectNode object, SessionObjects broker) {
         String kind = Marks.kind(object);
+        String apiVersion = object.path("apiVersion").asString("");
+        object.put("apiVersion", SUCCESSORS.getOrDefault(apiVersion, apiVersion));
         ObjectNode metadata = Marks.child(object, "metadata");
         metadata.remove(List.of("uid", "resourceVersion", "managedFields", "creationTimestamp"));
         if (!kind.equals("Pod")) { // On a pod, the label means that it runs an app's container.

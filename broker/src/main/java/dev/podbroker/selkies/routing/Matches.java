@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -22,8 +23,13 @@ final class Matches {
     /** A null host stands for the session's usual address. */
     record Match(@Nullable String host, String prefix) {}
 
-    /** Tells {@code remarks} of each entry that is left out. */
-    static List<Match> of(JsonNode list, List<String> hosts, Scope scope, Consumer<String> remarks) {
+    /**
+     * Tells {@code remarks} of each entry that is left out.
+     *
+     * @param ownCookies from {@link #ownCookies}
+     */
+    static List<Match> of(
+            JsonNode list, List<String> hosts, List<String> ownCookies, Scope scope, Consumer<String> remarks) {
         if (!list.isArray() && !list.isMissingNode() && !list.isNull()) {
             throw new UnservedException("match must be a list of conditions");
         }
@@ -31,7 +37,7 @@ final class Matches {
         Set<Match> matches = new LinkedHashSet<>();
         for (JsonNode entry : entries) {
             try {
-                matches.addAll(ofEntry(entry, hosts, scope));
+                matches.addAll(ofEntry(entry, hosts, ownCookies, scope));
             } catch (UnservedException e) {
                 remarks.accept(requireNonNull(e.getMessage()));
             }
@@ -39,13 +45,22 @@ final class Matches {
         return List.copyOf(matches);
     }
 
-    private static List<Match> ofEntry(JsonNode entry, List<String> hosts, Scope scope) {
+    /** The texts by which a cookie's pattern shows that it picks this session, and not some feature of the app. */
+    static List<String> ownCookies(JsonNode virtualService, Scope scope) {
+        String user =
+                virtualService.at("/metadata/annotations/app.broker~1user").asString("");
+        return Stream.of(BrokerCookie.nameForApp(scope.app()), scope.cookieValue(), user)
+                .filter(text -> !text.isEmpty())
+                .toList();
+    }
+
+    private static List<Match> ofEntry(JsonNode entry, List<String> hosts, List<String> ownCookies, Scope scope) {
         UnservedException.requireOnly(entry, "match.", "name", "uri", "authority", "headers");
         UnservedException.requireOnly(entry.path("uri"), "match.uri.", "prefix");
         UnservedException.requireOnly(entry.path("authority"), "match.authority.", "exact");
         entry.path("headers")
                 .properties()
-                .forEach(header -> requireOwnerCheck(header.getKey(), header.getValue(), scope));
+                .forEach(header -> requireOwnerCheck(header.getKey(), header.getValue(), ownCookies, scope));
         String prefix =
                 entry.hasNonNull("uri") ? Values.path(entry.at("/uri/prefix").asString(""), "match.uri.prefix") : "/";
         if (prefix.startsWith("/_broker/") || prefix.contains("?")) {
@@ -56,13 +71,12 @@ final class Matches {
                 .toList();
     }
 
-    private static void requireOwnerCheck(String header, JsonNode condition, Scope scope) {
+    private static void requireOwnerCheck(String header, JsonNode condition, List<String> ownCookies, Scope scope) {
         boolean identity = header.equalsIgnoreCase(scope.settings().authHeader())
                 || header.equalsIgnoreCase(SelkiesSettings.USUAL_AUTH_HEADER);
         boolean cookie = header.equalsIgnoreCase("cookie")
                 && Values.textsByName(condition).values().stream()
-                        .anyMatch(text -> text.contains(BrokerCookie.nameForApp(scope.app()))
-                                || (!scope.cookieValue().isEmpty() && text.contains(scope.cookieValue())));
+                        .anyMatch(text -> ownCookies.stream().anyMatch(text::contains));
         if (!identity && !cookie) {
             throw new UnservedException(
                     "match.headers." + header + " is not supported, unless it tests for the session's cookie or user");

@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Translates the VirtualServices among a session's rendered objects. It is pure, and a bad rule spoils no other. */
 public final class VirtualServices {
-    /** Each request is tried against the rules in turn, and they are stored in an annotation. */
+    /** Each request is tried against the rules in turn, and they are stored in the run's record. */
     private static final int MOST_RULES = 100;
 
     private static final String SHARED_GATEWAY = "pod-broker-gateway";
@@ -57,18 +57,19 @@ public final class VirtualServices {
             }
         }
         List<String> hosts = Values.texts(spec.path("hosts"));
+        List<String> ownCookies = Matches.ownCookies(service, scope);
         List<JsonNode> http = Values.items(spec.path("http"));
         for (int i = 0; i < http.size(); i++) {
             String place = name + ", http[" + i + "]: ";
             try {
-                readRule(http.get(i), hosts, remark -> unserved.add(place + remark));
+                readRule(http.get(i), hosts, ownCookies, remark -> unserved.add(place + remark));
             } catch (UnservedException e) {
                 unserved.add(place + e.getMessage());
             }
         }
     }
 
-    private void readRule(JsonNode rule, List<String> hosts, Consumer<String> remarks) {
+    private void readRule(JsonNode rule, List<String> hosts, List<String> ownCookies, Consumer<String> remarks) {
         UnservedException.requireOnly(
                 rule,
                 "",
@@ -82,7 +83,7 @@ public final class VirtualServices {
                 "retries",
                 "websocketUpgrade");
         JsonNode destination = destinationOf(rule);
-        List<Matches.Match> matches = Matches.of(rule.path("match"), hosts, scope, remarks);
+        List<Matches.Match> matches = Matches.of(rule.path("match"), hosts, ownCookies, scope, remarks);
         if (meansNotThisSession(destination, matches) || onlySetsTheCookie(rule, destination, hosts)) {
             return;
         }

@@ -67,6 +67,19 @@ class FittingTest {
                 """)));
     }
 
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            Role,    rbac.authorization.k8s.io/v1beta1, rbac.authorization.k8s.io/v1
+            CronJob, batch/v1beta1,                     batch/v1
+            Ingress, networking.k8s.io/v1beta1,         networking.k8s.io/v1beta1
+            """)
+    void aDroppedBetaVersionGivesWayOnlyToOneThatMeansTheSame(String kind, String written, String applied) {
+        assertThat(fit("{apiVersion: " + written + ", kind: " + kind + "}")
+                        .path("apiVersion")
+                        .asString())
+                .isEqualTo(applied);
+    }
+
     private static ObjectNode fit(String yaml) {
         return Fitting.of(List.of((ObjectNode) Json.tree(Samples.yaml(yaml))), BROKER)
                 .get(0);

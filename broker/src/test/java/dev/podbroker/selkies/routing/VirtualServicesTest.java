@@ -95,6 +95,7 @@ class VirtualServicesTest {
             match: [{authority: {exact: x.example.com}, uri: {prefix: /api}}], TO_MAIN       | x.example.com/api null 8082
             match: [{headers: {X-Goog-Authenticated-User-Email: {regex: ".*a+b@c.*"}}}], TO_MAIN | / null 8082
             match: [{headers: {cookie: {regex: ".*other=web-1_0123abc.*"}}}], TO_MAIN        | / null 8082
+            match: [{headers: {cookie: {regex: ".*web-preview=a+b@c.*"}}}], TO_MAIN          | / null 8082
             route: [{destination: {host: main.user-1.svc.cluster.local, port: {number: 81}}}] | / null 81
             route: [{destination: {host: side}, weight: 100}], rewrite: {uri: /x}            | / /x web
             """)
@@ -232,7 +233,8 @@ class VirtualServicesTest {
     }
 
     private static String service(String name, String spec) {
-        return "kind: VirtualService\nmetadata: {name: " + name + "}\nspec: {" + spec + "}\n---\n";
+        return "kind: VirtualService\nmetadata: {name: " + name + ", annotations: {app.broker/user: a+b@c}}\nspec: {"
+                + spec + "}\n---\n";
     }
 
     private static List<String> describe(Translation translation) {
