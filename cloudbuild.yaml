@@ -41,6 +41,11 @@ steps:
     name: gcr.io/cloud-builders/docker
     args: [build, --tag, pod-broker-tools, infra/gke/tools]
 
+  - id: plan
+    name: pod-broker-tools
+    entrypoint: bash
+    args: [infra/gke/plan]
+
   - id: test
     name: pod-broker-tools
     entrypoint: bash

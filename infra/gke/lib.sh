@@ -5,6 +5,8 @@ shopt -s inherit_errexit
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=${GKE_WORK:-$root/target/gke}
+# shellcheck disable=SC2034 # for the steps
+site_values=${GKE_VALUES:-$root/infra/gke/site-values.yaml}
 export CLOUDSDK_CORE_DISABLE_PROMPTS=1
 
 die() {
@@ -57,6 +59,11 @@ connect() {
 
 kube() {
   kubectl --namespace "$namespace" "$@"
+}
+
+doctor() {
+  java -XX:TieredStopAtLevel=1 -jar "${PODBROKER_JAR:-$root/broker/target/pod-broker.jar}" \
+    doctor --namespace "$namespace" "$@"
 }
 
 # A digest of what an app's image is built from, so that a build which changes no app makes no new revision.

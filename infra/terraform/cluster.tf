@@ -89,8 +89,12 @@ resource "google_container_cluster" "this" {
   }
 
   lifecycle {
-    # Once that pool is gone this reads as another pool's, and the difference would replace the cluster.
-    ignore_changes = [node_config]
+    ignore_changes = [
+      # Once that pool is gone this reads as another pool's, and the difference would replace the cluster.
+      node_config,
+      # GKE would move every pool to these zones, even one that has zones of its own. Each pool follows by itself.
+      node_locations,
+    ]
   }
 
   depends_on = [google_project_iam_member.nodes, google_compute_router_nat.this]

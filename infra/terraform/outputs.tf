@@ -30,6 +30,16 @@ output "repositories" {
   value       = local.repositories
 }
 
+output "sign_in" {
+  description = "Who vouches for users, and which of them get in."
+  value       = { by = local.iap ? "IAP" : var.oidc_issuer, users = var.users }
+}
+
+output "node_tiers" {
+  description = "What an app may give as nodeLabel."
+  value       = keys(local.tiers)
+}
+
 output "app_tiers" {
   description = "The node tier for each size of the ready-made apps."
   value       = var.app_tiers

@@ -28,6 +28,12 @@ variable "namespace" {
   description = "The broker's namespace."
   type        = string
   default     = "pod-broker-system"
+
+  # infra/gke/deploy finds IAP's audience by the backend service's name, which holds this and has 63 characters at most.
+  validation {
+    condition     = can(regex("^[a-z0-9]([a-z0-9-]{0,22}[a-z0-9])?$", var.namespace))
+    error_message = "namespace is up to 24 lower-case letters, digits and dashes."
+  }
 }
 
 # Names

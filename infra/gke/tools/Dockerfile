@@ -1,7 +1,7 @@
-# What the steps of cloudbuild.yaml run in. No public image has all of these.
-FROM docker.io/library/maven:3.9-eclipse-temurin-25 AS maven
+# What the steps of cloudbuild.yaml run in. No public image has all of these. The versions are those of the tests.
+FROM docker.io/library/maven:3.9-eclipse-temurin-17 AS maven
 FROM ghcr.io/opentofu/opentofu:1.11.5-minimal AS tofu
-FROM docker.io/alpine/helm:4.2.1 AS helm
+FROM docker.io/alpine/helm:4.2.0 AS helm
 
 FROM gcr.io/google.com/cloudsdktool/google-cloud-cli:slim
 

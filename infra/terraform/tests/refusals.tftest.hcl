@@ -77,3 +77,12 @@ run "apps_on_a_tier_that_is_off" {
     app_tiers = { small = "gpu" }
   }
 }
+
+run "a_namespace_that_gke_would_cut_short" {
+  command         = plan
+  expect_failures = [var.namespace]
+
+  variables {
+    namespace = "pod-broker-of-the-physics-lab"
+  }
+}

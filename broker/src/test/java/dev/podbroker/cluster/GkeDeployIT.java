@@ -178,9 +178,9 @@ class GkeDeployIT {
     private void provisioned(JsonNode outputs) {
         ((ObjectNode) outputs.at("/cluster/value")).put("namespace", installation.namespace);
         build.write("state.json", outputs.toString());
+        build.write("plan.json", "{}");
         build.replace("tofu", """
                 *" output -json") cat "$GKE_WORK/state.json" ;;
-                *" show -json "*) echo {} ;;
                 *) ;;
                 """);
         build.step("provision").orFail();

@@ -68,6 +68,14 @@ public final class Build {
         return step(BuildFile.MAIN, "check", given);
     }
 
+    /** The steps up to {@code plan}, when Terraform's plan is this JSON. */
+    ToolRun plan(String json, String... substitutions) {
+        write("planned.json", json);
+        replace("tofu", "*\" show -json \"*) cat \"$GKE_WORK/planned.json\" ;; *\" init \"* | *\" plan \"*) ;;");
+        check(substitutions).orFail();
+        return step("plan");
+    }
+
     public ToolRun step(String id) {
         return step(BuildFile.MAIN, id, Map.of());
     }

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.ToolRun;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,7 +65,8 @@ class BuildFilesTest {
     void stepsWaitForWhatTheyNeed() {
         BuildFile file = BuildFile.read(BuildFile.MAIN);
 
-        assertThat(file.before("provision")).containsExactlyInAnyOrder("check", "tools", "test");
+        assertThat(file.before("plan")).containsExactlyInAnyOrder("check", "tools");
+        assertThat(file.before("provision")).containsExactlyInAnyOrder("check", "tools", "plan", "test");
         assertThat(file.before("push-apps")).contains("provision");
         assertThat(file.before("push-broker")).contains("provision");
         assertThat(file.before("deploy")).contains("push-broker", "push-apps");
@@ -78,6 +82,25 @@ class BuildFilesTest {
                                 .resolve(step.at("/args/0").asString()))
                         .isRegularFile()
                         .isExecutable());
+    }
+
+    @Test
+    void theToolsHaveTheVersionsThatAreTested() throws IOException {
+        assertThat(Prerequisites.checkout().resolve("infra/gke/tools/Dockerfile"))
+                .content(UTF_8)
+                .contains(
+                        "/helm:" + versionIn(".ci/run", "kubernetes-helm=") + " ",
+                        "/opentofu:" + versionIn(".ci/run", "opentofu=") + "-",
+                        "-temurin-" + versionIn("pom.xml", "<java.version>") + " ");
+    }
+
+    private static String versionIn(String file, String after) throws IOException {
+        return Pattern.compile(Pattern.quote(after) + "([0-9.]+)")
+                .matcher(Files.readString(Prerequisites.checkout().resolve(file)))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 
     @Test

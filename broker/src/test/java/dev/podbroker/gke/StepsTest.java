@@ -22,10 +22,9 @@ class StepsTest {
              "certificates": {"value": {"apps.example.com": "launcher", "*.apps.example.com": "sessions"}},
              "dns_records_to_create": {"value": [{"name": "apps.example.com.", "type": "A", "data": "203.0.113.10"}]}}
             """;
-    private static final String NEW_CLUSTER = """
-            {"resource_changes": [{"type": "google_container_cluster", "action_reason": "%s",
-                                   "change": {"actions": ["delete", "create"]}}]}
-            """;
+    private static final String CONNECT = "\"container clusters get-credentials \"*) ;;\n";
+    private static final String PROGRAMMED =
+            "{\"status\": {\"conditions\": [{\"type\": \"Programmed\", \"status\": \"True\"}]}}";
 
     private Build build;
 
@@ -36,10 +35,18 @@ class StepsTest {
         build.write("state.json", OUTPUTS);
         build.write("plan.json", "{}");
         build.replace("tofu", """
-                *" show -json "*) cat "$GKE_WORK/plan.json" ;;
+                *" show -json "*) echo {} ;;
                 *" output -json") cat "$GKE_WORK/state.json" ;;
                 *" init "* | *" plan "* | *" apply "* | *" destroy "*) ;;
                 """);
+        build.write("gateway.json", PROGRAMMED);
+        build.write("policies.json", "{\"items\": [{\"kind\": \"HealthCheckPolicy\"}]}");
+        build.replace("kubectl", """
+                *" get gateways."*) cat "$GKE_WORK/gateway.json" ;;
+                *" get healthcheckpolicies."*) cat "$GKE_WORK/policies.json" ;;
+                *" patch "* | *" delete "*) ;;
+                """);
+        build.replace("java", "*) echo The doctor was here. ;;");
     }
 
     private List<String> terraformCommands() {
@@ -99,14 +106,15 @@ class StepsTest {
                 .skip(2)
                 .forEach(step -> build.step(step.path("id").asString()).orFail());
 
-        assertThat(terraformCommands()).containsExactly("init", "plan");
-        assertThat(build.calls()).hasSize(2).last().asString().contains("-lock=false");
+        assertThat(terraformCommands()).containsExactly("init", "plan", "show");
+        assertThat(build.calls()).hasSize(3).element(1).asString().contains("-lock=false");
     }
 
     @Test
     void anApplyPrintsTheRecordsAndDestroysNothing() {
         build.check("_DOMAIN=apps.example.com").orFail();
 
+        build.step("plan").orFail();
         assertThat(build.step("provision").orFail()).contains("apps.example.com. A 203.0.113.10");
         build.step("destroy").orFail();
 
@@ -114,37 +122,34 @@ class StepsTest {
     }
 
     @Test
-    void replacingTheClusterNeedsTheProjectsName() {
-        build.write("plan.json", NEW_CLUSTER.formatted("replace_because_cannot_update"));
-
-        build.check().orFail();
-        assertThat(build.step("provision").complaint()).contains("nothing was changed", "replace the cluster");
-        assertThat(terraformCommands()).doesNotContain("apply");
-
-        build.check("_CONFIRM=demo-project").orFail();
-        build.step("provision").orFail();
-        assertThat(terraformCommands()).contains("apply");
-    }
-
-    @Test
-    void aClusterWhoseCreationFailedIsMadeAgainUnasked() {
-        build.write("plan.json", NEW_CLUSTER.formatted("replace_because_tainted"));
-        build.check().orFail();
-
-        build.step("provision").orFail();
-
-        assertThat(terraformCommands()).contains("apply");
-    }
-
-    @Test
-    void aForgottenDomainDoesNotMoveTheLauncher() {
+    void theClusterLetsGoOfCloudArmorAndTurnBeforeTerraformDeletesThem() {
         build.write("plan.json", """
-                {"output_changes": {"url": {"actions": ["update"], "before": "https://old", "after": "https://new"}}}
+                {"resource_changes": [{"type": "google_compute_security_policy", "change": {"actions": ["delete"]}},
+                                      {"type": "google_compute_address", "change": {"actions": ["delete"]}}]}
                 """);
-        build.check().orFail();
+        build.google(CONNECT + """
+                "compute backend-services list "*) grep -qF '"securityPolicy": ""' "$GKE_WORK/calls" || echo in-use ;;
+                "compute addresses list "*) grep -q "delete service" "$GKE_WORK/calls" || echo in-use ;;
+                """);
+        build.set("GKE_PATIENCE", "0");
+        build.check("_DOMAIN=apps.example.com").orFail();
 
-        assertThat(build.step("provision").complaint()).contains("move the launcher from https://old to https://new");
-        assertThat(terraformCommands()).doesNotContain("apply");
+        build.step("provision").orFail();
+
+        assertThat(build.read("calls"))
+                .containsSubsequence(
+                        "\"securityPolicy\": \"\"",
+                        "backend-services list",
+                        "\"securityPolicy\": null",
+                        "delete service pod-broker-turn pod-broker-turn-tcp",
+                        "addresses list",
+                        " apply ");
+
+        // As after a build that failed before it made the cluster.
+        build.google("compute*) ;;");
+        build.write("calls", "");
+        build.step("provision").orFail();
+        assertThat(build.calls()).noneMatch(call -> call.startsWith("kubectl"));
     }
 
     @Test
@@ -175,6 +180,19 @@ class StepsTest {
     }
 
     @Test
+    void aClusterThatIsBusyIsKeptAndOneThatIsBrokenIsDestroyed() {
+        build.check("_ACTION=destroy", "_CONFIRM=demo-project").orFail();
+
+        build.google("\"container clusters list\"*) echo PROVISIONING ;;");
+        assertThat(build.step("destroy").complaint()).contains("nothing was deleted", "PROVISIONING");
+        assertThat(terraformCommands()).doesNotContain("destroy");
+
+        build.google("\"container clusters list\"*) echo ERROR ;;");
+        assertThat(build.step("destroy").orFail()).contains("the homes cannot be listed");
+        assertThat(terraformCommands()).endsWith("destroy");
+    }
+
+    @Test
     void onlyImagesThatTheRegistryLacksAreBuilt() {
         build.replace("docker", """
                 "manifest inspect "*/terminal:*) ;;
@@ -195,13 +213,14 @@ class StepsTest {
 
     @Test
     void theLinkComesOnceEveryCertificateIsActive() {
-        build.google("""
+        build.google(CONNECT + """
                 *"describe launcher"*) echo ACTIVE ;;
                 *"describe sessions"*) (($(grep -c sessions "$GKE_WORK/calls") < 3)) && echo PROVISIONING || echo ACTIVE ;;
                 """);
         build.check().orFail();
 
-        assertThat(build.step("finish").orFail()).endsWith("The launcher is at https://apps.example.com\n");
+        assertThat(build.step("finish").orFail())
+                .endsWith("The doctor was here.\nThe launcher is at https://apps.example.com\n");
         assertThat(build.calls())
                 .filteredOn(call -> call.contains("describe sessions"))
                 .hasSize(3);
@@ -212,11 +231,33 @@ class StepsTest {
         build.set("GKE_PATIENCE", "0");
         build.check().orFail();
 
-        build.google("*\"describe launcher\"*) echo ACTIVE ;; *describe*) echo PROVISIONING ;;");
+        build.google(CONNECT + "*\"describe launcher\"*) echo ACTIVE ;; *describe*) echo PROVISIONING ;;");
         assertThat(build.step("finish").orFail())
                 .contains("203.0.113.10", "no certificate yet for: *.apps.example.com\n");
 
-        build.google("*describe*) echo FAILED ;;");
+        build.google(CONNECT + "*describe*) echo FAILED ;;");
         assertThat(build.step("finish").complaint()).contains("no certificate was issued for apps.example.com");
+    }
+
+    @Test
+    void noLinkIsPrintedWhileGkeRefusesTheGatewayOrAPolicy() {
+        build.set("GKE_PATIENCE", "0");
+        build.google(CONNECT + "*describe*) echo ACTIVE ;;");
+        build.check().orFail();
+
+        build.write("gateway.json", "{}");
+        assertThat(build.step("finish").complaint()).contains("Gateway: no answer from GKE");
+
+        build.write("gateway.json", PROGRAMMED.replace("\"True\"", "\"False\", \"message\": \"address in use\""));
+        assertThat(build.step("finish").complaint()).contains("Gateway: address in use");
+
+        build.write("gateway.json", PROGRAMMED);
+        build.write("policies.json", """
+                {"items": [{"kind": "GCPBackendPolicy",
+                            "status": {"conditions": [{"type": "Attached", "status": "False", "message": "no Secret"}]}}]}
+                """);
+        assertThat(build.step("finish").complaint())
+                .contains("GCPBackendPolicy: no Secret")
+                .doesNotContain("The launcher is at");
     }
 }

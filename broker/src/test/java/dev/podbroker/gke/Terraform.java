@@ -95,21 +95,27 @@ public final class Terraform {
 
     /** Runs tests/NAME.tftest.hcl, whose assertions must hold. */
     public synchronized Scenario scenario(String name) {
-        return scenarios.computeIfAbsent(name, unused -> {
-            List<JsonNode> events = run("test", "-json", "-verbose", "-filter=tests/" + name + ".tftest.hcl")
-                    .output()
-                    .lines()
-                    .map(line -> Json.parse(line, JsonNode.class))
-                    .toList();
-            assertThat(part(events, "test_summary")
-                            .map(summary -> summary.path("status").asString()))
-                    .as("%s", part(events, "diagnostic").toList())
-                    .containsExactly("pass");
-            return new Scenario(part(events, "test_state")
-                    .findFirst()
-                    .orElseGet(Json::object)
-                    .path("values"));
-        });
+        return scenarios.computeIfAbsent(
+                name,
+                unused -> new Scenario(part(test("-filter=tests/" + name + ".tftest.hcl"), "test_state")
+                        .findFirst()
+                        .orElseGet(Json::object)
+                        .path("values")));
+    }
+
+    /** The events of a {@code tofu test} that passes with no warning. */
+    List<JsonNode> test(String... flags) {
+        List<JsonNode> events = run(Stream.concat(Stream.of("test", "-json", "-verbose"), Stream.of(flags))
+                        .toArray(String[]::new))
+                .output()
+                .lines()
+                .map(line -> Json.parse(line, JsonNode.class))
+                .toList();
+        assertThat(part(events, "diagnostic")).isEmpty();
+        assertThat(part(events, "test_summary")
+                        .map(summary -> summary.path("status").asString()))
+                .containsExactly("pass");
+        return events;
     }
 
     void add(String file, String text) throws IOException {
@@ -125,7 +131,7 @@ public final class Terraform {
                 Stream.concat(Stream.of(tofu.toString()), Stream.of(arguments)).toList());
     }
 
-    private static Stream<JsonNode> part(List<JsonNode> events, String type) {
+    static Stream<JsonNode> part(List<JsonNode> events, String type) {
         return events.stream().filter(event -> event.has(type)).map(event -> event.path(type));
     }
 

@@ -13,8 +13,43 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 class TerraformIT {
+    private static final String LATER_BUILDS = """
+            run "first" { command = plan }
+            run "made" {
+              variables { config_connector = true }
+            }
+            run "adding" {
+              command = plan
+              variables {
+                config_connector = true
+                zones            = ["europe-west4-b", "europe-west4-c"]
+                aliases          = ["lab.example.com"]
+              }
+              assert {
+                condition = (google_container_cluster.this.node_locations == toset(["europe-west4-b"])
+                  && length(google_container_node_pool.system.node_locations) == 2)
+                error_message = "A new zone must reach the pools one by one, and not by way of the cluster."
+              }
+            }
+            run "forgetting" {
+              command = plan
+              variables {
+                domain        = ""
+                dns_zone      = ""
+                auth          = "iap"
+                users         = []
+                zones         = ["europe-west4-a"]
+                extra_domains = []
+                turn          = false
+                cloud_armor   = null
+                tiers         = { tier1 = { machine_type = "e2-standard-4" }, tier2 = { machine_type = "e2-standard-8" } }
+              }
+            }
+            """;
+
     private final Terraform terraform = Terraform.get();
 
     static List<String> testFiles() throws IOException {
@@ -46,22 +81,36 @@ class TerraformIT {
     }
 
     @Test
-    void takesTheBuildsInputsTogetherWithTheExampleSettings(@TempDir Path folder) throws IOException {
+    void aFirstBuildAndOneThatAddsGoAheadButOneThatForgetsItsSettingsStops(@TempDir Path folder) throws IOException {
         Build build = new Build(folder);
-        build.check("_DOMAIN=apps.example.com", "_USERS=group:lab@example.com").orFail();
-        String test = Files.readString(Terraform.SOURCE.resolve("tests/iap.tftest.hcl"));
-        String mocks = test.substring(0, test.indexOf("\nvariables {"));
-        terraform.add("given/plan.tftest.hcl", mocks + "run \"plan\" {\ncommand = plan\n}\n");
-
-        String output = terraform
-                .run(
-                        "test",
-                        "-test-directory=given",
-                        "-var-file=" + Terraform.SOURCE.resolve("site.auto.tfvars.example"),
-                        "-var-file=" + folder.resolve("inputs.tfvars.json"))
+        build.check("_DOMAIN=apps.example.com", "_DNS_ZONE=example", "_AUTH=oidc", "_USERS=domain:example.com")
                 .orFail();
+        String test = Files.readString(Terraform.SOURCE.resolve("tests/custom_domain.tftest.hcl"));
+        terraform.add("given/builds.tftest.hcl", test.substring(0, test.indexOf("\nvariables {")) + LATER_BUILDS);
 
-        assertThat(output).contains("1 passed").doesNotContain("Warning");
+        List<String> plans = Terraform.part(
+                        terraform.test(
+                                "-test-directory=given",
+                                "-var-file=" + Terraform.SOURCE.resolve("site.auto.tfvars.example"),
+                                "-var-file=" + folder.resolve("inputs.tfvars.json")),
+                        "test_plan")
+                .map(JsonNode::toString)
+                .toList();
+
+        assertThat(build.plan(plans.get(0), "_APPS=webrtc-desktop").orFail()).isEmpty();
+        assertThat(build.plan(plans.get(1)).orFail()).isEmpty();
+        assertThat(build.plan(plans.get(2)).complaint())
+                .contains(
+                        "move the launcher from https://apps.example.com to https://pod-broker.endpoints.",
+                        "sign users in by IAP, and no longer by https://accounts.google.com",
+                        "drop the list of users: domain:example.com",
+                        "delete the node pool fenced",
+                        "take the node pool tier1 out of europe-west4-b",
+                        "delete the DNS record *.apps.example.com. A",
+                        "delete the certificate of notebooks.example.com",
+                        "remove Cloud Armor",
+                        "remove TURN",
+                        "delete the account broker-user");
     }
 
     @Test
