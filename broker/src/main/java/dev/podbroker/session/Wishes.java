@@ -2,6 +2,7 @@ package dev.podbroker.session;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Refusal;
