@@ -2,7 +2,7 @@ package dev.podbroker.gateway;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import io.netty.handler.codec.http.HttpHeaderNames;
+import dev.podbroker.identity.SignIn;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.util.AsciiString;
 import java.time.Duration;
@@ -17,7 +17,6 @@ final class WaitWish {
 
     private static final AsciiString PREFER = AsciiString.cached("prefer");
     private static final Pattern WAIT = Pattern.compile("(?i)(?:^|,)\\s*wait\\s*=\\s*\"?0*(\\d+)\"?\\s*(?:$|[,;])");
-    private static final String BEARER = "Bearer ";
 
     private WaitWish() {}
 
@@ -35,9 +34,7 @@ final class WaitWish {
         }
         // A sign-in proxy or an app's own script may put a token on every poll of a forgotten tab.
         boolean bearer = !Fetches.isBrowsers(request)
-                && request.headers()
-                        .get(HttpHeaderNames.AUTHORIZATION, "")
-                        .regionMatches(true, 0, BEARER, 0, BEARER.length());
+                && SignIn.bearerToken(request.headers()).isPresent();
         return bearer ? Optional.of(USUAL) : Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import io.netty.handler.codec.http.HttpHeaders;
 import java.net.InetAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A way of telling who sent a request. It runs on event loops, so it must not block. */
 public interface SignIn {
@@ -39,7 +40,10 @@ public interface SignIn {
 
     /** The token in the request's Authorization header. */
     static Optional<String> bearerToken(HttpHeaders request) {
-        String authorization = request.get(HttpHeaderNames.AUTHORIZATION);
+        return bearerToken(request.get(HttpHeaderNames.AUTHORIZATION));
+    }
+
+    static Optional<String> bearerToken(@Nullable String authorization) {
         String scheme = "Bearer ";
         return authorization != null && authorization.regionMatches(true, 0, scheme, 0, scheme.length())
                 ? Optional.of(authorization.substring(scheme.length()).trim())

@@ -1,6 +1,7 @@
 package dev.podbroker.podapi;
 
 import dev.podbroker.crds.Phase;
+import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
@@ -12,7 +13,6 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a pod may ask. Every call is about the session whose instance holds the secret, so none names a session. */
 public final class PodCalls {
-    private static final String BEARER = "Bearer ";
-
     private final Backend backend;
     private final SessionIndex index;
     private final InstanceSecrets secrets;
@@ -82,7 +80,8 @@ public final class PodCalls {
                     "The broker is starting.",
                     Map.of("Retry-After", "2"));
         }
-        Instance instance = secretIn(authorization).flatMap(secrets::find).orElse(null);
+        Instance instance =
+                SignIn.bearerToken(authorization).flatMap(secrets::find).orElse(null);
         Session session = instance == null
                 ? null
                 : index.byId(instance.sessionId())
@@ -110,12 +109,6 @@ public final class PodCalls {
                         "MethodNotAllowed",
                         path + " takes " + allowed + ".",
                         Map.of("Allow", allowed));
-    }
-
-    private static Optional<String> secretIn(@Nullable String authorization) {
-        return Optional.ofNullable(authorization)
-                .filter(value -> value.regionMatches(true, 0, BEARER, 0, BEARER.length()))
-                .map(value -> value.substring(BEARER.length()).strip());
     }
 
     private static Answer problem(HttpResponseStatus status, String reason, String detail, Map<String, String> more) {
