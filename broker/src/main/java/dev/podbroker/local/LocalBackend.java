@@ -109,7 +109,7 @@ public final class LocalBackend implements Backend {
 
     @Override
     public CompletableFuture<Void> ready() {
-        return ready.copy();
+        return ready;
     }
 
     /** The lock on the data folder has settled the election already. */

@@ -52,7 +52,10 @@ public interface Backend extends AutoCloseable {
     /** Begins to fill the caches, and returns at once. */
     void start();
 
-    /** Completes when the caches are filled and the keys are known. A later outage does not undo it. */
+    /**
+     * Completes when the caches are filled and the keys are known. A later outage does not undo it. All callers get the
+     * same future, since copies would complete one by one, and the broker would say it is ready before it serves.
+     */
     CompletableFuture<Void> ready();
 
     /** Calls {@code lead} each time this process becomes the one controller, and closes its result when that ends. */

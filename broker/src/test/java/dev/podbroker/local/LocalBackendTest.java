@@ -18,9 +18,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -46,6 +48,17 @@ class LocalBackendTest extends LocalTestBase {
         assertThatThrownBy(local::open)
                 .isInstanceOf(SettingsException.class)
                 .hasMessageContainingAll(local.data + " is in the way", "--data");
+    }
+
+    @Test
+    void nobodyHearsOfReadinessBeforeOneWhoAskedEarlier() {
+        LocalBackend backend = local.unstarted();
+        CompletableFuture<Void> gateways = backend.ready();
+        CompletableFuture<Boolean> greeting = backend.ready().thenApply(ready -> gateways.isDone());
+
+        backend.start();
+
+        assertThat(greeting).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(true);
     }
 
     @Test
