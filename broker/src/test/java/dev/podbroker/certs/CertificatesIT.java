@@ -123,18 +123,18 @@ class CertificatesIT extends CertsFixture {
     @Test
     void aGatewayThatStartsBeforeItsProfileIsInjectedIsStrictAndUnreadyUntilThen() {
         int port = Prerequisites.freePort();
-        try (ConfigurableApplicationContext gateway = gateway(port, "late")) {
-            CurrentProfile profile = gateway.getBean(CurrentProfile.class);
-            CompletableFuture<Optional<TlsProfile>> onTurningReady =
-                    gateway.getBean(Backend.class).ready().thenApply(ready -> profile.lastGood());
-            assertThat(Handshakes.served(port, bundle(), "TLSv1.3")).isPresent();
-            assertThat(Handshakes.served(port, bundle(), "TLSv1.2")).isEmpty();
+        // It ends with the others, as its end takes the event loops that they share in this JVM.
+        ConfigurableApplicationContext gateway = gateway(port, "late");
+        CurrentProfile profile = gateway.getBean(CurrentProfile.class);
+        CompletableFuture<Optional<TlsProfile>> onTurningReady =
+                gateway.getBean(Backend.class).ready().thenApply(ready -> profile.lastGood());
+        assertThat(Handshakes.served(port, bundle(), "TLSv1.3")).isPresent();
+        assertThat(Handshakes.served(port, bundle(), "TLSv1.2")).isEmpty();
 
-            put("{apiVersion: v1, kind: ConfigMap,"
-                    + " metadata: {name: late, namespace: ours, annotations: {app.broker/inject-tls: 'true'}}}");
+        put("{apiVersion: v1, kind: ConfigMap,"
+                + " metadata: {name: late, namespace: ours, annotations: {app.broker/inject-tls: 'true'}}}");
 
-            assertThat(onTurningReady.orTimeout(2, TimeUnit.MINUTES).join()).isPresent();
-        }
+        assertThat(onTurningReady.orTimeout(2, TimeUnit.MINUTES).join()).isPresent();
     }
 
     @Test
