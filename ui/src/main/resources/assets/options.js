@@ -9,6 +9,10 @@ let openerId;
 /** Only what was changed is sent, so that the rest goes on following the app's defaults. */
 function choicesIn(form) {
   const choices = {params: {}};
+  if (form.querySelector('[data-gone-tag]')) {
+    // What is shown is itself a change from what was saved.
+    choices.imageTag = form.elements.imageTag.value.trim() || form.elements.imageTag.placeholder;
+  }
   for (const input of form.querySelectorAll('input')) {
     const changed = input.type === 'text' ? input.value !== input.defaultValue : input.checked !== input.defaultChecked;
     if (!changed) {

@@ -100,7 +100,12 @@ public final class Wishes {
         Choices choices =
                 asked.over(session == null ? Choices.NONE : session.choices().stillAllowed(app, caller));
         refuseIf(Admission.ofLaunch(app, key, caller, choices, routing));
-        return choices;
+        if (session == null || goneImage(app, session, asked).isEmpty()) {
+            return choices;
+        }
+        // A tag that has gone stays until its user picks another.
+        Choices saved = session.choices();
+        return new Choices(choices.nodeTier(), saved.imageRepo(), saved.imageTag(), choices.params());
     }
 
     private Session launchOnce(Caller caller, SessionKey key, Choices asked) {
@@ -124,12 +129,8 @@ public final class Wishes {
                 && HomeView.of(session).filter(HomeView::deleting).isPresent()) {
             throw conflict("HomeBeingDeleted", "The session's files are still being deleted. Try again shortly.");
         }
-        Choices saved = session.choices();
-        Choices kept = goneImage(app, session, asked).isPresent()
-                ? new Choices(choices.nodeTier(), saved.imageRepo(), saved.imageTag(), choices.params())
-                : choices;
         return update(session, spec -> {
-            kept.writeTo(spec);
+            choices.writeTo(spec);
             spec.state = SessionSpec.State.RUNNING;
             spec.deleteHome = null; // Or a deletion that failed would one day take the new work too.
             if (newRun) {

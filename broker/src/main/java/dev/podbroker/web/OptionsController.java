@@ -2,8 +2,10 @@ package dev.podbroker.web;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
+import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Options;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
 import java.util.Map;
@@ -34,9 +36,8 @@ final class OptionsController {
             ServerWebExchange exchange) {
         App app = actions.requireOffered(caller, name);
         SessionKey key = Links.keyOf(exchange, caller, name);
-        Choices earlier = index.find(key)
-                .map(session -> session.choices().stillAllowed(app, caller))
-                .orElse(Choices.NONE);
+        Choices saved = index.find(key).map(Session::choices).orElse(Choices.NONE);
+        Choices earlier = saved.stillAllowed(app, caller);
         Offer offer = Offer.of(app, caller);
         return pages.send(
                 exchange,
@@ -48,6 +49,7 @@ final class OptionsController {
                         "tiers", offer.nodeTiers().stream().map(TierLabel::of).toList(),
                         "chosen", Options.of(app, caller, earlier),
                         "image", ImageMenu.of(app, earlier),
+                        "goneTag", ImageRules.whyGone(app, saved).isPresent(),
                         "links", Links.of(name, key.name())));
     }
 }

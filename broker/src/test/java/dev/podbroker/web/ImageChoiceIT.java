@@ -28,7 +28,7 @@ class ImageChoiceIT {
         try (LocalBroker broker =
                         new LocalBroker(folder, "--broker.images.list-tags=all", "--broker.images.refresh=1s");
                 Tab tab = new Tab(broker)) {
-            Locator dialog = tab.page.locator("dialog");
+            Locator dialog = tab.page.locator("dialog#options");
             try (DockerRegistry registry = new DockerRegistry(folder, "")) {
                 registry.push("studio", "1.0", "1.9", "1.10");
                 broker.putApp("studio", SampleApps.WITH_OPTIONS.replace("example.com", registry.host()));
@@ -70,6 +70,7 @@ class ImageChoiceIT {
                         .contains("ImageGone", "the tag 2");
                 assertThat(tab.api.session("studio").field("imageTag")).isEqualTo("2");
                 button(tab.card("studio"), "Options").click();
+                assertThat(dialog).containsText("no longer lists the tag");
                 button(dialog, "Launch").click();
                 tab.awaitProgress("Starting");
                 assertThat(tab.api.session("studio").field("imageTag")).isEqualTo("1.0");
