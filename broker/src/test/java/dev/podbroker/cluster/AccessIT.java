@@ -74,7 +74,7 @@ class AccessIT extends ClusterFixture {
         assertThat(readiness(app).path("reason").asString()).isEqualTo("InvalidAccessRule");
         assertThat(readiness(app).path("message").asString()).contains(why, "closed to all");
         awaitStatus(app, "Failed", "InvalidAccessRule");
-        assertThat(ada.client().appNames()).doesNotContain(app);
+        awaitWithdrawn(ada, app);
         assertThat(ada.client().visit(url).status()).isEqualTo(403);
         assertThat(bob.client().launch(app).status()).isEqualTo(403);
 
@@ -130,9 +130,15 @@ class AccessIT extends ClusterFixture {
         ada.client().run(app);
 
         applyApp(app, web(app, "", "disabled: true"));
+        awaitWithdrawn(ada, app);
 
         assertThat(person().client().launch(app).field("reason")).isEqualTo("AppDisabled");
         assertThat(fetch(ada, app, "")).isEqualTo("hello");
         ada.client().stop(app);
+    }
+
+    /** The gateway hears of an edit by a watch of its own, and so maybe after the controller. */
+    private static void awaitWithdrawn(Person person, String app) {
+        eventually().untilAsserted(() -> assertThat(person.client().appNames()).doesNotContain(app));
     }
 }

@@ -122,13 +122,15 @@ abstract class ClusterFixture {
         return name;
     }
 
-    /** Returns when the controller has judged the app. */
+    /** Returns when the controller has judged the app, and the gateway, whose watch may lag, knows its name. */
     void applyApp(String name, String yaml) {
         installation.apply(yaml);
         eventually().until(() -> {
             JsonNode app = installation.resource("brokerappconfigs", name);
             return app.at("/status/observedGeneration").equals(app.at("/metadata/generation"));
         });
+        Client anyone = person().client();
+        eventually().until(() -> anyone.session(name).status() != 404);
     }
 
     JsonNode readiness(String app) {
