@@ -20,16 +20,17 @@ final class RoutedRequests {
             Arrival arrival, App app, Target session, RouteTable table, Permit permit, @Nullable User guest) {
         HttpRequest request = arrival.request();
         URI ownAddress = ownAddress(arrival, app, table);
-        if (ownAddress != null && arrival.site().isLauncher()) {
-            return arrival.redirect(ownAddress.toString());
+        String host = arrival.site().host();
+        if (ownAddress != null) {
+            if (arrival.site().isLauncher()) {
+                return arrival.redirect(ownAddress.toString());
+            }
+            String link = "/" + app.name() + "/";
+            if (arrival.path().equals(link) && !ownAddress.getRawPath().startsWith(link)) {
+                return arrival.redirect(Addresses.pathOrRoot(ownAddress.getRawPath()));
+            }
+            host = hostOf(ownAddress);
         }
-        String link = "/" + app.name() + "/";
-        if (ownAddress != null
-                && arrival.path().equals(link)
-                && !ownAddress.getRawPath().startsWith(link)) {
-            return arrival.redirect(Addresses.pathOrRoot(ownAddress.getRawPath()));
-        }
-        String host = ownAddress == null ? arrival.site().host() : hostOf(ownAddress);
         Route route = Route.find(table.routes(), host, arrival.path());
         boolean crossOrigin = arrival.sibling() != null;
         if (crossOrigin
@@ -65,11 +66,11 @@ final class RoutedRequests {
      */
     private static @Nullable URI ownAddress(Arrival arrival, App app, RouteTable table) {
         String link = app.spec().launchURL;
-        if (link == null || Route.anyNames(table.routes(), arrival.site().host())) {
+        if (link == null) {
             return null;
         }
         for (Route route : table.routes()) {
-            if (route.host() == null) {
+            if (route.host() == null || route.host().equals(arrival.site().host())) {
                 return null;
             }
         }
