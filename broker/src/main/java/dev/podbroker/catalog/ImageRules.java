@@ -121,7 +121,7 @@ public final class ImageRules {
         return objections;
     }
 
-    private static String tagOf(App app, Choices choices) {
+    public static String tagOf(App app, Choices choices) {
         return requireNonNullElse(choices.imageTag(), requireNonNullElse(app.spec().defaultTag, "latest"));
     }
 

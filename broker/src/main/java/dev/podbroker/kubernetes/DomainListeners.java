@@ -72,7 +72,7 @@ record DomainListeners(RouteSettings settings, String broker) implements DomainO
         ObjectNode spec = Json.object();
         spec.putObject("parentRef")
                 .put("name", settings.gateway().name())
-                .put("namespace", new DomainRoutes(settings, broker).gatewayNamespace());
+                .put("namespace", settings.gateway().namespaceOr(broker));
         for (int i = 0; i < hostNames.size(); i++) {
             spec.withArrayProperty("listeners")
                     .addObject()

@@ -78,7 +78,7 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
                     false,
                     new Cause(
                             "WaitingForGateway",
-                            "The Gateway " + gatewayNamespace() + "/"
+                            "The Gateway " + settings.gateway().namespaceOr(broker) + "/"
                                     + settings.gateway().name()
                                     + " has not taken up the HTTPRoute "
                                     + live.getMetadata().getName()
@@ -110,7 +110,9 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
                     .put("name", route)
                     .put("namespace", broker);
         }
-        ObjectNode parent = Json.object().put("name", settings.gateway().name()).put("namespace", gatewayNamespace());
+        ObjectNode parent = Json.object()
+                .put("name", settings.gateway().name())
+                .put("namespace", settings.gateway().namespaceOr(broker));
         return settings.gateway().section().isEmpty()
                 ? parent
                 : parent.put("sectionName", settings.gateway().section());
@@ -122,11 +124,5 @@ record DomainRoutes(RouteSettings settings, String broker) implements DomainObje
                 .allMatch(field -> parent.path(field.getKey())
                         .asString(field.getValue())
                         .equals(wanted.path(field.getKey()).asString(field.getValue())));
-    }
-
-    String gatewayNamespace() {
-        return settings.gateway().namespace().isEmpty()
-                ? broker
-                : settings.gateway().namespace();
     }
 }

@@ -37,6 +37,10 @@ public record RouteSettings(
                     !name.isEmpty() || (namespace.isEmpty() && section.isEmpty()),
                     "broker.routes.gateway.namespace and .section need broker.routes.gateway.name");
         }
+
+        public String namespaceOr(String own) {
+            return namespace.isEmpty() ? own : namespace;
+        }
     }
 
     /** Who signs the Certificates, in cert-manager. */

@@ -1,7 +1,5 @@
 package dev.podbroker.web;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
@@ -15,8 +13,8 @@ import java.util.stream.Stream;
  */
 record ImageMenu(List<String> tags, String chosen, boolean closed) {
     static ImageMenu of(App app, Choices earlier) {
-        String usual = requireNonNullElse(app.spec().defaultTag, "latest");
-        String chosen = requireNonNullElse(earlier.imageTag(), usual);
+        String usual = ImageRules.tagOf(app, Choices.NONE);
+        String chosen = ImageRules.tagOf(app, earlier);
         List<String> listed = ImageRules.tags(app, earlier);
         if (!ImageRules.knowsAllTags(app, earlier)) {
             return new ImageMenu(listed, chosen, false);

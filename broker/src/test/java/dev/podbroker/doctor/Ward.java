@@ -9,7 +9,6 @@ import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.crds.BrokerAppConfig;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.store.Json;
-import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.Samples;
 import dev.podbroker.testing.TestCa;
 import dev.podbroker.testing.ToolRun;
@@ -219,25 +218,23 @@ final class Ward implements AutoCloseable {
 
     /** With every option that adds rights, so that the doctor's list is held against the chart's. */
     private String chart() {
-        List<String> command = new ArrayList<>(
-                List.of(
-                        Prerequisites.program("helm").toString(),
-                        "template",
-                        "broker",
-                        Prerequisites.checkout()
-                                .resolve("infra/helm/pod-broker")
-                                .toString(),
-                        "--namespace=" + NAMESPACE,
-                        "--kube-version=1.34.0",
-                        "--set=url=" + front.url()
-                                + ",sessionDomain=sessions.test,admins={ada@example.com},tls.secrets={pod-broker-tls}",
-                        "--set=auth.mode=oidc,auth.oidc.clientId=broker,auth.oidc.existingSecret=pod-broker-oidc,auth.oidc.issuer="
-                                + front.url(),
-                        "--set=metrics.tls=true,selkies.enabled=true,serviceCa.sessionNamespaces=true",
-                        "--set=settings.routes.gateway.name=front,settings.routes.issuer.name=issuer,settings.routes.gateway.listener-sets=true"));
-        Stream.of("settings", "rbac-gateway", "rbac-controller", "rbac-bundles", "deployments", "webhook")
-                .forEach(template -> command.add("--show-only=templates/" + template + ".yaml"));
-        String output = ToolRun.run(command, Map.of(), "").orFail();
+        String values = String.join(
+                ",",
+                "url=" + front.url(),
+                "sessionDomain=sessions.test,admins={ada@example.com},tls.secrets={pod-broker-tls}",
+                "auth.mode=oidc,auth.oidc.clientId=broker,auth.oidc.existingSecret=pod-broker-oidc",
+                "auth.oidc.issuer=" + front.url(),
+                "metrics.tls=true,selkies.enabled=true,serviceCa.sessionNamespaces=true",
+                "settings.routes.gateway.name=front,settings.routes.gateway.listener-sets=true",
+                "settings.routes.issuer.name=issuer");
+        List<String> templates = List.of(
+                "settings.yaml",
+                "rbac-gateway.yaml",
+                "rbac-controller.yaml",
+                "rbac-bundles.yaml",
+                "deployments.yaml",
+                "webhook.yaml");
+        String output = ToolRun.chartTemplates(templates, NAMESPACE, values);
         // No controller answers here, and the API server is not to look for one.
         return output.replace("operations: [CREATE, UPDATE]", "operations: [CONNECT]");
     }
