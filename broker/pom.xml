@@ -159,6 +159,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Only its axe.min.js is used. -->
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>playwright</artifactId>
+      <version>4.10.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-k3s</artifactId>
       <scope>test</scope>

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podbroker.store.Json;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.http.CacheControl;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Controller;
@@ -25,25 +27,14 @@ import reactor.core.publisher.Mono;
 final class Assets {
     static final String PATH = "/_broker/assets/";
 
-    private static final List<String> OURS = List.of(
-            "broker.css",
-            "forms.css",
-            "forms.js",
-            "logo.svg",
-            "common.js",
-            "launcher.js",
-            "dialogs.js",
-            "reminders.js",
-            "options.js",
-            "progress.js");
     private static final String HTMX = "META-INF/resources/webjars/htmx.org/2.0.10/dist/htmx.min.js";
 
     private final Map<String, byte[]> files = new TreeMap<>();
     private final String version;
 
     Assets() throws IOException {
-        for (String name : OURS) {
-            files.put(name, new ClassPathResource("assets/" + name).getContentAsByteArray());
+        for (Resource file : new PathMatchingResourcePatternResolver().getResources("classpath*:assets/*.*")) {
+            files.put(Objects.requireNonNull(file.getFilename()), file.getContentAsByteArray());
         }
         files.put("htmx.min.js", new ClassPathResource(HTMX).getContentAsByteArray());
         version = Json.digest(files);
