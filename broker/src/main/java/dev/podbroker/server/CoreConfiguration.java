@@ -42,6 +42,7 @@ import org.springframework.context.annotation.Import;
     SelkiesApiConfiguration.class,
     OperationsConfiguration.class,
     CertsConfiguration.class,
+    ChannelConfiguration.class,
     ImagesConfiguration.class
 })
 class CoreConfiguration {
