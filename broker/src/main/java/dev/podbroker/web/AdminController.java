@@ -5,8 +5,6 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.crds.Phase;
-import dev.podbroker.identity.Admins;
-import dev.podbroker.identity.Caller;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
@@ -18,7 +16,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -33,7 +30,6 @@ final class AdminController {
     private final Addresses addresses;
     private final SessionIndex index;
     private final SessionViews views;
-    private final Admins admins;
     private final Pages pages;
 
     record AppRow(
@@ -50,29 +46,20 @@ final class AdminController {
         }
     }
 
-    AdminController(
-            Catalog catalog, Addresses addresses, SessionIndex index, SessionViews views, Admins admins, Pages pages) {
+    AdminController(Catalog catalog, Addresses addresses, SessionIndex index, SessionViews views, Pages pages) {
         this.catalog = catalog;
         this.addresses = addresses;
         this.index = index;
         this.views = views;
-        this.admins = admins;
         this.pages = pages;
     }
 
     @GetMapping("/_broker/admin")
-    Mono<Void> page(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
-        requireAdmin(admins, caller);
+    Mono<Void> page(ServerWebExchange exchange) {
         // Sorting every session of a large cluster is too long a job for an event loop.
         return Mono.fromSupplier(this::model)
                 .subscribeOn(Schedulers.parallel())
                 .flatMap(model -> pages.send(exchange, 200, "admin", model));
-    }
-
-    static void requireAdmin(Admins admins, Caller caller) {
-        if (!admins.include(caller)) {
-            throw new Failure(403, "NotAdmin", caller.user() + " is not an admin of this broker.");
-        }
     }
 
     private Map<String, Object> model() {

@@ -3,7 +3,6 @@ package dev.podbroker.web;
 import dev.podbroker.audit.Event;
 import dev.podbroker.crds.UserSpec;
 import dev.podbroker.identity.Account;
-import dev.podbroker.identity.Admins;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Subject;
 import dev.podbroker.identity.User;
@@ -39,7 +38,6 @@ final class UsersController {
     private final UserRecords users;
     private final SessionIndex index;
     private final Moves moves;
-    private final Admins admins;
     private final Deeds deeds;
     private final Pages pages;
     private final Clock clock;
@@ -56,31 +54,23 @@ final class UsersController {
             int tokens,
             int sessions) {}
 
-    UsersController(
-            UserRecords users, SessionIndex index, Moves moves, Admins admins, Deeds deeds, Pages pages, Clock clock) {
+    UsersController(UserRecords users, SessionIndex index, Moves moves, Deeds deeds, Pages pages, Clock clock) {
         this.users = users;
         this.index = index;
         this.moves = moves;
-        this.admins = admins;
         this.deeds = deeds;
         this.pages = pages;
         this.clock = clock;
     }
 
     @GetMapping("/_broker/admin/users")
-    Mono<Void> page(
-            @RequestAttribute(VisitFilter.CALLER) Caller caller,
-            @RequestParam(defaultValue = "") String q,
-            ServerWebExchange exchange) {
-        return search(caller, q).flatMap(found -> pages.send(exchange, 200, "users", Map.of("found", found, "q", q)));
+    Mono<Void> page(@RequestParam(defaultValue = "") String q, ServerWebExchange exchange) {
+        return search(q).flatMap(found -> pages.send(exchange, 200, "users", Map.of("found", found, "q", q)));
     }
 
     @GetMapping(API)
-    Mono<Void> list(
-            @RequestAttribute(VisitFilter.CALLER) Caller caller,
-            @RequestParam(defaultValue = "") String q,
-            ServerWebExchange exchange) {
-        return search(caller, q).flatMap(found -> Replies.json(exchange, found));
+    Mono<Void> list(@RequestParam(defaultValue = "") String q, ServerWebExchange exchange) {
+        return search(q).flatMap(found -> Replies.json(exchange, found));
     }
 
     @PostMapping(API + "/{address}/{action}")
@@ -89,7 +79,6 @@ final class UsersController {
             @PathVariable String address,
             @PathVariable String action,
             ServerWebExchange exchange) {
-        AdminController.requireAdmin(admins, caller);
         User user = JsonBody.user("user", address);
         return JsonBody.fields(exchange.getRequest(), "to")
                 .flatMap(fields -> {
@@ -146,8 +135,7 @@ final class UsersController {
         return user;
     }
 
-    private Mono<Map<String, Object>> search(Caller caller, String text) {
-        AdminController.requireAdmin(admins, caller);
+    private Mono<Map<String, Object>> search(String text) {
         String wanted = text.strip().toLowerCase(Locale.ROOT);
         return Mono.fromSupplier(() -> {
                     List<User> found = Stream.concat(
