@@ -38,6 +38,7 @@ public final class AppRules {
     private static final Pattern HEADER_NAME = Pattern.compile("[-!#$%&'*+.^_`|~0-9A-Za-z]+");
     private static final Pattern URL_PATH = Pattern.compile("([-A-Za-z0-9._~!$&'()*+,;=:@/?#]|%[0-9A-Fa-f]{2})*");
     private static final Pattern ICON = Pattern.compile("(?s)(https?://|data:image/).+");
+    private static final Pattern SCRIPT = Pattern.compile("(?is)(javascript|vbscript|data):.*");
     private static final Pattern REPOSITORY = Pattern.compile("[A-Za-z0-9][-_.:/@A-Za-z0-9]*");
     private static final Pattern TAG = Pattern.compile("[A-Za-z0-9_][-_.A-Za-z0-9]{0,127}|sha256:[0-9a-f]{64}");
     private static final Pattern QUANTITY =
@@ -100,6 +101,11 @@ public final class AppRules {
         return ICON.matches(text);
     }
 
+    /** Whether a link to this could run a script. Browsers skip blanks and control characters in a scheme. */
+    private static boolean isScript(String url) {
+        return SCRIPT.matches(url.replaceAll("[\\x00-\\x20]", ""));
+    }
+
     static boolean isTag(String text) {
         return TAG.matches(text);
     }
@@ -112,9 +118,16 @@ public final class AppRules {
         require(!RESERVED_NAMES.contains(name), "metadata.name", "'" + name + "' is one of the broker's own routes");
         require(spec.name == null || spec.name.equals(name), "spec.name", "must equal metadata.name");
         require(
-                spec.icon == null || spec.icon.isEmpty() || isIcon(spec.icon) || spec.bundle != null,
+                spec.icon == null
+                        || spec.icon.isEmpty()
+                        || isIcon(spec.icon)
+                        || (spec.bundle != null && !isScript(spec.icon)),
                 "spec.icon",
                 "must be an https:, http: or data:image/ URL");
+        require(
+                spec.launchURL == null || !isScript(spec.launchURL),
+                "spec.launchURL",
+                "must be a path or an https: or http: URL");
         require(spec.container != null || spec.bundle != null, "spec.container", "is required");
         require(spec.container == null || spec.bundle == null, "spec.bundle", "cannot stand beside container");
     }

@@ -58,7 +58,16 @@ public final class Wishes {
                 // What runs can still be opened, and a write would report the failure.
             }
         }
-        return StaleWriteException.retry(() -> launchOnce(caller, key, asked), () -> index.refresh(key));
+        return StaleWriteException.retry(() -> launchOnce(caller, key, asked, false), () -> index.refresh(key));
+    }
+
+    /**
+     * Replaces what runs with a new run, which keeps the home. A session that does not run is launched.
+     *
+     * @throws RefusedException if a launch would not be allowed, in which case what runs is left alone
+     */
+    public Session restart(Caller caller, SessionKey key, Choices asked) {
+        return StaleWriteException.retry(() -> launchOnce(caller, key, asked, true), () -> index.refresh(key));
     }
 
     /** Empty if there is no such session. */
@@ -108,13 +117,13 @@ public final class Wishes {
         return new Choices(choices.nodeTier(), saved.imageRepo(), saved.imageTag(), choices.params());
     }
 
-    private Session launchOnce(Caller caller, SessionKey key, Choices asked) {
+    private Session launchOnce(Caller caller, SessionKey key, Choices asked, boolean anew) {
         App app = catalog.find(key.app()).orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
         users.save(caller); // Even if the launch is refused, so that a lost group ends what it allowed.
         refuseIf(Admission.ofApp(app, caller));
         Session session = index.find(key).orElse(null);
         Choices choices = admit(app, caller, key, session, asked);
-        boolean newRun = session == null || !session.wanted() || (session.ended() && !session.launchPending());
+        boolean newRun = anew || session == null || !session.wanted() || (session.ended() && !session.launchPending());
         if (newRun) {
             refuseIf(app.reportedFault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
             refuseIf(goneImage(app, session, asked).map(cause -> new Refusal(Kind.CONFLICT, cause, "imageTag")));

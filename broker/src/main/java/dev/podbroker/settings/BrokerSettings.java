@@ -29,6 +29,7 @@ public record BrokerSettings(
         @Nullable String data,
         @Nullable String auditFile,
         @Nullable String keysSecret,
+        @DefaultValue BrandSettings brand,
         @DefaultValue SignInSettings signIn,
         @DefaultValue OidcSettings oidc,
         @DefaultValue IapSettings iap,

@@ -9,6 +9,7 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -53,6 +54,13 @@ final class ApiController {
             @RequestAttribute(VisitFilter.CALLER) Caller caller, @PathVariable String app, ServerWebExchange exchange) {
         return LaunchBody.read(exchange.getRequest())
                 .flatMap(choices -> actions.launch(exchange, caller, Links.keyOf(exchange, caller, app), choices));
+    }
+
+    @PostMapping("/sessions/{app}/restart")
+    Mono<Void> restart(
+            @RequestAttribute(VisitFilter.CALLER) Caller caller, @PathVariable String app, ServerWebExchange exchange) {
+        return LaunchBody.read(exchange.getRequest())
+                .flatMap(choices -> actions.restart(exchange, caller, Links.keyOf(exchange, caller, app), choices));
     }
 
     @DeleteMapping("/sessions/{app}")

@@ -37,6 +37,7 @@ final class Pages {
     Mono<Void> send(ServerWebExchange exchange, int status, String template, Map<String, Object> model) {
         Map<String, Object> all = new HashMap<>(model);
         all.put("assets", assets.folder());
+        all.put("brand", assets.brand());
         // A relative link keeps working through a port-forward.
         boolean onLauncher = exchange.getAttributes().containsKey(VisitFilter.ON_LAUNCHER);
         all.put("home", onLauncher ? "/" : addresses.launcherOrigin() + "/");

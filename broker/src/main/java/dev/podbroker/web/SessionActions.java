@@ -8,6 +8,7 @@ import dev.podbroker.catalog.Refusal;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Admission;
+import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
@@ -16,6 +17,7 @@ import dev.podbroker.session.Wishes;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
@@ -49,14 +51,23 @@ final class SessionActions {
     }
 
     Mono<Void> launch(ServerWebExchange exchange, Caller caller, SessionKey key, Choices choices) {
+        return start("launch", exchange, key, choices, () -> wishes.launch(caller, key, choices));
+    }
+
+    Mono<Void> restart(ServerWebExchange exchange, Caller caller, SessionKey key, Choices choices) {
+        return start("restart", exchange, key, choices, () -> wishes.restart(caller, key, choices));
+    }
+
+    private Mono<Void> start(
+            String deed, ServerWebExchange exchange, SessionKey key, Choices choices, Supplier<Session> wish) {
         return reply(
                 exchange,
                 key,
                 deeds.write(
-                                Deeds.event("launch", exchange, key)
+                                Deeds.event(deed, exchange, key)
                                         .with("nodeTier", choices.nodeTier())
                                         .with("imageTag", choices.imageTag()),
-                                () -> wishes.launch(caller, key, choices))
+                                wish)
                         .then(),
                 SessionActions::settled);
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podbroker.crds.AppContainer;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.testing.Samples;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -14,6 +15,9 @@ class AppRulesTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             icon: "javascript:alert(1)"                              ; spec.icon
+            launchURL: "javascript:alert(1)"                         ; spec.launchURL
+            launchURL: " Java\\tScript:alert(1)"                     ; spec.launchURL
+            launchURL: "data:text/html,<script></script>"            ; spec.launchURL
             {defaultRepo: "web:1", defaultTag: "2"}                  ; spec.defaultRepo
             defaultTag: "not a tag"                                  ; spec.defaultTag
             container: {headers: {Content-Length: "0"}}              ; spec.container.headers.Content-Length
@@ -41,5 +45,19 @@ class AppRulesTest {
         spec.container = requireNonNullElse(spec.container, new AppContainer());
 
         assertThat(AppRules.check("web", spec)).extracting(Problem::field).containsExactly(field);
+    }
+
+    @Test
+    void aBundleMayHaveAnIconThatIsNeverShownButNoScript() {
+        AppSpec spec = Samples.app("{bundle: {configMapRef: {name: b}}, icon: logo.png, launchURL: /web/}")
+                .spec();
+        spec.container = null;
+        assertThat(AppRules.check("web", spec)).isEmpty();
+
+        spec.icon = "javascript:alert(1)";
+        spec.launchURL = spec.icon;
+        assertThat(AppRules.check("web", spec))
+                .extracting(Problem::field)
+                .containsExactly("spec.icon", "spec.launchURL");
     }
 }
