@@ -5,6 +5,7 @@ metadata:
 spec:
   displayName: code-server
   description: A code editor with a terminal. Files in your home are kept.
+  metadata: {category: Development}
   icon: "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 48 48'%3E%3Crect width='48' height='48' rx='11' fill='%231d63c4'/%3E%3Cpath d='M17 16l-8 8 8 8M31 16l8 8-8 8M27 12l-6 24' fill='none' stroke='%23fff' stroke-width='2.5' stroke-linecap='round' stroke-linejoin='round'/%3E%3C/svg%3E"
   defaultRepo: docker.io/codercom/code-server
   defaultTag: "4.114.1"

@@ -5,6 +5,7 @@ metadata:
 spec:
   displayName: Linux desktop
   description: A Debian desktop with a terminal. Files in your home are kept.
+  metadata: {category: Desktops}
   icon: "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 48 48'%3E%3Crect width='48' height='48' rx='11' fill='%2327405f'/%3E%3Cg fill='none' stroke='%23fff' stroke-width='2.5' stroke-linecap='round' stroke-linejoin='round'%3E%3Crect x='9' y='11' width='30' height='21' rx='3'/%3E%3Cpath d='M18 38h12M24 32v6M15 18l4 3.5-4 3.5M23 25h6'/%3E%3C/g%3E%3C/svg%3E"
   defaultRepo: localhost/desktop
   defaultTag: "1"

@@ -5,6 +5,7 @@ metadata:
 spec:
   displayName: JupyterLab
   description: Python notebooks. Files in your home are kept.
+  metadata: {category: Data science}
   icon: "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 48 48'%3E%3Crect width='48' height='48' rx='11' fill='%23c2570c'/%3E%3Cpath d='M15 10h20v28H15zM11 17h7M11 24h7M11 31h7M23 31v-5M27 31V18M31 31v-9' fill='none' stroke='%23fff' stroke-width='2.5' stroke-linecap='round' stroke-linejoin='round'/%3E%3C/svg%3E"
   defaultRepo: quay.io/jupyter/base-notebook
   defaultTag: "2026-10-12"

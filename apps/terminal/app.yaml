@@ -5,6 +5,7 @@ metadata:
 spec:
   displayName: Terminal
   description: A Bash shell. Files in your home are kept.
+  metadata: {category: Development}
   icon: "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 48 48'%3E%3Crect width='48' height='48' rx='11' fill='%231f2937'/%3E%3Cpath d='M12 16l9 8-9 8M25 33h11' fill='none' stroke='%23fff' stroke-width='2.5' stroke-linecap='round' stroke-linejoin='round'/%3E%3C/svg%3E"
   defaultRepo: localhost/terminal
   defaultTag: "1"

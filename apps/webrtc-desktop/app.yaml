@@ -7,6 +7,7 @@ metadata:
 spec:
   displayName: GPU desktop
   description: A KDE desktop with a GPU, streamed by WebRTC. Files in your home are kept.
+  metadata: {category: Desktops}
   icon: "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 48 48'%3E%3Crect width='48' height='48' rx='11' fill='%232f6b4f'/%3E%3Cg fill='none' stroke='%23fff' stroke-width='2.5' stroke-linecap='round' stroke-linejoin='round'%3E%3Crect x='9' y='11' width='30' height='21' rx='3'/%3E%3Cpath d='M18 38h12M24 32v6M21 17v9l8-4.5z'/%3E%3C/g%3E%3C/svg%3E"
   defaultRepo: ghcr.io/selkies-project/selkies-egl-desktop
   defaultTag: "26.04"

@@ -3,7 +3,7 @@
 const SHORTEST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 5000;
 
-/** Resolves to the session. Rejects with an Error whose `field`, if set, names the option at fault. */
+/** Resolves to the session. Rejects with an Error that has the problem's `reason` and `field`. */
 export async function call(method, url, body) {
   let response;
   try {
@@ -19,12 +19,12 @@ export async function call(method, url, body) {
   if (response.ok && answer) {
     return answer;
   }
-  throw Object.assign(new Error(answer?.detail ?? `The broker answered ${response.status}.`), {field: answer?.field});
+  throw Object.assign(new Error(answer?.detail ?? `The broker answered ${response.status}.`), {field: answer?.field, reason: answer?.reason});
 }
 
-/** Launches the session that an element's data names, and goes to it or to its progress page. */
-export async function launch({api, progress}, choices) {
-  const session = await call('PUT', api, choices);
+/** Launches or restarts the session that an element's data names, and goes to it or to its progress page. */
+export async function launch({api, restart, progress}, choices) {
+  const session = await (restart ? call('POST', restart, choices) : call('PUT', api, choices));
   location.assign(session.phase === 'Running' ? session.url : progress);
 }
 

@@ -1,4 +1,4 @@
-// The dialogs that create a named session, and that delete a session or its files.
+// The dialogs that create, restart and delete a session, and that say why one was not started.
 import {call, launch, say} from './common.js';
 
 const byId = id => document.getElementById(id);
@@ -74,6 +74,20 @@ byId('create-options').addEventListener('click', () => {
     say(byId('create-error'), failure.message);
   }
 });
+
+export const askToRestart = dialog(
+  'restart',
+  () => say(byId('restart-title'), `Restart ${subject.title}?`),
+  () => launch(subject));
+
+const tellWhy = dialog('refusal', () => say(byId('refusal-title'), `${subject.title} was not started`), () => launch(subject));
+
+/** In a dialog, since a refusal by a limit or a budget takes some reading. */
+export function showRefusal(opener, refusal) {
+  byId('refusal-usage').hidden = !refusal.reason?.includes('Budget');
+  tellWhy(opener);
+  say(byId('refusal-error'), refusal.message);
+}
 
 export const askToDelete = dialog(
   'delete',

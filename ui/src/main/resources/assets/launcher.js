@@ -1,16 +1,17 @@
 // Keeps the cards current, and acts on their buttons.
 import {call, follow, launch, polish, say} from './common.js';
-import {askToCreate, askToDelete} from './dialogs.js';
+import {askToCreate, askToDelete, askToRestart, showRefusal} from './dialogs.js';
+import {showLogs} from './log-dialog.js';
 import './options.js';
 import {remind} from './reminders.js';
+import {narrow} from './search.js';
 
 const COMPLAINT_MS = 10000;
 
-const cards = document.getElementById('cards');
 const complaint = document.getElementById('complaint');
 let complaintTimer;
 
-/** The markup that the server last sent for each part, by id. */
+/** The markup of each part as the server last sent it, by id. */
 const received = new Map();
 
 function complain(text) {
@@ -19,47 +20,59 @@ function complain(text) {
   complaintTimer = setTimeout(() => say(complaint), COMPLAINT_MS);
 }
 
+/** Without the text of its times, which the page has put in the reader's zone. */
+const gist = part => part.outerHTML.replace(/(<time[^>]*>)[^<]*/g, '$1');
+
 /** Leaves a part that has not changed alone, with its selection and scroll position. */
 function refresh(part) {
-  const html = part.outerHTML;
-  if (received.get(part.id) !== html) {
-    received.set(part.id, html);
-    htmx.swap(document.getElementById(part.id), html, {swapStyle: 'outerHTML'});
+  if (received.get(part.id) !== gist(part)) {
+    received.set(part.id, gist(part));
+    htmx.swap(document.getElementById(part.id), part.outerHTML, {swapStyle: 'outerHTML'});
     polish(document.getElementById(part.id));
   }
 }
 
-function show(html) {
-  const board = new DOMParser().parseFromString(html, 'text/html');
-  const fresh = [...board.getElementById('cards').children];
-  const focused = document.activeElement;
-  const focusedCard = focused.closest('.card');
-
-  refresh(board.getElementById('summary'));
-  refresh(board.getElementById('leftovers'));
-  for (const card of [...cards.children].filter(card => !board.getElementById(card.id))) {
-    received.delete(card.id);
-    card.remove();
-  }
-  fresh.forEach((card, place) => {
+/** Makes a list hold these cards, in this order. */
+function arrange(fresh) {
+  const list = document.getElementById(fresh.id);
+  [...fresh.children].forEach((card, place) => {
     const shown = document.getElementById(card.id) ?? Object.assign(document.createElement('article'), {id: card.id});
-    if (cards.children[place] !== shown) {
-      cards.insertBefore(shown, cards.children[place] ?? null);
+    if (list.children[place] !== shown) {
+      list.insertBefore(shown, list.children[place] ?? null);
     }
     refresh(card);
   });
+}
+
+function show(html) {
+  const board = new DOMParser().parseFromString(html, 'text/html');
+  const focused = document.activeElement;
+  const focusedCard = focused.closest('[data-app]');
+
+  board.querySelectorAll('[data-part]').forEach(refresh);
+  for (const card of document.querySelectorAll('[data-app]')) {
+    if (board.getElementById(card.id)?.parentElement.id !== card.parentElement.id) {
+      received.delete(card.id);
+      card.remove();
+    }
+  }
+  board.querySelectorAll('[data-cards]').forEach(arrange);
+  narrow();
   remind();
 
   // The focused button may have moved or gone, as Stop does once it has worked.
   if (focusedCard && document.activeElement === document.body) {
-    (document.getElementById(focused.id) ?? document.getElementById(focusedCard.id))?.focus({preventScroll: true});
+    const next = [focused.id, focusedCard.id, 'main'].map(id => document.getElementById(id)).find(Boolean);
+    next.focus({preventScroll: true});
   }
 }
 
 const ACTIONS = {
-  launch: button => launch(button.closest('[data-api]').dataset),
-  stop: button => call('DELETE', button.closest('[data-api]').dataset.api),
+  launch: button => launch(button.dataset).catch(refusal => showRefusal(button, refusal)),
+  stop: button => call('DELETE', button.dataset.api),
   extend: button => call('POST', button.dataset.url),
+  restart: askToRestart,
+  logs: showLogs,
   create: askToCreate,
   delete: askToDelete,
 };
@@ -85,7 +98,8 @@ for (const failure of ['htmx:responseError', 'htmx:sendError', 'htmx:timeout']) 
 }
 
 // The stream's first event repeats the page, and must not replace a button that is being pressed.
-for (const part of [...document.querySelectorAll('#summary, #leftovers'), ...cards.children]) {
-  received.set(part.id, part.outerHTML);
+for (const part of document.querySelectorAll('[data-part], [data-app]')) {
+  received.set(part.id, gist(part));
 }
+narrow();
 follow('/_broker/board', show);

@@ -36,7 +36,9 @@ function choicesIn(form) {
 
 function showError(form, error) {
   const field = [...form.querySelectorAll('[data-field]')].find(each => each.dataset.field === error.field);
-  say(field?.querySelector('.error') ?? document.getElementById('options-error'), error.message);
+  const place = field?.querySelector('.error') ?? document.getElementById('options-error');
+  say(place, error.message);
+  place.scrollIntoView({block: 'nearest'});
   const input = field?.querySelector('input:checked') ?? field?.querySelector('input, select');
   if (input) {
     input.ariaInvalid = 'true';
@@ -74,7 +76,7 @@ dialog.addEventListener('submit', async event => {
   if (button.ariaBusy) {
     return;
   }
-  form.querySelectorAll('.error').forEach(error => say(error));
+  form.querySelectorAll('[role=alert]').forEach(error => say(error));
   form.querySelectorAll('[aria-invalid]').forEach(input => input.removeAttribute('aria-invalid'));
   button.ariaBusy = 'true';
   try {

@@ -1,5 +1,7 @@
 // Follows one session until it runs, and then gives way to it.
 import {call, follow, polish, say} from './common.js';
+import {showLogs} from './log-dialog.js';
+import {showTimeline} from './timeline.js';
 
 /** The pauses before each reload, for when the app's address keeps answering with this page. Then it takes a click. */
 const RELOAD_PAUSES_MS = [0, 250, 500, 1000, 2000];
@@ -50,7 +52,6 @@ function enter(session) {
     leaving ??= setTimeout(reload, RELOAD_PAUSES_MS[reloads]);
   } else {
     say(part('message'), 'The session is running, but could not be reached from here yet.');
-    part('meter').hidden = true;
     part('open').hidden = false;
   }
 }
@@ -63,10 +64,11 @@ function show(session) {
   part('phase').dataset.tone = phase;
   say(part('phase'), phase);
   say(part('message'), summary);
-  say(part('reason'), session.reason === phase ? null : session.reason);
+  say(part('reason'), phase === 'Failed' ? session.reason : null);
   say(part('log'), log.join('\n'));
   polish(part('progress'));
-  part('meter').hidden = !waiting && phase !== 'Running';
+  showTimeline(session);
+  part('show-logs').hidden = phase !== 'Starting' && phase !== 'Failed';
   part('start').hidden = !['Stopped', 'Stopping', 'Sleeping'].includes(phase);
   part('retry').hidden = phase !== 'Failed';
   part('cancel').hidden = !waiting;
@@ -109,6 +111,13 @@ for (const id of ['start', 'retry']) {
 }
 part('open').addEventListener('click', reload);
 part('cancel').addEventListener('click', cancel);
+
+if (part('show-logs').dataset.logs) {
+  part('show-logs').addEventListener('click', event => showLogs(event.target));
+  if (location.hash === '#logs' && page.inPlace !== 'true') {
+    showLogs(part('show-logs'));
+  }
+}
 
 if (page.start === 'true' && reloads < RELOAD_PAUSES_MS.length) {
   start();

@@ -1,5 +1,8 @@
 package dev.podbroker.controller;
 
+import dev.podbroker.crds.LastStart;
+import java.time.Duration;
+import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Cause;
@@ -35,6 +38,7 @@ final class Statuses {
         status.phaseSince = phase == before.phase && sameRun && before.phaseSince != null ? before.phaseSince : now();
         status.newRevision = before.newRevision;
         status.startedAt = sameRun ? before.startedAt : null;
+        status.lastStart = before.lastStart;
         status.usedAt = sameRun ? before.usedAt : null;
         return status;
     }
@@ -47,8 +51,29 @@ final class Statuses {
         status.instance = instance.uid();
         status.revision = instance.stamp().revision();
         status.newRevision = Updates.newRevision(facts, instance).orElse(null);
-        status.startedAt = requireNonNullElse(status.startedAt, now());
+        if (status.startedAt == null) {
+            status.startedAt = now();
+            status.lastStart = timeToStart(instance, run).map(time -> startOf(instance, time)).orElse(before.lastStart);
+        }
         return status;
+    }
+
+    /** A warm pod takes no time. Empty for a pod that was found running, whose start nobody saw. */
+    private Optional<Duration> timeToStart(Instance instance, long run) {
+        if (before.phase == Phase.STARTING && Objects.equals(before.run, run)) {
+            return Session.parseTime(before.phaseSince)
+                    .map(since -> Duration.between(since, facts.now()))
+                    .filter(time -> !time.isNegative());
+        }
+        return instance.stamp().warmName() == null ? Optional.empty() : Optional.of(Duration.ZERO);
+    }
+
+    private LastStart startOf(Instance instance, Duration time) {
+        LastStart start = new LastStart();
+        start.at = now();
+        start.millis = time.toMillis();
+        start.tier = instance.stamp().tier();
+        return start;
     }
 
     /** A status that says only where an object stands, and why. */

@@ -1,5 +1,13 @@
 package dev.podbroker.web;
 
+import java.util.stream.Stream;
+import java.util.Set;
+import java.time.Duration;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.podbroker.session.SessionKey;
+import dev.podbroker.store.Subscription;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.Phase;
@@ -26,6 +34,9 @@ import reactor.core.scheduler.Schedulers;
 final class Invitations {
     /** Anyone can share with anyone, so the list must not be able to grow without end. */
     private static final int MOST = 200;
+
+    /** No watch tells of a share that has run out. */
+    private static final Duration REVIEW = Duration.ofMinutes(1);
 
     private final Shares shares;
     private final Catalog catalog;
@@ -55,14 +66,49 @@ final class Invitations {
 
     /** Looks at every session, which is too long a job for an event loop. */
     Mono<List<Invitation>> of(Caller caller) {
-        return Mono.fromSupplier(() -> index.all().stream()
-                        .filter(session -> !session.key().user().equals(caller.user()))
-                        .flatMap(session ->
-                                shares.until(session, caller).map(until -> describe(session, until)).stream())
-                        .sorted(Comparator.comparing(Invitation::owner).thenComparing(Invitation::url))
-                        .limit(MOST)
-                        .toList())
-                .subscribeOn(Schedulers.parallel());
+        return Mono.fromSupplier(() -> among(index.all().stream(), caller)).subscribeOn(Schedulers.parallel());
+    }
+
+    /** The list now, and after each change to it. Every session is looked at once, and then only those that change. */
+    Flux<List<Invitation>> follow(Caller caller) {
+        return Flux.defer(() -> {
+            Set<SessionKey> shared = ConcurrentHashMap.newKeySet();
+            Flux<Boolean> changes = Flux.create(
+                    sink -> {
+                        Subscription watch = index.watch(key -> {
+                            if (note(key, caller, shared)) {
+                                sink.next(true);
+                            }
+                        });
+                        sink.onDispose(watch::close);
+                        index.all().forEach(session -> note(session.key(), caller, shared));
+                        sink.next(true);
+                    },
+                    FluxSink.OverflowStrategy.LATEST);
+            return Flux.merge(1, changes.subscribeOn(Schedulers.parallel()), Flux.interval(REVIEW).onBackpressureDrop())
+                    .publishOn(Schedulers.parallel(), 1)
+                    .map(changed -> among(shared.stream().flatMap(key -> index.find(key).stream()), caller))
+                    .distinctUntilChanged();
+        });
+    }
+
+    /** Keeps the set true for one session, and returns whether that is or was shared with the caller. */
+    private boolean note(SessionKey key, Caller caller, Set<SessionKey> shared) {
+        synchronized (shared) {
+            if (index.find(key).filter(session -> shares.admit(session, caller)).isPresent()) {
+                shared.add(key);
+                return true;
+            }
+            return shared.remove(key);
+        }
+    }
+
+    private List<Invitation> among(Stream<Session> sessions, Caller caller) {
+        return sessions.filter(session -> !session.key().user().equals(caller.user()))
+                .flatMap(session -> shares.until(session, caller).map(until -> describe(session, until)).stream())
+                .sorted(Comparator.comparing(Invitation::owner).thenComparing(Invitation::url))
+                .limit(MOST)
+                .toList();
     }
 
     private Invitation describe(Session session, Instant until) {

@@ -1,5 +1,6 @@
 package dev.podbroker.web;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.App;
@@ -41,16 +42,24 @@ final class LauncherController {
     /**
      * The part of the page that changes. Only admins are told of the apps that a fault hides.
      *
+     * @param mine the apps of which the user has sessions, those that run first
      * @param namesAllowed whether named sessions can be made
      * @param shareable the apps whose sessions can be shared
      */
     record Board(
-            List<Card> cards,
+            List<Card> mine,
+ List<Card> others,
+ List<String> categories,
             List<Leftover> leftovers,
             boolean namesAllowed,
             Set<String> shareable,
             long running,
-            long hiddenApps) {}
+            long hiddenApps) {
+
+        public boolean bare() {
+            return mine.isEmpty() && others.isEmpty();
+        }
+    }
 
     /** A session that has files, of an app that is not on offer. */
     record Leftover(String title, SessionRow row) {}
@@ -84,8 +93,12 @@ final class LauncherController {
 
     @GetMapping("/_broker/board")
     Mono<Void> events(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
-        Flux<String> fragments = changes.of(caller.user(), () -> boardOf(caller))
-                .concatMap(board -> pages.render("board", Map.of("board", board, "admin", admins.include(caller))));
+        Flux<String> fragments = Flux.combineLatest(
+                        changes.of(caller.user(), () -> boardOf(caller)),
+                        invitations.follow(caller),
+                        (board, shared) -> Map.<String, Object>of("board", board, "invitations", shared, "admin", admins.include(caller)))
+                .onBackpressureLatest()
+                .concatMap(model -> pages.render("board", model));
         return changes.stream(exchange, caller.user(), fragments);
     }
 
@@ -117,7 +130,9 @@ final class LauncherController {
                 .filter(app -> shares.whyOff(app).isEmpty())
                 .collect(Collectors.toSet());
         return new Board(
-                List.copyOf(cards.values()),
+                cards.values().stream().filter(Card::inUse).sorted(Comparator.comparing(Card::standing)).toList(),
+                cards.values().stream().filter(card -> !card.inUse()).toList(),
+                cards.values().stream().flatMap(card -> Stream.ofNullable(card.category())).distinct().sorted(String.CASE_INSENSITIVE_ORDER).toList(),
                 leftovers,
                 addresses.routing() == Routing.HOST,
                 shareable,

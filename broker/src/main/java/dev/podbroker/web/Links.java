@@ -9,7 +9,7 @@ import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.UriUtils;
 
 /** The addresses on the launcher's host that belong to one session. */
-record Links(String api, String events, String progress, String options, ShareLinks share) {
+record Links(String api, String events, String restart, String logs, String progress, String options, ShareLinks share) {
 
     static Links of(String app, @Nullable String name) {
         String segment = UriUtils.encode(app, UTF_8);
@@ -17,6 +17,8 @@ record Links(String api, String events, String progress, String options, ShareLi
         return new Links(
                 "/api/v1/sessions/" + segment + query,
                 "/api/v1/sessions/" + segment + "/events" + query,
+                "/api/v1/sessions/" + segment + "/restart" + query,
+                "/api/v1/sessions/" + segment + "/logs" + query,
                 "/_broker/launch/" + segment + query,
                 "/_broker/options/" + segment + query,
                 ShareLinks.of(app, name));

@@ -1,5 +1,12 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.HashMap;
+import java.util.List;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import dev.podbroker.catalog.Param;
+import dev.podbroker.crds.Phase;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
@@ -19,6 +26,9 @@ import reactor.core.publisher.Mono;
 /** The form in the options dialog, filled in with what the caller chose last time. */
 @Controller
 final class OptionsController {
+    /** Such as {@code dark|light} or {@code ^(dark|light)$}. */
+    private static final Pattern WORDS = Pattern.compile("\\^?\\(?([-\\w ]+(?:\\|[-\\w ]+)+)\\)?\\$?");
+
     private final SessionActions actions;
     private final SessionIndex index;
     private final Pages pages;
@@ -50,6 +60,20 @@ final class OptionsController {
                         "chosen", Options.of(app, caller, earlier),
                         "image", ImageMenu.of(app, earlier),
                         "goneTag", ImageRules.whyGone(app, saved).isPresent(),
+                        "running", index.find(key).filter(session -> session.active() && session.phase() == Phase.RUNNING).isPresent(),
+                        "suggestions", suggestionsOf(app),
                         "links", Links.of(name, key.name())));
+    }
+
+    /** For each param whose pattern is a plain list of words, those words. */
+    private static Map<String, List<String>> suggestionsOf(App app) {
+        Map<String, List<String>> suggestions = new HashMap<>();
+        for (Param param : app.params()) {
+            Matcher words = WORDS.matcher(requireNonNullElse(param.regexp(), ""));
+            if (words.matches()) {
+                suggestions.put(param.name(), List.of(words.group(1).split("\\|")));
+            }
+        }
+        return suggestions;
     }
 }

@@ -1,5 +1,16 @@
 package dev.podbroker.web;
 
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Options;
+import dev.podbroker.catalog.Tier;
+import dev.podbroker.crds.LastStart;
+import org.jspecify.annotations.Nullable;
+import reactor.core.scheduler.Schedulers;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Catalog;
@@ -27,6 +38,8 @@ final class ProgressPages {
     private final SessionActions actions;
     private final Pages pages;
     private final Failures failures;
+    private final SessionIndex index;
+    private final Clock clock;
 
     /**
      * What the page's script needs.
@@ -36,12 +49,17 @@ final class ProgressPages {
      */
     record Script(String api, String events, boolean inPlace, boolean start) {}
 
-    ProgressPages(Catalog catalog, SessionViews views, SessionActions actions, Pages pages, Failures failures) {
+    /** Each is null where it is not known. */
+    record Timing(@Nullable Long usualMillis, @Nullable Long elapsedMillis) {}
+
+    ProgressPages(Catalog catalog, SessionViews views, SessionActions actions, Pages pages, Failures failures, SessionIndex index, Clock clock) {
         this.catalog = catalog;
         this.views = views;
         this.actions = actions;
         this.pages = pages;
         this.failures = failures;
+        this.index = index;
+        this.clock = clock;
     }
 
     @GetMapping("/_broker/launch/{app}")
@@ -50,7 +68,7 @@ final class ProgressPages {
         SessionKey key = Links.keyOf(exchange, caller, app);
         actions.requireVisible(caller, key);
         Links links = Links.of(app, key.name());
-        return send(exchange, 200, views.of(key), new Script(links.api(), links.events(), false, false));
+        return send(exchange, 200, caller, views.of(key), new Script(links.api(), links.events(), false, false));
     }
 
     Mono<Void> inPlace(ServerWebExchange exchange, Visit.NotRunning visit) {
@@ -64,16 +82,41 @@ final class ProgressPages {
         Script script = visit.ownHost()
                 ? new Script(OwnSessionController.PATH, OwnSessionController.EVENTS_PATH, true, visit.start())
                 : new Script(links.api(), links.events(), true, visit.start());
-        return send(exchange, 503, view, script);
+        return send(exchange, 503, visit.caller(), view, script);
     }
 
-    private Mono<Void> send(ServerWebExchange exchange, int status, SessionView view, Script script) {
-        Badge badge = Badge.of(view.app(), catalog.find(view.app()).orElse(null));
-        return pages.send(
-                exchange,
-                status,
-                "progress",
-                Map.of("badge", badge, "view", view, "state", Json.text(view), "script", script));
+    private Mono<Void> send(ServerWebExchange exchange, int status, Caller caller, SessionView view, Script script) {
+        App app = catalog.find(view.app()).orElse(null);
+        // The usual time takes a look at every session, which is too long a job for an event loop.
+        return Mono.fromSupplier(() -> timingOf(app, caller, view))
+                .subscribeOn(Schedulers.parallel())
+                .flatMap(timing -> pages.send(
+                        exchange,
+                        status,
+                        "progress",
+                        Map.of(
+                                "badge", Badge.of(view.app(), app),
+                                "view", view,
+                                "state", Json.text(view),
+                                "script", script,
+                                "links", Links.of(view.app(), view.name()),
+                                "timing", timing)));
+    }
+
+    private Timing timingOf(@Nullable App app, Caller caller, SessionView view) {
+        String tier = Optional.ofNullable(app)
+                .flatMap(known -> known.tier(view.nodeTier()).or(() -> Options.usualTier(known, caller)))
+                .map(Tier::name)
+                .orElse(null);
+        Stream<LastStart> starts = index.all().stream()
+                .filter(session -> session.key().app().equals(view.app()))
+                .flatMap(session -> Stream.ofNullable(session.status().lastStart));
+        return new Timing(
+                StartTimes.usual(starts, tier).map(Duration::toMillis).orElse(null),
+                index.byId(view.id())
+                        .flatMap(session -> StartTimes.elapsed(session, clock.instant()))
+                        .map(Duration::toMillis)
+                        .orElse(null));
     }
 
     private static Failure notRunning(SessionView view) {

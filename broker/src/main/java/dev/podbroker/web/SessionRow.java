@@ -18,6 +18,8 @@ record SessionRow(
         String id,
         @Nullable String name,
         String phase,
+        Standing standing,
+        @Nullable String nodeTier,
         @Nullable String summary,
         @Nullable String log,
         @Nullable String stopsAt,
@@ -25,8 +27,17 @@ record SessionRow(
         @Nullable String launch,
         @Nullable String open,
         boolean stoppable,
+        boolean hasLog,
         Links links,
         Upkeep upkeep) {
+
+    /** The order of the launcher. A session that starts or stops stays where it is until it has done so. */
+    enum Standing {
+        ACTIVE,
+        SLEEPING,
+        FAILED,
+        STOPPED
+    }
 
     static SessionRow of(SessionView view, boolean offered) {
         Links links = Links.of(view.app(), view.name());
@@ -36,19 +47,32 @@ record SessionRow(
             case QUEUED, STARTING -> links.progress();
             case STOPPED, STOPPING, SLEEPING, FAILED -> null;
         };
-        String launch = phase == Phase.FAILED ? "Retry" : "Launch";
+        Standing standing = switch (phase) {
+            case QUEUED, STARTING, RUNNING, STOPPING -> Standing.ACTIVE;
+            case SLEEPING -> Standing.SLEEPING;
+            case FAILED -> Standing.FAILED;
+            case STOPPED -> Standing.STOPPED;
+        };
+        String launch = switch (standing) {
+            case FAILED -> "Retry";
+            case SLEEPING -> "Wake";
+            case ACTIVE, STOPPED -> "Launch";
+        };
         String[] message = requireNonNullElse(view.message(), "").strip().split("\n", 2);
         return new SessionRow(
                 view.id(),
                 view.name(),
                 phase.label(),
+ standing,
+ view.nodeTier(),
                 message[0].isEmpty() ? null : message[0],
                 message.length > 1 ? message[1] : null,
                 view.stopsAt(),
                 view.stopReason(),
                 offered && open == null ? launch : null,
                 open,
-                open != null,
+                open != null || phase == Phase.SLEEPING,
+ (phase != Phase.STOPPED && phase != Phase.QUEUED) || "Exited".equals(view.reason()),
                 links,
                 Upkeep.of(view, offered));
     }

@@ -1,5 +1,7 @@
 package dev.podbroker.web;
 
+import java.util.function.Supplier;
+import dev.podbroker.session.SessionIndex;
 import static dev.podbroker.web.Problems.assertProblem;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -226,6 +228,21 @@ class ApiTest {
         assertThat(assertProblem(user.send("PUT", STUDIO, body), status, reason).field("field"))
                 .isEqualTo(field);
         assertThat(user.get(STUDIO).field("phase")).isEqualTo("Stopped");
+    }
+
+    @Test
+    void aRestartAsksForANewRunUnlessItIsRefused() {
+        String id = user.send("PUT", STUDIO, null).field("id");
+        Supplier<Long> run = () -> broker.bean(SessionIndex.class).byId(id).orElseThrow().run();
+
+        assertProblem(user.send("POST", STUDIO + "/restart", "{\"nodeTier\": \"gpu\"}"), 403, "TierNotAllowed");
+        assertProblem(user.send("POST", "/api/v1/sessions/private/restart", null), 403, "NotAuthorized");
+        assertThat(run.get()).isEqualTo(1);
+
+        Reply reply = user.send("POST", STUDIO + "/restart", "{\"nodeTier\": \"large\"}");
+        assertThat(reply.field("phase")).isEqualTo("Starting");
+        assertThat(reply.field("nodeTier")).isEqualTo("large");
+        assertThat(run.get()).isEqualTo(2);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.podbroker.web;
 
+import java.util.Map;
+import com.microsoft.playwright.Browser;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.BrowserContext;
@@ -22,7 +24,23 @@ final class Tab implements AutoCloseable {
     final Client api;
 
     Tab(LocalBroker broker) {
-        context = Browsers.open();
+        this(
+                Browsers.open(),
+                broker.signInLink(),
+                broker.client().with("Authorization", "Bearer " + broker.signInLink().split("token=", 2)[1]));
+    }
+
+    /** For a broker behind a proxy that names its users. */
+    Tab(LocalBroker broker, String user) {
+        this(
+                Browsers.open(new Browser.NewContextOptions().setExtraHTTPHeaders(Map.of("X-Forwarded-Email", user))),
+                broker.url(),
+                broker.client().as(user));
+    }
+
+    private Tab(BrowserContext context, String url, Client api) {
+        this.context = context;
+        this.api = api;
         page = context.newPage();
         page.onPageError(faults::add);
         page.onConsoleMessage(message -> {
@@ -30,9 +48,7 @@ final class Tab implements AutoCloseable {
                 faults.add(message.text());
             }
         });
-        page.navigate(broker.signInLink());
-        api = broker.client()
-                .with("Authorization", "Bearer " + broker.signInLink().split("token=", 2)[1]);
+        page.navigate(url);
     }
 
     Locator card(String app) {

@@ -144,7 +144,7 @@ class UpkeepIT {
         assertThat(dialog).isHidden();
     }
 
-    private static void backdateStart(LocalBroker broker, String id, Duration by) {
+    static void backdateStart(LocalBroker broker, String id, Duration by) {
         Shelf<SessionSpec, SessionStatus> sessions =
                 broker.bean(Backend.class).store().sessions();
         await().ignoreException(StaleWriteException.class).untilAsserted(() -> {

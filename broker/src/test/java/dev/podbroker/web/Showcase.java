@@ -1,0 +1,65 @@
+package dev.podbroker.web;
+
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.ScreenshotAnimations;
+import dev.podbroker.store.Json;
+import dev.podbroker.testing.HomeApp;
+import dev.podbroker.testing.LocalBroker;
+import dev.podbroker.testing.Prerequisites;
+import dev.podbroker.testing.Samples;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The built-in apps as the launcher shows them, and the pictures that are taken of it. */
+final class Showcase {
+    /** Longer than their idle time-out. */
+    static final Duration LONG_AGO = Duration.ofHours(2);
+
+    private static final List<String> APPS =
+            List.of("code-server", "desktop", "jupyterlab", "sketchpad", "terminal", "webrtc-desktop");
+    private static final List<String> LOOKS =
+            List.of("displayName", "description", "icon", "metadata", "defaultRepo", "defaultTag", "userParams");
+    private static final String TIERS = """
+            nodeTiers:
+              - {name: small, costPerHour: 0.05, resources: {requests: {cpu: 1, memory: 2Gi}}}
+              - {name: large, costPerHour: 0.4, resources: {requests: {cpu: 8, memory: 32Gi}}}
+              - {name: gpu, costPerHour: 0.9, resources: {limits: {cpu: 4, memory: 16Gi, nvidia.com/gpu: 1}}}
+            """;
+
+    private Showcase() {}
+
+    /** Each has its own looks and options, but sample tiers, and a small program in place of its own. */
+    static void offer(LocalBroker broker, String user) throws IOException {
+        for (String app : APPS) {
+            Path file = Prerequisites.checkout().resolve("apps/" + app + "/app.yaml");
+            Map<Object, Object> spec =
+                    new HashMap<>((Map<?, ?>) Samples.yaml(Files.readString(file)).get("spec"));
+            spec.keySet().retainAll(LOOKS);
+            spec.putAll(Samples.yaml(HomeApp.spec() + TIERS));
+            spec.put("authorizedUsers", List.of(user));
+            spec.put("defaultTier", app.equals("webrtc-desktop") ? "gpu" : "small");
+            broker.putApp(app, Json.text(spec));
+        }
+    }
+
+    /** With {@code -Dscreenshots}, leaves a picture of each theme in broker/target/screenshots. */
+    static void photograph(Page page, String name) {
+        if (System.getProperty("screenshots") == null) {
+            return;
+        }
+        for (ColorScheme theme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
+            page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(theme));
+            String file = name + "-" + theme.name().toLowerCase(Locale.ROOT) + ".png";
+            page.screenshot(new Page.ScreenshotOptions()
+                    .setAnimations(ScreenshotAnimations.DISABLED)
+                    .setPath(Prerequisites.checkout().resolve("broker/target/screenshots/" + file)));
+        }
+    }
+}
