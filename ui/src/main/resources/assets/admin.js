@@ -1,57 +1,136 @@
-// Keeps the parts of a console page that have `data-live` current, from the event stream at the page's own address.
-import {follow, polish} from './common.js';
+// Keeps console pages current. Parts with `data-live` follow the event stream at the page's own address, and parts with
+// `data-fetch` are fetched now and then. Filters, and links with `data-list`, change the address with no reload.
+import {mend} from './admin-mend.js';
+import {follow} from './common.js';
 
+const FETCH_EVERY_MS = 10_000;
+const TYPING_PAUSE_MS = 200;
+const UNITS = [['day', 86_400], ['hour', 3600], ['minute', 60]];
+const REFUSALS = {403: 'You are no longer an admin.', 404: 'What this page shows has been deleted.'};
+
+const relative = new Intl.RelativeTimeFormat('en', {style: 'short'});
+const brokenIcons = new Set();
+const filters = document.querySelector('[data-filters]');
 let release;
 
-/** Changes only what differs, so that focus, ticks, scrolling and selected text stay as they are. */
-function mend(shown, fresh) {
-  if (shown.nodeType !== Node.ELEMENT_NODE) {
-    if (shown.nodeValue !== fresh.nodeValue) {
-      shown.nodeValue = fresh.nodeValue;
-    }
-    return;
-  }
-  for (const name of shown.getAttributeNames().filter(name => name !== 'open' && !fresh.hasAttribute(name))) {
-    shown.removeAttribute(name);
-  }
-  for (const {name, value} of fresh.attributes) {
-    if (shown.getAttribute(name) !== value) {
-      shown.setAttribute(name, value);
-    }
-  }
-  const kindOf = node => `${node.nodeName} ${node.dataset?.key ?? ''}`;
-  const spare = Map.groupBy(shown.childNodes, kindOf);
-  const pairs = [...fresh.childNodes].map(node => [spare.get(kindOf(node))?.shift(), node]);
-  [...spare.values()].flat().forEach(node => node.remove());
-  const focused = document.activeElement;
-  pairs.forEach(([old, node], place) => {
-    if (shown.childNodes[place] !== (old ?? node)) {
-      shown.insertBefore(old ?? node, shown.childNodes[place] ?? null);
-    }
-    if (old) {
-      mend(old, node);
-    }
-  });
-  if (document.activeElement !== focused) {
-    focused.focus({preventScroll: true});
+function showTimes(root) {
+  for (const time of root.querySelectorAll('time[data-relative]')) {
+    const date = new Date(time.dateTime);
+    const seconds = (date - Date.now()) / 1000;
+    const [unit, length] = UNITS.find(([, length]) => Math.abs(seconds) >= length) ?? [];
+    const words = unit ? relative.format(Math.trunc(seconds / length), unit) : 'just now';
+    time.title = date.toLocaleString([], {dateStyle: 'medium', timeStyle: 'short'});
+    time.textContent = words;
   }
 }
 
+function parse(html) {
+  const {body} = new DOMParser().parseFromString(html, 'text/html');
+  body.querySelectorAll('time').forEach(time => (time.dataset.relative = ''));
+  showTimes(body);
+  body.querySelectorAll('.icon img').forEach(image => brokenIcons.has(image.getAttribute('src')) && image.remove());
+  return body;
+}
+
 function show(html) {
-  const fresh = new DOMParser().parseFromString(html, 'text/html').body;
-  polish(fresh);
-  for (const part of fresh.querySelectorAll('[data-live]')) {
-    mend(document.getElementById(part.id), part);
+  for (const part of parse(html).querySelectorAll('[data-live]')) {
+    const shown = document.getElementById(part.id);
+    const moved = shown.dataset.phase !== part.dataset.phase;
+    mend(shown, part);
+    if (moved) {
+      fetchParts();
+    }
   }
   document.dispatchEvent(new Event('live'));
 }
 
-/** Follows the page as its address now describes it. */
-export function refollow() {
-  release?.();
-  release = follow(location.pathname + location.search, show);
+async function fetchPart(part) {
+  const fresh = part.cloneNode();
+  try {
+    const response = await fetch(part.dataset.fetch);
+    if (!response.ok) {
+      throw new Error((await response.json().catch(() => null))?.detail ?? `The broker answered ${response.status}.`);
+    }
+    fresh.append(...parse(await response.text()).children);
+  } catch (failure) {
+    const text = failure instanceof TypeError ? 'The broker cannot be reached.' : failure.message;
+    fresh.append(Object.assign(document.createElement('p'), {className: 'notice', textContent: text}));
+  }
+  mend(part, fresh);
 }
 
+function fetchParts() {
+  if (!document.hidden) {
+    document.querySelectorAll('[data-fetch]').forEach(fetchPart);
+  }
+}
+
+function refollow() {
+  release?.();
+  release = follow(location.pathname + location.search, show, REFUSALS);
+}
+
+/** The list's address has changed, and the filters and the list follow it. */
+function arrive() {
+  const query = new URLSearchParams(location.search);
+  for (const field of filters.elements) {
+    if (field.name && field.value.trim() !== (query.get(field.name) ?? '')) {
+      field.value = query.get(field.name) ?? '';
+    }
+  }
+  document.dispatchEvent(new Event('relist'));
+  refollow();
+}
+
+function applyFilters() {
+  const address = new URL(location.href);
+  address.searchParams.delete('page');
+  for (const [name, value] of new FormData(filters)) {
+    if (value.trim()) {
+      address.searchParams.set(name, value.trim());
+    } else {
+      address.searchParams.delete(name);
+    }
+  }
+  history.replaceState(null, '', address);
+  arrive();
+}
+
+if (filters) {
+  let typing;
+  filters.addEventListener('input', ({target}) => {
+    clearTimeout(typing);
+    typing = setTimeout(applyFilters, target.type === 'search' ? TYPING_PAUSE_MS : 0);
+  });
+  filters.addEventListener('submit', event => event.preventDefault());
+  addEventListener('popstate', arrive);
+  document.addEventListener('click', event => {
+    const link = event.target.closest('a[data-list][href]');
+    if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+      event.preventDefault();
+      history.pushState(null, '', link.href);
+      arrive();
+      if (link.closest('.pager')) {
+        filters.scrollIntoView({block: 'nearest'});
+      }
+    }
+  });
+}
+
+document.addEventListener('error', ({target}) => {
+  if (target.matches?.('.icon img')) {
+    brokenIcons.add(target.getAttribute('src'));
+    target.remove();
+  }
+}, true);
+
+showTimes(document);
+fetchParts();
+setInterval(() => {
+  showTimes(document);
+  fetchParts();
+}, FETCH_EVERY_MS);
+document.addEventListener('visibilitychange', fetchParts);
 if (document.querySelector('[data-live]')) {
   refollow();
 }

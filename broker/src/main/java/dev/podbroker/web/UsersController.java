@@ -30,16 +30,16 @@ import reactor.core.scheduler.Schedulers;
 /** What admins see of users, and do to them. */
 @Controller
 final class UsersController {
-    private static final String API = "/api/v1/admin/users";
+    private static final String API = AdminFilter.API + "/users";
 
-    /** The reply says how many there are in all, and {@code q} narrows them down. */
-    private static final int MOST_LISTED = 200;
+    private static final int USUAL_ROWS = 50;
+    private static final int USUALLY_LISTED = 200;
 
     private final UserRecords users;
     private final SessionIndex index;
     private final Moves moves;
     private final Deeds deeds;
-    private final Pages pages;
+    private final AdminPages console;
     private final Clock clock;
 
     record UserView(
@@ -54,23 +54,30 @@ final class UsersController {
             int tokens,
             int sessions) {}
 
-    UsersController(UserRecords users, SessionIndex index, Moves moves, Deeds deeds, Pages pages, Clock clock) {
+    UsersController(UserRecords users, SessionIndex index, Moves moves, Deeds deeds, AdminPages console, Clock clock) {
         this.users = users;
         this.index = index;
         this.moves = moves;
         this.deeds = deeds;
-        this.pages = pages;
+        this.console = console;
         this.clock = clock;
     }
 
-    @GetMapping("/_broker/admin/users")
-    Mono<Void> page(@RequestParam(defaultValue = "") String q, ServerWebExchange exchange) {
-        return search(q).flatMap(found -> pages.send(exchange, 200, "users", Map.of("found", found, "q", q)));
+    @GetMapping(AdminFilter.PAGES + "/users")
+    Mono<Void> page(ServerWebExchange exchange) {
+        ListAddress address = ListAddress.of(exchange);
+        Paging paging = Paging.of(address.query(), USUAL_ROWS, USUALLY_LISTED);
+        return console.page(
+                exchange,
+                "users",
+                () -> Map.of("part", paging.cutOrLast(search(address)).map(this::viewOf), "address", address));
     }
 
     @GetMapping(API)
-    Mono<Void> list(@RequestParam(defaultValue = "") String q, ServerWebExchange exchange) {
-        return search(q).flatMap(found -> Replies.json(exchange, found));
+    Mono<Void> list(ServerWebExchange exchange) {
+        ListAddress address = ListAddress.of(exchange);
+        Paging paging = Paging.of(address.query(), USUALLY_LISTED, Paging.LARGEST);
+        return console.json(exchange, () -> paging.cut(search(address)).map(this::viewOf));
     }
 
     @PostMapping(API + "/{address}/{action}")
@@ -135,25 +142,18 @@ final class UsersController {
         return user;
     }
 
-    private Mono<Map<String, Object>> search(String text) {
-        String wanted = text.strip().toLowerCase(Locale.ROOT);
-        return Mono.fromSupplier(() -> {
-                    List<User> found = Stream.concat(
-                                    users.all().stream(),
-                                    index.all().stream()
-                                            .map(session -> session.key().user()))
-                            .distinct()
-                            .filter(user ->
-                                    user.address().toLowerCase(Locale.ROOT).contains(wanted))
-                            .sorted(Comparator.comparing(User::address))
-                            .toList();
-                    return Map.<String, Object>of(
-                            "items",
-                            found.stream().limit(MOST_LISTED).map(this::viewOf).toList(),
-                            "total",
-                            found.size());
-                })
-                .subscribeOn(Schedulers.parallel());
+    private List<User> search(ListAddress address) {
+        String wanted = address.get("q").toLowerCase(Locale.ROOT);
+        String state = address.get("state");
+        if (!List.of("", "active", "suspended").contains(state)) {
+            throw Failure.invalid("InvalidQuery", "state", "state must be active or suspended, not '" + state + "'.");
+        }
+        return Stream.concat(users.all().stream(), index.all().stream().map(session -> session.key().user()))
+                .distinct()
+                .filter(user -> user.address().toLowerCase(Locale.ROOT).contains(wanted))
+                .filter(user -> state.isEmpty() || users.account(user).suspended() == state.equals("suspended"))
+                .sorted(Comparator.comparing(User::address))
+                .toList();
     }
 
     private UserView viewOf(User user) {

@@ -1,0 +1,119 @@
+package dev.podbroker.web;
+
+import dev.podbroker.catalog.App;
+import java.util.ArrayList;
+import dev.podbroker.catalog.Catalog;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import dev.podbroker.logs.Inspector;
+import java.util.List;
+import java.util.Map;
+import reactor.core.publisher.Mono;
+import org.springframework.web.bind.annotation.PathVariable;
+import dev.podbroker.crds.Phase;
+import org.springframework.web.server.ServerWebExchange;
+import dev.podbroker.session.Session;
+import dev.podbroker.logs.SessionEvent;
+import dev.podbroker.session.SessionViews;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.podbroker.catalog.Tier;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import static java.util.Objects.requireNonNullElse;
+/** Everybody's sessions in the console and the API: the list, and each one's own page. */
+@Controller
+final class AdminSessionsController {
+    private static final int USUAL_ROWS = 50;
+
+    /** A live page is rendered anew on each change. */
+    private static final int MOST_ROWS = 200;
+
+    private final Roster roster;
+    private final Catalog catalog;
+    private final SessionViews views;
+    private final Inspector inspector;
+    private final AdminPages console;
+
+    AdminSessionsController(
+            Roster roster, Catalog catalog, SessionViews views, Inspector inspector, AdminPages console) {
+        this.roster = roster;
+        this.catalog = catalog;
+        this.views = views;
+        this.inspector = inspector;
+        this.console = console;
+    }
+
+    @GetMapping(AdminFilter.PAGES)
+    Mono<Void> page(ServerWebExchange exchange) {
+        ListAddress address = ListAddress.of(exchange);
+        SessionFilter filter = new SessionFilter(address);
+        Paging paging = Paging.of(address.query(), USUAL_ROWS, MOST_ROWS);
+        return console.page(exchange, "admin-sessions", () -> {
+            List<AdminSession> all = roster.all();
+            List<AdminSession> found = filter.select(all);
+            Map<String, Badge> apps = new TreeMap<>();
+            Stream.concat(catalog.all().stream().map(App::name), all.stream().map(AdminSession::app))
+                    .forEach(name -> apps.computeIfAbsent(name, this::badgeOf));
+            return Map.of(
+                    "address", address,
+                    "part", paging.cutOrLast(found),
+                    "counts", Roster.Counts.of(filter.inAnyPhase(all)),
+                    "stoppable", found.stream().filter(AdminSession::stoppable).count(),
+                    "anySession", !all.isEmpty(),
+                    "apps", apps,
+                    "tiers", tierNames(address.get("tier")),
+                    "phases", SessionFilter.PHASES.stream().map(Phase::label).toList(),
+                    "troubled", catalog.all().stream().filter(app -> AppHealth.of(app).troubled()).count());
+        });
+    }
+
+    @GetMapping(AdminFilter.API + "/sessions")
+    Mono<Void> list(ServerWebExchange exchange) {
+        ListAddress address = ListAddress.of(exchange).takingOnly(SessionFilter.PARAMETERS);
+        SessionFilter filter = new SessionFilter(address);
+        Paging paging = Paging.of(address.query(), USUAL_ROWS, Paging.LARGEST);
+        return console.json(exchange, () -> paging.cut(filter.select(roster.all())));
+    }
+
+    @GetMapping(AdminFilter.API + "/sessions/{id}")
+    Mono<Void> one(@PathVariable String id, ServerWebExchange exchange) {
+        return Replies.json(exchange, roster.of(roster.require(id)));
+    }
+
+    @GetMapping(AdminFilter.PAGES + "/sessions/{id}")
+    Mono<Void> details(@PathVariable String id, ServerWebExchange exchange) {
+        return console.page(exchange, "admin-session", () -> {
+            Session session = roster.require(id);
+            return Map.of(
+                    "row", roster.of(session),
+                    "view", views.of(session),
+                    "badge", badgeOf(session.key().app()),
+                    "appExists", catalog.find(session.key().app()).isPresent(),
+                    "probeFailure", requireNonNullElse(session.status().probeFailure, ""));
+        });
+    }
+
+    /** A part of the session's page that is fetched apart, since it takes a call to the controller. */
+    @GetMapping(AdminFilter.PAGES + "/sessions/{id}/history")
+    Mono<Void> history(@PathVariable String id, ServerWebExchange exchange) {
+        return inspector.events(roster.require(id).key()).flatMap(events -> {
+            List<SessionEvent> latestFirst = new ArrayList<>(events);
+            Collections.reverse(latestFirst);
+            return console.page(exchange, "admin-events", () -> Map.of("events", latestFirst));
+        });
+    }
+
+    private Badge badgeOf(String app) {
+        return Badge.of(app, catalog.find(app).orElse(null));
+    }
+
+    private Set<String> tierNames(String chosen) {
+        return Stream.concat(
+                        catalog.all().stream().flatMap(app -> app.tiers().stream()).map(Tier::name), Stream.of(chosen))
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}

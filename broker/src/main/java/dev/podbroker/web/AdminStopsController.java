@@ -1,0 +1,114 @@
+package dev.podbroker.web;
+
+import dev.podbroker.session.AdminStops;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.podbroker.session.Backend;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import dev.podbroker.audit.Event;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import reactor.core.publisher.Mono;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.server.ServerWebExchange;
+import dev.podbroker.session.Session;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.SessionKey;
+import java.util.Set;
+import dev.podbroker.store.StaleWriteException;
+import dev.podbroker.store.StoreException;
+import dev.podbroker.session.Wishes;
+/** Stops other people's sessions, with a line in the audit log for each. Their homes are kept. */
+@Controller
+final class AdminStopsController {
+    /** So many fit in a body, and are done in seconds. The console sends a larger choice in turns. */
+    static final int MOST_AT_ONCE = 500;
+
+    /** Leaves most of the writers free for users' own launches. */
+    private static final int SIDE_BY_SIDE = 8;
+
+    private final Roster roster;
+    private final SessionIndex index;
+    private final AdminStops stops;
+    private final Deeds deeds;
+
+    /** @param outcome {@code stopped}, {@code unchanged}, {@code notFound} or {@code failed} */
+    record Outcome(String id, String outcome, @Nullable String detail) {}
+
+    AdminStopsController(Roster roster, SessionIndex index, Backend backend, Wishes wishes, Deeds deeds) {
+        this.roster = roster;
+        this.index = index;
+        this.stops = new AdminStops(backend.store(), wishes);
+        this.deeds = deeds;
+    }
+
+    @DeleteMapping(AdminFilter.API + "/sessions/{id}")
+    Mono<Void> one(@PathVariable String id, ServerWebExchange exchange) {
+        return stop(roster.require(id), exchange)
+                .flatMap(changed -> Replies.json(exchange, roster.of(roster.require(id))));
+    }
+
+    @PostMapping(AdminFilter.API + "/sessions/stop")
+    Mono<Void> many(ServerWebExchange exchange) {
+        AtomicBoolean storeDown = new AtomicBoolean();
+        return JsonBody.read(exchange.getRequest(), AdminStopsController::idsOf)
+                .filter(ids -> !ids.isEmpty())
+                .switchIfEmpty(Mono.error(AdminStopsController::notIds))
+                .flatMapIterable(ids -> ids)
+                .flatMapSequential(id -> outcomeOf(id, storeDown, exchange), SIDE_BY_SIDE)
+                .collectList()
+                .flatMap(outcomes -> Replies.json(exchange, Map.of("items", outcomes)));
+    }
+
+    /** Once the store has failed, the rest is not tried: each could take as long to fail. */
+    private Mono<Outcome> outcomeOf(String id, AtomicBoolean storeDown, ServerWebExchange exchange) {
+        Session session = index.byId(id).orElse(null);
+        if (session == null) {
+            return Mono.just(new Outcome(id, "notFound", "There is no session " + id + "."));
+        }
+        Outcome failed = new Outcome(id, "failed", "The broker cannot record changes just now. Try again shortly.");
+        if (storeDown.get()) {
+            return Mono.just(failed);
+        }
+        return stop(session, exchange)
+                .map(changed -> new Outcome(id, changed ? "stopped" : "unchanged", null))
+                .onErrorResume(StoreException.class, error -> {
+                    if (!(error instanceof StaleWriteException)) {
+                        storeDown.set(true);
+                    }
+                    return Mono.just(failed);
+                });
+    }
+
+    private Mono<Boolean> stop(Session session, ServerWebExchange exchange) {
+        SessionKey key = session.key();
+        Event event = Deeds.event("admin", exchange, key).with("action", "stop").with("target", key.user());
+        return deeds.attempt(event, () -> stops.stop(session));
+    }
+
+    private static Set<String> idsOf(JsonParser parser) {
+        Set<String> ids = new LinkedHashSet<>();
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            if (!name.equals("ids")) {
+                throw Failure.invalid("UnknownField", name, "There is no field named " + name + ". This route takes ids.");
+            }
+            if (parser.nextToken() != JsonToken.START_ARRAY) {
+                throw notIds();
+            }
+            for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+                if (token != JsonToken.VALUE_STRING || (ids.add(parser.getString()) && ids.size() > MOST_AT_ONCE)) {
+                    throw notIds();
+                }
+            }
+        }
+        return ids;
+    }
+
+    private static Failure notIds() {
+        return Failure.invalid("InvalidField", "ids", "ids must be a list of 1 to " + MOST_AT_ONCE + " session ids.");
+    }
+}

@@ -1,0 +1,112 @@
+package dev.podbroker.web;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.podbroker.crds.Phase;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import dev.podbroker.identity.User;
+import static java.util.Objects.requireNonNullElse;
+/** Picks sessions and puts them in order, as a list's query says. */
+final class SessionFilter {
+    static final List<String> PARAMETERS =
+            List.of("q", "phase", "app", "tier", "nodeLabel", "user", "sort", "page", "pageSize");
+
+    /** What runs comes first, and what is over last. */
+    static final List<Phase> PHASES = List.of(
+            Phase.RUNNING, Phase.STARTING, Phase.QUEUED, Phase.STOPPING, Phase.FAILED, Phase.SLEEPING, Phase.STOPPED);
+
+    private static final Comparator<@Nullable String> TEXT = Comparator.nullsFirst(Comparator.<String>naturalOrder());
+
+    private static final Map<String, Comparator<AdminSession>> ORDERS = new TreeMap<>(Map.of(
+            "id", Comparator.comparing(AdminSession::id),
+            "user", Comparator.comparing(AdminSession::user),
+            "app", Comparator.comparing(AdminSession::app),
+            "since", (one, other) -> TEXT.compare(one.since(), other.since()),
+            "activeAt", (one, other) -> TEXT.compare(one.activeAt(), other.activeAt()),
+            "phase",
+                    Comparator.<AdminSession>comparingInt(session -> PHASES.indexOf(session.phase()))
+                            .thenComparingInt(session -> requireNonNullElse(session.queuePosition(), 0))));
+
+    private final ListAddress address;
+    private final List<String> words;
+    private final String user;
+    private final Set<Phase> phases;
+    private final Comparator<AdminSession> order;
+
+    SessionFilter(ListAddress address) {
+        this.address = address;
+        this.words = List.of(address.get("q").toLowerCase(Locale.ROOT).split("\\s+", -1));
+        this.user = User.parse(address.get("user")).map(User::address).orElse(address.get("user"));
+        this.phases = phasesOf(address.get("phase"));
+        this.order = orderOf(address.get("sort").isEmpty() ? "phase" : address.get("sort"));
+    }
+
+    /** Every filter but that by phase, so that the phases can be counted. */
+    List<AdminSession> inAnyPhase(List<AdminSession> sessions) {
+        return sessions.stream()
+                .filter(session -> fits(address.get("app"), session.app())
+                        && fits(address.get("tier"), session.nodeTier())
+                        && fits(address.get("nodeLabel"), session.nodeLabel())
+                        && fits(user, session.user())
+                        && hasWords(session))
+                .toList();
+    }
+
+    List<AdminSession> select(List<AdminSession> sessions) {
+        return inAnyPhase(sessions).stream()
+                .filter(session -> phases.contains(session.phase()))
+                .sorted(order)
+                .toList();
+    }
+
+    private static boolean fits(String wanted, @Nullable String value) {
+        return wanted.isEmpty() || wanted.equals(value);
+    }
+
+    private boolean hasWords(AdminSession session) {
+        if (address.get("q").isEmpty()) {
+            return true;
+        }
+        String text = Stream.of(session.user(), session.id(), session.name(), session.node(), session.reason())
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" "))
+                .toLowerCase(Locale.ROOT);
+        return words.stream().allMatch(text::contains);
+    }
+
+    private static Set<Phase> phasesOf(String text) {
+        if (text.isEmpty()) {
+            return Set.copyOf(PHASES);
+        }
+        return Arrays.stream(text.split(",", -1))
+                .map(name -> PHASES.stream()
+                        .filter(phase -> phase.label().equalsIgnoreCase(name.strip()))
+                        .findFirst()
+                        .orElseThrow(() -> notOneOf("phase", name, PHASES.stream().map(Phase::label).toList())))
+                .collect(Collectors.toSet());
+    }
+
+    /** Ties are broken, so that no session is on two pages. */
+    private static Comparator<AdminSession> orderOf(String text) {
+        boolean reversed = text.startsWith("-");
+        Comparator<AdminSession> order = ORDERS.get(reversed ? text.substring(1) : text);
+        if (order == null) {
+            throw notOneOf("sort", text, ORDERS.keySet());
+        }
+        return (reversed ? order.reversed() : order).thenComparing(AdminSession::user).thenComparing(AdminSession::id);
+    }
+
+    private static Failure notOneOf(String name, String given, Collection<String> known) {
+        return Failure.invalid(
+                "InvalidQuery", name, name + " must be one of " + String.join(", ", known) + ", not '" + given + "'.");
+    }
+}
