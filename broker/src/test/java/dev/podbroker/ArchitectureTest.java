@@ -64,9 +64,11 @@ class ArchitectureTest {
             .resideInAPackage("org.springframework..");
 
     @ArchTest
-    static final ArchRule onlyLocalModeStartsProcesses = noClasses()
+    static final ArchRule onlyLocalModeAndTheOpeningOfABrowserStartProcesses = noClasses()
             .that()
             .resideOutsideOfPackages(ours("local"))
+            .and()
+            .doNotHaveFullyQualifiedName("dev.podbroker.cli.client.Browser")
             .should()
             .dependOnClassesThat()
             .areAssignableTo(ProcessBuilder.class);

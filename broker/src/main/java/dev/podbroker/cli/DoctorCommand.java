@@ -1,9 +1,7 @@
 package dev.podbroker.cli;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.podbroker.catalog.AppRules;
-import dev.podbroker.certs.Pems;
+import dev.podbroker.cli.client.CaFile;
 import dev.podbroker.doctor.Diagnosis;
 import dev.podbroker.doctor.Doctor;
 import dev.podbroker.doctor.Outside;
@@ -11,11 +9,8 @@ import dev.podbroker.kubernetes.Clients;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.SettingsException;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -89,7 +84,7 @@ final class DoctorCommand implements Callable<Integer> {
         }
         Doctor.Request request =
                 new Doctor.Request(namespace, overrides(), Set.copyOf(skipped), gatewayAccount, controllerAccount);
-        Outside outside = new Outside(Outside.Resolver.SYSTEM, caFile == null ? List.of() : authoritiesIn(caFile));
+        Outside outside = new Outside(Outside.Resolver.SYSTEM, caFile == null ? List.of() : CaFile.read(caFile));
         List<Diagnosis.Level> levels = new ArrayList<>();
         try (KubernetesClient client = Clients.connect()) {
             new Doctor(client, outside, Clock.systemUTC()).examine(request, (check, diagnosis) -> {
@@ -135,16 +130,5 @@ final class DoctorCommand implements Callable<Integer> {
         Optional.ofNullable(sessionDomain).ifPresent(value -> overrides.put("broker.session-domain", value));
         Optional.ofNullable(auth).ifPresent(value -> overrides.put("broker.auth", value));
         return overrides;
-    }
-
-    private static List<X509Certificate> authoritiesIn(Path file) {
-        try {
-            return Pems.certificates(Files.readString(file, ISO_8859_1));
-        } catch (IOException e) {
-            throw new SettingsException(
-                    "--ca-file " + file + " cannot be read: " + e.getClass().getSimpleName());
-        } catch (IllegalArgumentException e) {
-            throw new SettingsException("--ca-file " + file + ": " + e.getMessage());
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.podbroker.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.AppRules;
+import dev.podbroker.server.BuiltInApps;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.LocalFolders;
 import dev.podbroker.settings.SettingsException;
@@ -46,11 +47,9 @@ abstract class HistoryCommand implements Runnable {
         if (!AppRules.isName(name)) {
             throw new SettingsException("'" + name + "' is no app's name");
         }
+        Path kept = requireNonNullElse(data, LocalFolders.data());
         try (History history = local || apps != null || data != null
-                ? LocalHistory.open(
-                        name,
-                        requireNonNullElse(apps, LocalFolders.apps()),
-                        requireNonNullElse(data, LocalFolders.data()))
+                ? LocalHistory.open(name, BuiltInApps.resolve(requireNonNullElse(apps, LocalFolders.apps()), kept), kept)
                 : ClusterHistory.open(name, namespace)) {
             List<Revision> revisions = history.revisions();
             if (revisions.isEmpty()) {

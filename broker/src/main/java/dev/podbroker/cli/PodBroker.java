@@ -2,6 +2,15 @@ package dev.podbroker.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.cli.client.AppsCommand;
+import dev.podbroker.cli.client.LaunchCommand;
+import dev.podbroker.cli.client.LoginCommand;
+import dev.podbroker.cli.client.LogoutCommand;
+import dev.podbroker.cli.client.LogsCommand;
+import dev.podbroker.cli.client.OpenCommand;
+import dev.podbroker.cli.client.SessionsCommand;
+import dev.podbroker.cli.client.Shell;
+import dev.podbroker.cli.client.StopCommand;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.StoreException;
 import picocli.CommandLine;
@@ -16,16 +25,27 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = PodBroker.Version.class,
         subcommands = {
+            LoginCommand.class,
+            LogoutCommand.class,
+            AppsCommand.class,
+            SessionsCommand.class,
+            LaunchCommand.class,
+            StopCommand.class,
+            LogsCommand.class,
+            OpenCommand.class,
             LocalCommand.class,
             ServeCommand.class,
             InstallCommand.class,
             MigrateCommand.class,
             DoctorCommand.class,
             BackupCommand.class,
+            NewCommand.class,
             ValidateCommand.class,
             RenderCommand.class,
             RevisionsCommand.class,
-            RollbackCommand.class
+            RollbackCommand.class,
+            SchemaCommand.class,
+            CompletionCommand.class
         })
 public final class PodBroker {
     private PodBroker() {}
@@ -35,7 +55,11 @@ public final class PodBroker {
     }
 
     static CommandLine commandLine() {
-        return new CommandLine(new PodBroker())
+        return commandLine(Shell.ofThisProcess());
+    }
+
+    static CommandLine commandLine(Shell shell) {
+        return new CommandLine(new PodBroker(), shell)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {

@@ -84,7 +84,12 @@ public final class Outside {
                 || host.equals("[::1]");
     }
 
-    static String describe(Throwable failure) {
+    public SSLContext tls() {
+        return tls;
+    }
+
+    /** Why a connection failed, in a few words. */
+    public static String describe(Throwable failure) {
         String deepest = null;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof UnresolvedAddressException || cause instanceof UnknownHostException) {

@@ -10,10 +10,10 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 
 /** Words for file errors, whose own message is often nothing but the path. */
-final class FileFaults {
+public final class FileFaults {
     private FileFaults() {}
 
-    static String describe(Exception failure) {
+    public static String describe(Exception failure) {
         if (failure instanceof UncheckedIOException unchecked) {
             return describe(requireNonNull(unchecked.getCause()));
         }

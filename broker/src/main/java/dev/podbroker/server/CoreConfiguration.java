@@ -80,7 +80,7 @@ class CoreConfiguration {
         return switch (settings.mode()) {
             case LOCAL ->
                 new LocalBackend(
-                        Path.of(settings.apps()),
+                        BuiltInApps.resolve(Path.of(settings.apps()), dataOf(settings)),
                         dataOf(settings),
                         settings.turn(),
                         () -> podPort.getObject().localUrl(),

@@ -1,0 +1,75 @@
+package dev.podbroker.cli.client;
+
+import dev.podbroker.store.Json;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "login",
+        description = "Checks a personal token or a sign-in link, and stores it for the other commands.")
+public final class LoginCommand extends ClientCommand {
+    @Parameters(
+            paramLabel = "URL",
+            arity = "0..1",
+            description = "The broker, whose token is then asked for or read from standard input; or a sign-in link."
+                    + " With neither, the link is read in the same way.")
+    @Nullable
+    String address;
+
+    LoginCommand() {}
+
+    @Override
+    void run(Terminal terminal) {
+        Login login = offered();
+        Api api = new Api(login);
+        JsonNode me = api.get("me");
+        if (text(me, "user").isEmpty()) {
+            throw api.notABroker("it names no user");
+        }
+        new Logins(shell()).save(login);
+        if (json()) {
+            terminal.json(Json.object().put("server", login.server().origin()).put("user", text(me, "user")));
+            return;
+        }
+        terminal.print("Signed in to " + login.server() + " as " + text(me, "user") + ".");
+        if (shell().variable(Shell.TOKEN).isPresent() || shell().variable(Shell.SERVER).isPresent()) {
+            terminal.note(Shell.SERVER + " and " + Shell.TOKEN + " outrank a login for as long as they are set.");
+        }
+    }
+
+    private Login offered() {
+        Optional<Server> named = address == null ? namedServer() : Optional.of(Server.of(address));
+        if (server != null && !named.equals(namedServer())) {
+            throw ClientException.usage("URL and --server name different brokers.");
+        }
+        named.ifPresent(this::requireSafe);
+        String secret = address != null && tokenIn(address).isPresent()
+                ? address
+                : shell().secret(named.map(broker -> "A token from " + broker + "/_broker/account, or a sign-in link")
+                        .orElse("The sign-in link"));
+        Optional<String> linked = tokenIn(secret);
+        if (linked.isEmpty()) {
+            Server broker = named.orElseThrow(() -> ClientException.usage(
+                    "That is no sign-in link. With a personal token, name the broker: podbroker login URL"));
+            return new Login(broker, secret, namedCaFile().orElse(null));
+        }
+        Server broker = Server.of(secret);
+        if (!named.orElse(broker).equals(broker)) {
+            throw ClientException.usage("That link is for " + broker + ", and not for " + named.orElse(broker) + ".");
+        }
+        return new Login(requireSafe(broker), linked.get(), namedCaFile().orElse(null));
+    }
+
+    private static Optional<String> tokenIn(String link) {
+        return Server.webAddress(link).map(URI::getQuery).stream()
+                .flatMap(query -> Arrays.stream(query.split("&", -1)))
+                .filter(pair -> pair.startsWith("token="))
+                .map(pair -> pair.substring("token=".length()))
+                .findFirst();
+    }
+}
