@@ -47,13 +47,15 @@ final class AppSchema {
                 .findFirst()
                 .orElseThrow();
         ObjectNode schema = Json.parse(FRAME, ObjectNode.class);
-        schema.withObject("/then/properties").set("spec", of(app).required("properties").required("spec"));
+        schema.withObject("/then/properties")
+                .set("spec", of(app).required("properties").required("spec"));
         return schema.toPrettyString() + "\n";
     }
 
     /** A resource's schema in plain JSON Schema, where a field that Kubernetes would prune is an error. */
     static JsonNode of(CustomResourceDefinition definition) {
-        JsonNode schema = Json.tree(definition.getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema());
+        JsonNode schema =
+                Json.tree(definition.getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema());
         translate(schema);
         return schema;
     }

@@ -49,7 +49,8 @@ abstract class HistoryCommand implements Runnable {
         }
         Path kept = requireNonNullElse(data, LocalFolders.data());
         try (History history = local || apps != null || data != null
-                ? LocalHistory.open(name, BuiltInApps.resolve(requireNonNullElse(apps, LocalFolders.apps()), kept), kept)
+                ? LocalHistory.open(
+                        name, BuiltInApps.resolve(requireNonNullElse(apps, LocalFolders.apps()), kept), kept)
                 : ClusterHistory.open(name, namespace)) {
             List<Revision> revisions = history.revisions();
             if (revisions.isEmpty()) {

@@ -7,7 +7,10 @@ import picocli.CommandLine.Option;
 
 @Command(name = "local", description = "Runs apps as processes on this machine, and prints a sign-in link.")
 final class LocalCommand extends ServerCommand {
-    @Option(names = "--apps", paramLabel = "DIR", description = "The folder to watch for app files. Default: apps if there is one, else the built-in apps.")
+    @Option(
+            names = "--apps",
+            paramLabel = "DIR",
+            description = "The folder to watch for app files. Default: apps if there is one, else the built-in apps.")
     @Nullable
     String apps;
 

@@ -74,7 +74,10 @@ final class NewCommand implements Runnable {
     @Option(names = "--dir", paramLabel = "DIR", description = "Where to write. Default: the working folder.")
     Path folder = Path.of("");
 
-    @Option(names = {"-o", "--output"}, paramLabel = "text|json", description = "Default: text.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "text|json",
+            description = "Default: text.")
     Format format = Format.text;
 
     @Override
@@ -96,7 +99,10 @@ final class NewCommand implements Runnable {
         }
         PrintWriter out = command.commandLine().getOut();
         if (format == Format.json) {
-            out.println(Json.object().put("file", file.toString()).put("schema", schema.toString()).toPrettyString());
+            out.println(Json.object()
+                    .put("file", file.toString())
+                    .put("schema", schema.toString())
+                    .toPrettyString());
         } else {
             out.println("Wrote " + file + (wroteSchema ? " and " + schema : "") + ".");
             out.println("To register it: kubectl apply -n pod-broker-system -f " + file);
@@ -149,7 +155,9 @@ final class NewCommand implements Runnable {
         lines.add(
                 program.isEmpty()
                         ? "    # command: [my-server, \"--port=$(BROKER_PORT)\"]   # default: the image's; local mode needs it"
-                        : program.stream().map(NewCommand::quoted).collect(Collectors.joining(", ", "    command: [", "]")));
+                        : program.stream()
+                                .map(NewCommand::quoted)
+                                .collect(Collectors.joining(", ", "    command: [", "]")));
         return String.join("\n", lines) + "\n" + HINTS;
     }
 

@@ -54,7 +54,12 @@ final class Api {
     /** The body of an event stream, which the caller closes. */
     Body stream(String target, Deadline deadline) {
         try {
-            return open("GET", target, null, "text/event-stream", deadline.orWithin(TO_ANSWER).left().plusMillis(1));
+            return open(
+                    "GET",
+                    target,
+                    null,
+                    "text/event-stream",
+                    deadline.orWithin(TO_ANSWER).left().plusMillis(1));
         } catch (IOException | TimeoutException e) {
             throw unreachable(e);
         }
@@ -87,7 +92,8 @@ final class Api {
                             + ". For a private authority, use --ca-file.");
         }
         String why = failure instanceof TimeoutException ? "it fell silent" : Outside.describe(failure);
-        return new ClientException(Exit.UNAVAILABLE, "Unreachable", login.server() + " cannot be reached: " + why + ".");
+        return new ClientException(
+                Exit.UNAVAILABLE, "Unreachable", login.server() + " cannot be reached: " + why + ".");
     }
 
     private Body open(String method, String target, @Nullable JsonNode content, String type, Duration patience)
@@ -111,7 +117,8 @@ final class Api {
         }
         Body body = new Body();
         reply.body().subscribe(body);
-        if (reply.statusCode() == 200 && reply.headers().firstValue("Content-Type").orElse("").startsWith(type)) {
+        if (reply.statusCode() == 200
+                && reply.headers().firstValue("Content-Type").orElse("").startsWith(type)) {
             answered = true;
             return body;
         }

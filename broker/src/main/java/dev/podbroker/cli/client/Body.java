@@ -22,7 +22,8 @@ final class Body implements Flow.Subscriber<List<ByteBuffer>>, AutoCloseable {
     /** Of a whole reply, or of one event. Well above 5,000 lines of a log. */
     static final int LARGEST = 32 * 1024 * 1024;
 
-    private record Arrival(List<ByteBuffer> bytes, boolean last, @Nullable Throwable failure) {}
+    private record Arrival(
+            List<ByteBuffer> bytes, boolean last, @Nullable Throwable failure) {}
 
     /** One piece is asked for at a time, and the end may follow it. */
     private final BlockingQueue<Arrival> arrivals = new ArrayBlockingQueue<>(2);

@@ -14,9 +14,10 @@ final class Browser {
     static void open(String url, Shell shell) {
         // An opener runs whatever handles the scheme, and takes anything else for a file or an option.
         URI address = Server.webAddress(url)
-                .orElseThrow(() -> failure("The broker gave an address that is not http or https, so it was not opened."));
-        String program = shell.variable("BROWSER")
-                .orElse(System.getProperty("os.name").startsWith("Mac") ? "open" : "xdg-open");
+                .orElseThrow(
+                        () -> failure("The broker gave an address that is not http or https, so it was not opened."));
+        String program =
+                shell.variable("BROWSER").orElse(System.getProperty("os.name").startsWith("Mac") ? "open" : "xdg-open");
         ProcessBuilder opener = new ProcessBuilder(program, address.toASCIIString())
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD);

@@ -35,7 +35,10 @@ abstract class ClientCommand implements Callable<Integer> {
     @Option(names = "--allow-http", description = "Sends the token in the clear to a broker on another machine.")
     boolean allowHttp;
 
-    @Option(names = {"-o", "--output"}, paramLabel = "text|json", description = "Default: text.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "text|json",
+            description = "Default: text.")
     Format format = Format.text;
 
     @SuppressWarnings("NullAway.Init")
@@ -66,7 +69,8 @@ abstract class ClientCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        Terminal terminal = new Terminal(command.commandLine().getOut(), command.commandLine().getErr());
+        Terminal terminal = new Terminal(
+                command.commandLine().getOut(), command.commandLine().getErr());
         try {
             run(terminal);
             return Exit.DONE.code;
@@ -83,11 +87,14 @@ abstract class ClientCommand implements Callable<Integer> {
 
     /** The one that the flag or the environment names. */
     final Optional<Server> namedServer() {
-        return Optional.ofNullable(server).or(() -> shell.variable(Shell.SERVER)).map(Server::of);
+        return Optional.ofNullable(server)
+                .or(() -> shell.variable(Shell.SERVER))
+                .map(Server::of);
     }
 
     final Optional<Path> namedCaFile() {
-        return Optional.ofNullable(caFile).or(() -> shell.variable(Shell.CA_FILE).map(Path::of));
+        return Optional.ofNullable(caFile)
+                .or(() -> shell.variable(Shell.CA_FILE).map(Path::of));
     }
 
     final Server chosenServer() {
@@ -112,16 +119,18 @@ abstract class ClientCommand implements Callable<Integer> {
     private Login login() {
         Optional<String> token = shell.variable(Shell.TOKEN);
         if (token.isPresent() && namedServer().isEmpty()) {
-            throw ClientException.usage(Shell.TOKEN + " needs " + Shell.SERVER + " or --server, to say whose token it is.");
+            throw ClientException.usage(
+                    Shell.TOKEN + " needs " + Shell.SERVER + " or --server, to say whose token it is.");
         }
         Server chosen = chosenServer();
-        if (token.isPresent() && shell.variable(Shell.SERVER).map(Server::of).orElse(chosen).equals(chosen)) {
+        if (token.isPresent()
+                && shell.variable(Shell.SERVER).map(Server::of).orElse(chosen).equals(chosen)) {
             return new Login(requireSafe(chosen), token.get(), namedCaFile().orElse(null));
         }
         Login stored = new Logins(shell)
                 .find(chosen)
-                .orElseThrow(() ->
-                        ClientException.signedOut("You are not signed in there. Run: podbroker login " + chosen));
+                .orElseThrow(
+                        () -> ClientException.signedOut("You are not signed in there. Run: podbroker login " + chosen));
         return new Login(chosen, stored.token(), namedCaFile().orElse(stored.caFile()));
     }
 

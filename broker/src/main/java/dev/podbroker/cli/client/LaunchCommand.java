@@ -30,7 +30,10 @@ public final class LaunchCommand extends ClientCommand {
     @Nullable
     String tag;
 
-    @Option(names = {"-p", "--param"}, paramLabel = "NAME=VALUE", description = "One of the app's params. May be repeated.")
+    @Option(
+            names = {"-p", "--param"},
+            paramLabel = "NAME=VALUE",
+            description = "One of the app's params. May be repeated.")
     Map<String, String> params = new LinkedHashMap<>();
 
     @Option(names = "--open", description = "Then opens it in the browser.")
@@ -87,7 +90,9 @@ public final class LaunchCommand extends ClientCommand {
     private static String standing(JsonNode session) {
         String reason = text(session, "reason");
         String message = text(session, "message");
-        return text(session, "phase") + (reason.isEmpty() ? "" : " (" + reason + ")") + (message.isEmpty() ? "" : ": " + message);
+        return text(session, "phase")
+                + (reason.isEmpty() ? "" : " (" + reason + ")")
+                + (message.isEmpty() ? "" : ": " + message);
     }
 
     /** A line for each step, which reads the same in a terminal and in a job's log. */

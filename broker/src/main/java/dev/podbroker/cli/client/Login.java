@@ -12,7 +12,9 @@ record Login(Server server, String token, @Nullable Path caFile) {
     Login {
         if (!token.matches("[!-~]+")) {
             throw ClientException.usage(
-                    token.isEmpty() ? "No token was given." : "That is no token: it has spaces or other odd characters.");
+                    token.isEmpty()
+                            ? "No token was given."
+                            : "That is no token: it has spaces or other odd characters.");
         }
     }
 

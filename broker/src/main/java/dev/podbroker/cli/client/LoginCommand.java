@@ -37,7 +37,8 @@ public final class LoginCommand extends ClientCommand {
             return;
         }
         terminal.print("Signed in to " + login.server() + " as " + text(me, "user") + ".");
-        if (shell().variable(Shell.TOKEN).isPresent() || shell().variable(Shell.SERVER).isPresent()) {
+        if (shell().variable(Shell.TOKEN).isPresent()
+                || shell().variable(Shell.SERVER).isPresent()) {
             terminal.note(Shell.SERVER + " and " + Shell.TOKEN + " outrank a login for as long as they are set.");
         }
     }

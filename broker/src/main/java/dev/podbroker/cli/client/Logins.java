@@ -29,8 +29,8 @@ final class Logins {
         folder = shell.variable(Shell.CONFIG_DIR)
                 .map(Path::of)
                 .or(() -> shell.variable("XDG_CONFIG_HOME").map(config -> Path.of(config, "podbroker")))
-                .orElseGet(() ->
-                        Path.of(shell.variable("HOME").orElse(System.getProperty("user.home")), ".config", "podbroker"));
+                .orElseGet(() -> Path.of(
+                        shell.variable("HOME").orElse(System.getProperty("user.home")), ".config", "podbroker"));
     }
 
     Optional<Server> latest() {
@@ -64,7 +64,11 @@ final class Logins {
         Path file = fileOf(login.server());
         JsonNode stored = Json.object()
                 .put("token", login.token())
-                .put("caFile", login.caFile() == null ? "" : login.caFile().toAbsolutePath().toString());
+                .put(
+                        "caFile",
+                        login.caFile() == null
+                                ? ""
+                                : login.caFile().toAbsolutePath().toString());
         try {
             Files.createDirectories(file.getParent(), PosixFilePermissions.asFileAttribute(OWNER_ONLY));
             DurableFiles.write(file, stored.toPrettyString() + "\n");
@@ -124,6 +128,7 @@ final class Logins {
         return new ClientException(
                 Exit.ERROR,
                 "CannotStore",
-                what + ": " + FileFaults.describe(cause) + ". Fix that, or name another folder in " + Shell.CONFIG_DIR + ".");
+                what + ": " + FileFaults.describe(cause) + ". Fix that, or name another folder in " + Shell.CONFIG_DIR
+                        + ".");
     }
 }

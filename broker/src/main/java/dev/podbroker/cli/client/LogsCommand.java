@@ -14,13 +14,22 @@ public final class LogsCommand extends ClientCommand {
     @Mixin
     SessionName which = new SessionName();
 
-    @Option(names = {"-f", "--follow"}, description = "Goes on printing new lines until the run ends.")
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Goes on printing new lines until the run ends.")
     boolean follow;
 
-    @Option(names = "--tail", paramLabel = "N", description = "How many of the last lines, up to " + LogQuery.MOST_LINES + ". Default: " + LogQuery.USUAL_LINES + ".")
+    @Option(
+            names = "--tail",
+            paramLabel = "N",
+            description = "How many of the last lines, up to " + LogQuery.MOST_LINES + ". Default: "
+                    + LogQuery.USUAL_LINES + ".")
     int tail = LogQuery.USUAL_LINES;
 
-    @Option(names = {"-c", "--container"}, paramLabel = "NAME", description = "Default: the app's own, or the one that failed.")
+    @Option(
+            names = {"-c", "--container"},
+            paramLabel = "NAME",
+            description = "Default: the app's own, or the one that failed.")
     @Nullable
     String container;
 
@@ -79,6 +88,14 @@ public final class LogsCommand extends ClientCommand {
         // On resuming, the cursor bounds what comes, and the tail must not cut it short.
         int lines = cursor == null ? tail : LogQuery.MOST_LINES;
         return which.target(
-                "/logs", "tail", String.valueOf(lines), "container", container, "after", cursor, "follow", follow ? "true" : null);
+                "/logs",
+                "tail",
+                String.valueOf(lines),
+                "container",
+                container,
+                "after",
+                cursor,
+                "follow",
+                follow ? "true" : null);
     }
 }

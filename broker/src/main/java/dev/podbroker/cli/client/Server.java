@@ -16,16 +16,18 @@ record Server(String origin) {
                         "A broker's address is like https://apps.example.com, with its scheme and no user name."));
         String scheme = address.getScheme().toLowerCase(Locale.ROOT);
         boolean usualPort = address.getPort() == -1 || address.getPort() == (scheme.equals("https") ? 443 : 80);
-        return new Server(
-                scheme + "://" + address.getHost().toLowerCase(Locale.ROOT) + (usualPort ? "" : ":" + address.getPort()));
+        return new Server(scheme + "://" + address.getHost().toLowerCase(Locale.ROOT)
+                + (usualPort ? "" : ":" + address.getPort()));
     }
 
     /** Empty unless the text is an {@code http} or {@code https} URL. */
     static Optional<URI> webAddress(String text) {
         try {
             return Optional.of(new URI(text))
-                    .filter(url -> "https".equalsIgnoreCase(url.getScheme()) || "http".equalsIgnoreCase(url.getScheme()))
-                    .filter(url -> url.getHost() != null && url.getRawUserInfo() == null && url.getPort() <= HIGHEST_PORT);
+                    .filter(url ->
+                            "https".equalsIgnoreCase(url.getScheme()) || "http".equalsIgnoreCase(url.getScheme()))
+                    .filter(url ->
+                            url.getHost() != null && url.getRawUserInfo() == null && url.getPort() <= HIGHEST_PORT);
         } catch (URISyntaxException e) {
             return Optional.empty();
         }

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** What a client command takes from whoever runs it. As picocli's factory, it hands itself to each of them. */
-public record Shell(Map<String, String> variables, InputStream in, @Nullable Console console)
-        implements CommandLine.IFactory {
+public record Shell(
+        Map<String, String> variables,
+        InputStream in,
+        @Nullable Console console) implements CommandLine.IFactory {
     static final String SERVER = "PODBROKER_SERVER";
     static final String TOKEN = "PODBROKER_TOKEN";
     static final String CA_FILE = "PODBROKER_CA_FILE";

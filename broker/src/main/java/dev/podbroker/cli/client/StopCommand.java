@@ -30,7 +30,8 @@ public final class StopCommand extends ClientCommand {
             throw waiting.ranOut(which, session);
         }
         if (!phase.equals("Stopping") && !phase.equals("Stopped")) {
-            throw new ClientException(Exit.FAILED, "LaunchedAgain", which + " was launched again, and is " + phase + ".");
+            throw new ClientException(
+                    Exit.FAILED, "LaunchedAgain", which + " was launched again, and is " + phase + ".");
         }
         if (!json()) {
             terminal.print(which + " is " + phase + ".");

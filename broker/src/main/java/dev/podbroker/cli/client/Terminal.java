@@ -35,7 +35,9 @@ record Terminal(PrintWriter out, PrintWriter err) {
 
     /** The first row holds the headings. */
     void table(List<List<String>> rows) {
-        List<List<String>> cells = rows.stream().map(row -> row.stream().map(Terminal::cell).toList()).toList();
+        List<List<String>> cells = rows.stream()
+                .map(row -> row.stream().map(Terminal::cell).toList())
+                .toList();
         int[] widths = new int[rows.get(0).size()];
         for (List<String> row : cells) {
             for (int i = 0; i < widths.length; i++) {
@@ -45,7 +47,8 @@ record Terminal(PrintWriter out, PrintWriter err) {
         for (List<String> row : cells) {
             List<String> padded = new ArrayList<>();
             for (int i = 0; i < widths.length; i++) {
-                padded.add(row.get(i) + " ".repeat(Math.max(0, widths[i] - row.get(i).length())));
+                padded.add(row.get(i)
+                        + " ".repeat(Math.max(0, widths[i] - row.get(i).length())));
             }
             write(out, String.join("   ", padded).stripTrailing());
         }

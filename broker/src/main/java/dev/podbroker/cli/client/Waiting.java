@@ -26,13 +26,20 @@ final class Waiting {
     /** To be asked before anything is changed, since it also checks the option. */
     Deadline deadline() {
         Duration time = Durations.parse(timeout)
-                .orElseThrow(() -> ClientException.usage("--timeout is a time such as 90s or 1h, not '" + timeout + "'."));
+                .orElseThrow(
+                        () -> ClientException.usage("--timeout is a time such as 90s or 1h, not '" + timeout + "'."));
         return time.isZero() ? Deadline.never() : Deadline.in(time);
     }
 
     /** The session once it has left these phases, or as it is at the deadline. */
     JsonNode through(
-            Set<String> phases, String goal, Api api, SessionName which, JsonNode start, Deadline deadline, Consumer<JsonNode> seen) {
+            Set<String> phases,
+            String goal,
+            Api api,
+            SessionName which,
+            JsonNode start,
+            Deadline deadline,
+            Consumer<JsonNode> seen) {
         JsonNode session = start;
         try (Events events = new Events(api, () -> which.target("/events"))) {
             while (!noWait && phases.contains(text(session, "phase"))) {
@@ -54,6 +61,8 @@ final class Waiting {
 
     ClientException ranOut(SessionName which, JsonNode session) {
         return new ClientException(
-                Exit.TIMED_OUT, "TimedOut", which + " is still " + text(session, "phase") + " after " + timeout + ", and goes on.");
+                Exit.TIMED_OUT,
+                "TimedOut",
+                which + " is still " + text(session, "phase") + " after " + timeout + ", and goes on.");
     }
 }
