@@ -1,12 +1,10 @@
 package dev.podbroker.controller;
 
-import dev.podbroker.crds.LastStart;
-import java.time.Duration;
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Conditions;
+import dev.podbroker.crds.LastStart;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
@@ -14,9 +12,11 @@ import dev.podbroker.session.Instance;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionUrls;
 import dev.podbroker.store.Stored;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a session's next status, carrying over the times that still hold so that a session at rest needs no write. */
@@ -53,7 +53,9 @@ final class Statuses {
         status.newRevision = Updates.newRevision(facts, instance).orElse(null);
         if (status.startedAt == null) {
             status.startedAt = now();
-            status.lastStart = timeToStart(instance, run).map(time -> startOf(instance, time)).orElse(before.lastStart);
+            status.lastStart = timeToStart(instance, run)
+                    .map(time -> startOf(instance, time))
+                    .orElse(before.lastStart);
         }
         return status;
     }

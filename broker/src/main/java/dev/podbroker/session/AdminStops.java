@@ -1,15 +1,16 @@
 package dev.podbroker.session;
 
 import dev.podbroker.catalog.Cause;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.StoreException;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Stops a session for an admin, and leaves word of that for its owner, who would otherwise wonder. */
 public final class AdminStops {
     private static final Logger log = LoggerFactory.getLogger(AdminStops.class);

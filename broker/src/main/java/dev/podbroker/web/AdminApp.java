@@ -1,16 +1,18 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Options;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
-import dev.podbroker.catalog.Cause;
 import dev.podbroker.crds.Condition;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.podbroker.catalog.Options;
 import dev.podbroker.crds.PoolStatus;
+import java.util.List;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An app as admins see it. Fields are picked one by one, since a spec may hold secrets.
  *
@@ -33,7 +35,12 @@ record AdminApp(
         @Nullable Integer maxSessions,
         Roster.Counts sessions) {
 
-    record State(String type, boolean holds, @Nullable String reason, @Nullable String message, @Nullable String since) {
+    record State(
+            String type,
+            boolean holds,
+            @Nullable String reason,
+            @Nullable String message,
+            @Nullable String since) {
         static State of(Condition condition) {
             return new State(
                     requireNonNullElse(condition.type, ""),
@@ -44,7 +51,12 @@ record AdminApp(
         }
     }
 
-    record Pool(int size, int ready, int outdated, @Nullable String reason, @Nullable String message) {
+    record Pool(
+            int size,
+            int ready,
+            int outdated,
+            @Nullable String reason,
+            @Nullable String message) {
         static Pool of(PoolStatus pool) {
             return new Pool(
                     requireNonNullElse(pool.size, 0),
@@ -66,7 +78,10 @@ record AdminApp(
                 health.word(),
                 cause == null ? null : cause.reason(),
                 cause == null ? null : cause.message(),
-                Stream.ofNullable(status.conditions).flatMap(List::stream).map(State::of).toList(),
+                Stream.ofNullable(status.conditions)
+                        .flatMap(List::stream)
+                        .map(State::of)
+                        .toList(),
                 imageOf(app.spec()),
                 app.revision(),
                 requireNonNullElse(status.domains, List.of()),

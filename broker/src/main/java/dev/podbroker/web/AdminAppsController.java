@@ -1,29 +1,31 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Durations;
+import dev.podbroker.catalog.Refusal;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
-import java.util.ArrayList;
+import dev.podbroker.crds.Phase;
 import dev.podbroker.settings.BrokerSettings;
-import dev.podbroker.catalog.Catalog;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import org.springframework.stereotype.Controller;
-import dev.podbroker.catalog.Durations;
-import org.springframework.web.bind.annotation.GetMapping;
 import dev.podbroker.settings.Limits;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import reactor.core.publisher.Mono;
 import java.util.Objects;
-import org.springframework.web.bind.annotation.PathVariable;
-import dev.podbroker.crds.Phase;
-import dev.podbroker.catalog.Refusal;
-import org.springframework.web.server.ServerWebExchange;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
 /** Every app and tier in the console and the API, whoever may launch them. */
 @Controller
 final class AdminAppsController {
@@ -41,10 +43,12 @@ final class AdminAppsController {
             AppSpec spec = app.spec();
             List<String> access = new ArrayList<>();
             if (spec.authorizedGroups != null) {
-                access.add("Groups: " + (spec.authorizedGroups.isEmpty() ? "none" : String.join(", ", spec.authorizedGroups)));
+                access.add("Groups: "
+                        + (spec.authorizedGroups.isEmpty() ? "none" : String.join(", ", spec.authorizedGroups)));
             }
             if (spec.authorizedUsers != null) {
-                access.add("Users: " + (spec.authorizedUsers.isEmpty() ? "none" : String.join(", ", spec.authorizedUsers)));
+                access.add("Users: "
+                        + (spec.authorizedUsers.isEmpty() ? "none" : String.join(", ", spec.authorizedUsers)));
             }
             if (spec.authorization != null) {
                 access.add("Those in the ConfigMap " + AccessRule.listName(spec));
@@ -52,7 +56,9 @@ final class AdminAppsController {
             AppStatus status = requireNonNullElse(app.stored().status(), new AppStatus());
             return new Rules(
                     access.isEmpty() ? "Everyone who can sign in" : String.join(". ", access),
-                    app.idleTimeout().map(time -> "After " + Durations.format(time) + " unused").orElse("Never"),
+                    app.idleTimeout()
+                            .map(time -> "After " + Durations.format(time) + " unused")
+                            .orElse("Never"),
                     app.maxAge().map(Durations::format).orElse("No limit"),
                     spec.home == null ? "" : Objects.toString(spec.home.size, "Kept"),
                     Stream.ofNullable(status.images)
@@ -95,14 +101,18 @@ final class AdminAppsController {
                     "badge", Badge.of(name, app),
                     "rules", Rules.of(app),
                     "tiers", TierUse.of(List.of(app), sessions, limits).items(),
-                    "outdated", sessions.stream().filter(session -> session.newRevision() != null).count(),
-                    "queue", sessions.stream()
-                            .filter(session -> session.phase() == Phase.QUEUED)
-                            .sorted(Comparator.<AdminSession>comparingInt(
-                                            session -> requireNonNullElse(session.queuePosition(), 0))
-                                    .thenComparing(AdminSession::id))
-                            .limit(QUEUE_SHOWN)
-                            .toList());
+                    "outdated",
+                            sessions.stream()
+                                    .filter(session -> session.newRevision() != null)
+                                    .count(),
+                    "queue",
+                            sessions.stream()
+                                    .filter(session -> session.phase() == Phase.QUEUED)
+                                    .sorted(Comparator.<AdminSession>comparingInt(
+                                                    session -> requireNonNullElse(session.queuePosition(), 0))
+                                            .thenComparing(AdminSession::id))
+                                    .limit(QUEUE_SHOWN)
+                                    .toList());
         });
     }
 
@@ -130,11 +140,14 @@ final class AdminAppsController {
     }
 
     private List<AdminSession> sessionsOf(String app) {
-        return roster.all().stream().filter(session -> session.app().equals(app)).toList();
+        return roster.all().stream()
+                .filter(session -> session.app().equals(app))
+                .toList();
     }
 
     private List<AdminApp> viewsOf(Collection<App> apps) {
-        Map<String, List<AdminSession>> sessions = roster.all().stream().collect(Collectors.groupingBy(AdminSession::app));
+        Map<String, List<AdminSession>> sessions =
+                roster.all().stream().collect(Collectors.groupingBy(AdminSession::app));
         return apps.stream()
                 .map(app -> AdminApp.of(app, sessions.getOrDefault(app.name(), List.of())))
                 .toList();

@@ -1,9 +1,11 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.crds.Phase;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.podbroker.crds.Phase;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * Anybody's session, as admins see it. It has no address, since they cannot enter it.
  *

@@ -1,28 +1,30 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
-import java.util.ArrayList;
 import dev.podbroker.catalog.Catalog;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.springframework.stereotype.Controller;
-import org.springframework.web.bind.annotation.GetMapping;
+import dev.podbroker.catalog.Tier;
+import dev.podbroker.crds.Phase;
 import dev.podbroker.logs.Inspector;
+import dev.podbroker.logs.SessionEvent;
+import dev.podbroker.session.Session;
+import dev.podbroker.session.SessionViews;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import reactor.core.publisher.Mono;
-import org.springframework.web.bind.annotation.PathVariable;
-import dev.podbroker.crds.Phase;
-import org.springframework.web.server.ServerWebExchange;
-import dev.podbroker.session.Session;
-import dev.podbroker.logs.SessionEvent;
-import dev.podbroker.session.SessionViews;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.podbroker.catalog.Tier;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
 /** Everybody's sessions in the console and the API: the list, and each one's own page. */
 @Controller
 final class AdminSessionsController {
@@ -66,7 +68,10 @@ final class AdminSessionsController {
                     "apps", apps,
                     "tiers", tierNames(address.get("tier")),
                     "phases", SessionFilter.PHASES.stream().map(Phase::label).toList(),
-                    "troubled", catalog.all().stream().filter(app -> AppHealth.of(app).troubled()).count());
+                    "troubled",
+                            catalog.all().stream()
+                                    .filter(app -> AppHealth.of(app).troubled())
+                                    .count());
         });
     }
 
@@ -112,7 +117,10 @@ final class AdminSessionsController {
 
     private Set<String> tierNames(String chosen) {
         return Stream.concat(
-                        catalog.all().stream().flatMap(app -> app.tiers().stream()).map(Tier::name), Stream.of(chosen))
+                        catalog.all().stream()
+                                .flatMap(app -> app.tiers().stream())
+                                .map(Tier::name),
+                        Stream.of(chosen))
                 .filter(name -> !name.isEmpty())
                 .collect(Collectors.toCollection(TreeSet::new));
     }

@@ -1,27 +1,28 @@
 package dev.podbroker.web;
 
-import dev.podbroker.session.AdminStops;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.podbroker.session.Backend;
-import org.springframework.stereotype.Controller;
-import org.springframework.web.bind.annotation.DeleteMapping;
 import dev.podbroker.audit.Event;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import java.util.LinkedHashSet;
-import java.util.Map;
-import reactor.core.publisher.Mono;
-import org.jspecify.annotations.Nullable;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.server.ServerWebExchange;
+import dev.podbroker.session.AdminStops;
+import dev.podbroker.session.Backend;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
-import java.util.Set;
+import dev.podbroker.session.Wishes;
 import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.StoreException;
-import dev.podbroker.session.Wishes;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
 /** Stops other people's sessions, with a line in the audit log for each. Their homes are kept. */
 @Controller
 final class AdminStopsController {
@@ -94,7 +95,8 @@ final class AdminStopsController {
         Set<String> ids = new LinkedHashSet<>();
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             if (!name.equals("ids")) {
-                throw Failure.invalid("UnknownField", name, "There is no field named " + name + ". This route takes ids.");
+                throw Failure.invalid(
+                        "UnknownField", name, "There is no field named " + name + ". This route takes ids.");
             }
             if (parser.nextToken() != JsonToken.START_ARRAY) {
                 throw notIds();

@@ -1,15 +1,17 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
-import dev.podbroker.crds.AppStatus;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.crds.AppStatus;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An app's health in one word, and why it is no better.
  *
@@ -25,7 +27,8 @@ record AppHealth(String word, @Nullable Cause cause) {
             return new AppHealth("Disabled", new Cause("Disabled", "New launches are refused."));
         }
         AppStatus status = app.stored().status();
-        if (status == null || !Objects.equals(status.observedGeneration, app.stored().generation())) {
+        if (status == null
+                || !Objects.equals(status.observedGeneration, app.stored().generation())) {
             return new AppHealth("Pending", new Cause("NotSeen", "The controller has not seen this version yet."));
         }
         if (app.reportedFault().isPresent()) {

@@ -1,31 +1,31 @@
 package dev.podbroker.web;
 
-import java.util.stream.Stream;
-import java.util.Set;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.podbroker.session.SessionKey;
-import dev.podbroker.store.Subscription;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.FluxSink;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.session.Shares;
+import dev.podbroker.store.Subscription;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -85,7 +85,10 @@ final class Invitations {
                         sink.next(true);
                     },
                     FluxSink.OverflowStrategy.LATEST);
-            return Flux.merge(1, changes.subscribeOn(Schedulers.parallel()), Flux.interval(REVIEW).onBackpressureDrop())
+            return Flux.merge(
+                            1,
+                            changes.subscribeOn(Schedulers.parallel()),
+                            Flux.interval(REVIEW).onBackpressureDrop())
                     .publishOn(Schedulers.parallel(), 1)
                     .map(changed -> among(shared.stream().flatMap(key -> index.find(key).stream()), caller))
                     .distinctUntilChanged();

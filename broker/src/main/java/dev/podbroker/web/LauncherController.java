@@ -1,6 +1,5 @@
 package dev.podbroker.web;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.App;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
@@ -48,8 +48,8 @@ final class LauncherController {
      */
     record Board(
             List<Card> mine,
- List<Card> others,
- List<String> categories,
+            List<Card> others,
+            List<String> categories,
             List<Leftover> leftovers,
             boolean namesAllowed,
             Set<String> shareable,
@@ -96,7 +96,8 @@ final class LauncherController {
         Flux<String> fragments = Flux.combineLatest(
                         changes.of(caller.user(), () -> boardOf(caller)),
                         invitations.follow(caller),
-                        (board, shared) -> Map.<String, Object>of("board", board, "invitations", shared, "admin", admins.include(caller)))
+                        (board, shared) -> Map.<String, Object>of(
+                                "board", board, "invitations", shared, "admin", admins.include(caller)))
                 .onBackpressureLatest()
                 .concatMap(model -> pages.render("board", model));
         return changes.stream(exchange, caller.user(), fragments);
@@ -130,9 +131,16 @@ final class LauncherController {
                 .filter(app -> shares.whyOff(app).isEmpty())
                 .collect(Collectors.toSet());
         return new Board(
-                cards.values().stream().filter(Card::inUse).sorted(Comparator.comparing(Card::standing)).toList(),
+                cards.values().stream()
+                        .filter(Card::inUse)
+                        .sorted(Comparator.comparing(Card::standing))
+                        .toList(),
                 cards.values().stream().filter(card -> !card.inUse()).toList(),
-                cards.values().stream().flatMap(card -> Stream.ofNullable(card.category())).distinct().sorted(String.CASE_INSENSITIVE_ORDER).toList(),
+                cards.values().stream()
+                        .flatMap(card -> Stream.ofNullable(card.category()))
+                        .distinct()
+                        .sorted(String.CASE_INSENSITIVE_ORDER)
+                        .toList(),
                 leftovers,
                 addresses.routing() == Routing.HOST,
                 shareable,

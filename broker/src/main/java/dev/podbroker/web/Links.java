@@ -9,7 +9,8 @@ import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.UriUtils;
 
 /** The addresses on the launcher's host that belong to one session. */
-record Links(String api, String events, String restart, String logs, String progress, String options, ShareLinks share) {
+record Links(
+        String api, String events, String restart, String logs, String progress, String options, ShareLinks share) {
 
     static Links of(String app, @Nullable String name) {
         String segment = UriUtils.encode(app, UTF_8);

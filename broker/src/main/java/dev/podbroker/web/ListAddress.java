@@ -1,21 +1,26 @@
 package dev.podbroker.web;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.springframework.web.server.ServerWebExchange;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
+import org.springframework.web.server.ServerWebExchange;
+
 /** The address of a list, whose query holds its filters, its order and its page. */
 record ListAddress(String path, Map<String, String> query) {
     /** Leaves out what is blank. */
     static ListAddress of(ServerWebExchange exchange) {
         Map<String, String> query = new TreeMap<>();
         exchange.getRequest().getQueryParams().forEach((name, values) -> {
-            String value = values.stream().filter(Objects::nonNull).collect(Collectors.joining(",")).strip();
+            String value = values.stream()
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.joining(","))
+                    .strip();
             if (!value.isEmpty()) {
                 query.put(name, value);
             }

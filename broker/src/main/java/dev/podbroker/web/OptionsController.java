@@ -1,20 +1,21 @@
 package dev.podbroker.web;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.HashMap;
-import java.util.List;
+
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import dev.podbroker.catalog.Param;
-import dev.podbroker.crds.Phase;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Options;
+import dev.podbroker.catalog.Param;
+import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -60,7 +61,10 @@ final class OptionsController {
                         "chosen", Options.of(app, caller, earlier),
                         "image", ImageMenu.of(app, earlier),
                         "goneTag", ImageRules.whyGone(app, saved).isPresent(),
-                        "running", index.find(key).filter(session -> session.active() && session.phase() == Phase.RUNNING).isPresent(),
+                        "running",
+                                index.find(key)
+                                        .filter(session -> session.active() && session.phase() == Phase.RUNNING)
+                                        .isPresent(),
                         "suggestions", suggestionsOf(app),
                         "links", Links.of(name, key.name())));
     }

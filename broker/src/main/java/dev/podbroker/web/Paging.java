@@ -1,8 +1,9 @@
 package dev.podbroker.web;
 
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+
 /**
  * Which part of a long list is asked for.
  *

@@ -1,27 +1,26 @@
 package dev.podbroker.web;
 
-import java.time.Clock;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.stream.Stream;
-import dev.podbroker.session.SessionIndex;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Options;
 import dev.podbroker.catalog.Tier;
 import dev.podbroker.crds.LastStart;
-import org.jspecify.annotations.Nullable;
-import reactor.core.scheduler.Schedulers;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.podbroker.catalog.Catalog;
-import dev.podbroker.catalog.Cause;
 import dev.podbroker.gateway.Visit;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.store.Json;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -29,6 +28,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** The page that follows a launch: at an address of its own, or in place of a session that is not running. */
 @Controller
@@ -52,7 +52,14 @@ final class ProgressPages {
     /** Each is null where it is not known. */
     record Timing(@Nullable Long usualMillis, @Nullable Long elapsedMillis) {}
 
-    ProgressPages(Catalog catalog, SessionViews views, SessionActions actions, Pages pages, Failures failures, SessionIndex index, Clock clock) {
+    ProgressPages(
+            Catalog catalog,
+            SessionViews views,
+            SessionActions actions,
+            Pages pages,
+            Failures failures,
+            SessionIndex index,
+            Clock clock) {
         this.catalog = catalog;
         this.views = views;
         this.actions = actions;
@@ -95,12 +102,18 @@ final class ProgressPages {
                         status,
                         "progress",
                         Map.of(
-                                "badge", Badge.of(view.app(), app),
-                                "view", view,
-                                "state", Json.text(view),
-                                "script", script,
-                                "links", Links.of(view.app(), view.name()),
-                                "timing", timing)));
+                                "badge",
+                                Badge.of(view.app(), app),
+                                "view",
+                                view,
+                                "state",
+                                Json.text(view),
+                                "script",
+                                script,
+                                "links",
+                                Links.of(view.app(), view.name()),
+                                "timing",
+                                timing)));
     }
 
     private Timing timingOf(@Nullable App app, Caller caller, SessionView view) {

@@ -1,28 +1,28 @@
 package dev.podbroker.web;
 
-import java.util.LinkedHashMap;
-import dev.podbroker.session.Backend;
 import dev.podbroker.catalog.Catalog;
-import java.time.Clock;
-import org.springframework.stereotype.Component;
+import dev.podbroker.catalog.Options;
+import dev.podbroker.catalog.Tier;
+import dev.podbroker.crds.Phase;
+import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
+import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.podbroker.catalog.Options;
-import dev.podbroker.crds.Phase;
 import dev.podbroker.session.PodFacts;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
-import dev.podbroker.catalog.Tier;
-import dev.podbroker.identity.User;
-import dev.podbroker.identity.UserRecords;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
+import org.springframework.stereotype.Component;
 
 /** Everybody's sessions, from memory. */
 @Component
@@ -104,8 +104,12 @@ final class Roster {
                 view.stopsAt(),
                 view.stopReason(),
                 view.queuePosition(),
-                instance.map(found -> found.stamp().tier()).or(() -> next.map(Tier::name)).orElse(null),
-                instance.map(found -> found.stamp().nodeLabel()).or(() -> next.map(Tier::nodeLabel)).orElse(null),
+                instance.map(found -> found.stamp().tier())
+                        .or(() -> next.map(Tier::name))
+                        .orElse(null),
+                instance.map(found -> found.stamp().nodeLabel())
+                        .or(() -> next.map(Tier::nodeLabel))
+                        .orElse(null),
                 instance.map(Instance::name).orElse(null),
                 instance.map(Instance::pod).map(PodFacts::node).orElse(null),
                 view.revision(),

@@ -1,20 +1,22 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.crds.Phase;
+import dev.podbroker.identity.User;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.podbroker.crds.Phase;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.podbroker.identity.User;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Picks sessions and puts them in order, as a list's query says. */
 final class SessionFilter {
     static final List<String> PARAMETERS =
@@ -91,7 +93,8 @@ final class SessionFilter {
                 .map(name -> PHASES.stream()
                         .filter(phase -> phase.label().equalsIgnoreCase(name.strip()))
                         .findFirst()
-                        .orElseThrow(() -> notOneOf("phase", name, PHASES.stream().map(Phase::label).toList())))
+                        .orElseThrow(() -> notOneOf(
+                                "phase", name, PHASES.stream().map(Phase::label).toList())))
                 .collect(Collectors.toSet());
     }
 
@@ -102,7 +105,9 @@ final class SessionFilter {
         if (order == null) {
             throw notOneOf("sort", text, ORDERS.keySet());
         }
-        return (reversed ? order.reversed() : order).thenComparing(AdminSession::user).thenComparing(AdminSession::id);
+        return (reversed ? order.reversed() : order)
+                .thenComparing(AdminSession::user)
+                .thenComparing(AdminSession::id);
     }
 
     private static Failure notOneOf(String name, String given, Collection<String> known) {

@@ -63,8 +63,8 @@ record SessionRow(
                 view.id(),
                 view.name(),
                 phase.label(),
- standing,
- view.nodeTier(),
+                standing,
+                view.nodeTier(),
                 message[0].isEmpty() ? null : message[0],
                 message.length > 1 ? message[1] : null,
                 view.stopsAt(),
@@ -72,7 +72,7 @@ record SessionRow(
                 offered && open == null ? launch : null,
                 open,
                 open != null || phase == Phase.SLEEPING,
- (phase != Phase.STOPPED && phase != Phase.QUEUED) || "Exited".equals(view.reason()),
+                (phase != Phase.STOPPED && phase != Phase.QUEUED) || "Exited".equals(view.reason()),
                 links,
                 Upkeep.of(view, offered));
     }

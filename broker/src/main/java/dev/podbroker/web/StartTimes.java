@@ -30,7 +30,9 @@ final class StartTimes {
                 .map(Sample::millis)
                 .sorted()
                 .toList();
-        return latest.isEmpty() ? Optional.empty() : Optional.of(Duration.ofMillis(latest.get((latest.size() - 1) / 2)));
+        return latest.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Duration.ofMillis(latest.get((latest.size() - 1) / 2)));
     }
 
     /** How long the start that is under way has taken. */

@@ -1,28 +1,30 @@
 package dev.podbroker.web;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.Tier;
+import dev.podbroker.crds.Phase;
+import dev.podbroker.settings.Limits;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
-import java.util.Locale;
-import dev.podbroker.catalog.App;
 import java.util.ArrayList;
-import java.math.BigDecimal;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import dev.podbroker.settings.Limits;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.podbroker.crds.Phase;
-import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.podbroker.catalog.Tier;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How full each tier is. Sessions are counted as the limits count them.
  *
@@ -81,7 +83,14 @@ record TierUse(List<OfApp> items, List<OfNodes> nodeLabels, Load total) {
         byTier.forEach((key, on) -> {
             if (!key.tier().isEmpty() && !tiers.containsKey(key)) {
                 items.add(new OfApp(
-                        key.app(), key.tier(), on.get(0).nodeLabel(), List.of(), null, null, true, loadOf(on, null, tiers)));
+                        key.app(),
+                        key.tier(),
+                        on.get(0).nodeLabel(),
+                        List.of(),
+                        null,
+                        null,
+                        true,
+                        loadOf(on, null, tiers)));
             }
         });
         items.sort(Comparator.comparing(OfApp::app));
@@ -93,9 +102,15 @@ record TierUse(List<OfApp> items, List<OfNodes> nodeLabels, Load total) {
         List<OfNodes> nodes = labels.stream()
                 .map(label -> new OfNodes(
                         label,
-                        items.stream().filter(tier -> label.equals(tier.nodeLabel())).map(OfApp::app).distinct().toList(),
+                        items.stream()
+                                .filter(tier -> label.equals(tier.nodeLabel()))
+                                .map(OfApp::app)
+                                .distinct()
+                                .toList(),
                         loadOf(
-                                sessions.stream().filter(session -> label.equals(session.nodeLabel())).toList(),
+                                sessions.stream()
+                                        .filter(session -> label.equals(session.nodeLabel()))
+                                        .toList(),
                                 limits.tiers().get(label),
                                 tiers)))
                 .toList();
@@ -103,13 +118,16 @@ record TierUse(List<OfApp> items, List<OfNodes> nodeLabels, Load total) {
     }
 
     private static Load loadOf(List<AdminSession> sessions, @Nullable Integer limit, Map<Key, Tier> tiers) {
-        List<AdminSession> inUse = sessions.stream().filter(AdminSession::holdsRoom).toList();
+        List<AdminSession> inUse =
+                sessions.stream().filter(AdminSession::holdsRoom).toList();
         BigDecimal cost = inUse.stream()
                 .flatMap(session -> Optional.ofNullable(tiers.get(Key.of(session))).map(Tier::costPerHour).stream())
                 .filter(Double::isFinite)
                 .map(BigDecimal::valueOf)
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
-        long queued = sessions.stream().filter(session -> session.phase() == Phase.QUEUED).count();
+        long queued = sessions.stream()
+                .filter(session -> session.phase() == Phase.QUEUED)
+                .count();
         return new Load(inUse.size(), limit, queued, cost);
     }
 
@@ -119,6 +137,8 @@ record TierUse(List<OfApp> items, List<OfNodes> nodeLabels, Load total) {
     }
 
     private static Map<String, String> spelt(Map<String, Quantity> amounts) {
-        return amounts.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().toString()));
+        return amounts.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().toString()));
     }
 }

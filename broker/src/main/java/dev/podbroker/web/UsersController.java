@@ -22,10 +22,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestAttribute;
-import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** What admins see of users, and do to them. */
 @Controller
@@ -148,7 +146,9 @@ final class UsersController {
         if (!List.of("", "active", "suspended").contains(state)) {
             throw Failure.invalid("InvalidQuery", "state", "state must be active or suspended, not '" + state + "'.");
         }
-        return Stream.concat(users.all().stream(), index.all().stream().map(session -> session.key().user()))
+        return Stream.concat(
+                        users.all().stream(),
+                        index.all().stream().map(session -> session.key().user()))
                 .distinct()
                 .filter(user -> user.address().toLowerCase(Locale.ROOT).contains(wanted))
                 .filter(user -> state.isEmpty() || users.account(user).suspended() == state.equals("suspended"))

@@ -1,11 +1,10 @@
 package dev.podbroker.web;
 
-import java.util.function.Supplier;
-import dev.podbroker.session.SessionIndex;
 import static dev.podbroker.web.Problems.assertProblem;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.podbroker.session.SessionIndex;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Client.Reply;
@@ -16,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -233,7 +233,8 @@ class ApiTest {
     @Test
     void aRestartAsksForANewRunUnlessItIsRefused() {
         String id = user.send("PUT", STUDIO, null).field("id");
-        Supplier<Long> run = () -> broker.bean(SessionIndex.class).byId(id).orElseThrow().run();
+        Supplier<Long> run =
+                () -> broker.bean(SessionIndex.class).byId(id).orElseThrow().run();
 
         assertProblem(user.send("POST", STUDIO + "/restart", "{\"nodeTier\": \"gpu\"}"), 403, "TierNotAllowed");
         assertProblem(user.send("POST", "/api/v1/sessions/private/restart", null), 403, "NotAuthorized");

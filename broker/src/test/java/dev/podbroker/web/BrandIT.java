@@ -26,7 +26,8 @@ class BrandIT {
             broker.putApp("studio", SampleApps.WITH_OPTIONS);
             tab.api.send("PUT", "/api/v1/sessions/slow", null);
 
-            assertThat(Tab.link(tab.awaitCard("slow", "Starting"), "Open")).hasCSS("background-color", "rgb(255, 221, 0)");
+            assertThat(Tab.link(tab.awaitCard("slow", "Starting"), "Open"))
+                    .hasCSS("background-color", "rgb(255, 221, 0)");
             assertThat(tab.page).hasTitle("Apps · <u>R&D</u> Lab");
             assertThat(tab.page.locator(".brand")).hasText("<u>R&D</u> Lab");
             assertThat(tab.page.locator(".brand img")).hasJSProperty("naturalWidth", 56);

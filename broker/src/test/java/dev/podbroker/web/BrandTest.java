@@ -52,7 +52,8 @@ class BrandTest {
     void aLogoIsKnownByItsContent() {
         byte[] drawing = "<svg xmlns='http://www.w3.org/2000/svg'/>".getBytes(UTF_8);
 
-        assertThat(Logo.read("data:image/png;base64," + Base64.getMimeEncoder(8, new byte[] {'\n'}).encodeToString(drawing)))
+        assertThat(Logo.read("data:image/png;base64,"
+                        + Base64.getMimeEncoder(8, new byte[] {'\n'}).encodeToString(drawing)))
                 .isEqualTo(drawing);
         assertThat(Logo.fileName(drawing)).isEqualTo("logo.svg");
         assertThat(Logo.fileName(new byte[] {-1, -40, -1, -32})).isEqualTo("logo.jpg");
@@ -60,7 +61,9 @@ class BrandTest {
 
     @Test
     void everyColourLeavesTextReadableInBothThemes() {
-        assertThat(Palette.contrast(0x767676, 0xffffff)).as("WCAG's lightest grey").isBetween(4.54, 4.55);
+        assertThat(Palette.contrast(0x767676, 0xffffff))
+                .as("WCAG's lightest grey")
+                .isBetween(4.54, 4.55);
         for (int colour = 0; colour <= 0xffffff; colour += 4099) {
             Palette palette = new Palette(colour);
             DoubleStream contrasts = DoubleStream.of(

@@ -97,7 +97,8 @@ class LauncherPagesIT {
             assertThat(button(card, "Launch")).isFocused();
             page.keyboard().press("Enter");
             assertThat(page.locator("body")).hasText("The app is open.");
-            Path secret = HomeApp.home(broker, tab.api.session("notes").field("id")).resolve("secret");
+            Path secret =
+                    HomeApp.home(broker, tab.api.session("notes").field("id")).resolve("secret");
             String first = Files.readString(secret);
 
             page.navigate(broker.url());
@@ -106,7 +107,9 @@ class LauncherPagesIT {
             Showcase.photograph(page, "launcher-restart");
             press(button(page.locator("#restart"), "Restart"));
             assertThat(page.locator("body")).hasText("The app is open.");
-            assertThat(Files.readString(secret)).as("the secret of a new process").isNotEqualTo(first);
+            assertThat(Files.readString(secret))
+                    .as("the secret of a new process")
+                    .isNotEqualTo(first);
 
             page.navigate(broker.url());
             press(button(card, "Options"));
@@ -244,7 +247,8 @@ class LauncherPagesIT {
         HttpServer other = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         other.createContext("/", exchange -> {
             try (exchange) {
-                asked.add(exchange.getRequestURI() + " " + exchange.getRequestHeaders().get("Referer"));
+                asked.add(exchange.getRequestURI() + " "
+                        + exchange.getRequestHeaders().get("Referer"));
                 exchange.getResponseHeaders().set("Content-Type", "image/svg+xml");
                 exchange.sendResponseHeaders(200, 0);
                 exchange.getResponseBody().write("<svg xmlns='http://www.w3.org/2000/svg'/>".getBytes(UTF_8));
@@ -264,7 +268,9 @@ class LauncherPagesIT {
             List<String> requests = new CopyOnWriteArrayList<>();
             page.onRequest(request -> requests.add(request.url()));
             page.navigate(broker.url());
-            assertThat(requests).filteredOn(url -> !url.startsWith(broker.url())).containsOnly(origin + "/icon.svg");
+            assertThat(requests)
+                    .filteredOn(url -> !url.startsWith(broker.url()))
+                    .containsOnly(origin + "/icon.svg");
             page.evaluate("""
                     url => new Promise(resolve => {
                       let refusals = 0;

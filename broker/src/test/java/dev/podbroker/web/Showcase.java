@@ -39,8 +39,8 @@ final class Showcase {
     static void offer(LocalBroker broker, String user) throws IOException {
         for (String app : APPS) {
             Path file = Prerequisites.checkout().resolve("apps/" + app + "/app.yaml");
-            Map<Object, Object> spec =
-                    new HashMap<>((Map<?, ?>) Samples.yaml(Files.readString(file)).get("spec"));
+            Map<Object, Object> spec = new HashMap<>(
+                    (Map<?, ?>) Samples.yaml(Files.readString(file)).get("spec"));
             spec.keySet().retainAll(LOOKS);
             spec.putAll(Samples.yaml(HomeApp.spec() + TIERS));
             spec.put("authorizedUsers", List.of(user));

@@ -28,7 +28,8 @@ class StartTimesTest {
         LastStart garbled = start(1, 5, "gpu");
         garbled.at = "yesterday";
 
-        assertThat(StartTimes.usual(Stream.of(start(1, 5, "small"), garbled, new LastStart()), "gpu")).isEmpty();
+        assertThat(StartTimes.usual(Stream.of(start(1, 5, "small"), garbled, new LastStart()), "gpu"))
+                .isEmpty();
     }
 
     private static LastStart start(int at, int seconds, String tier) {

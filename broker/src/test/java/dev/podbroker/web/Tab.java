@@ -1,9 +1,8 @@
 package dev.podbroker.web;
 
-import java.util.Map;
-import com.microsoft.playwright.Browser;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -12,6 +11,7 @@ import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.LocalBroker;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A browser tab that is signed in to a broker, and that fails its test if a page breaks its own policy or throws. */
@@ -27,7 +27,8 @@ final class Tab implements AutoCloseable {
         this(
                 Browsers.open(),
                 broker.signInLink(),
-                broker.client().with("Authorization", "Bearer " + broker.signInLink().split("token=", 2)[1]));
+                broker.client()
+                        .with("Authorization", "Bearer " + broker.signInLink().split("token=", 2)[1]));
     }
 
     /** For a broker behind a proxy that names its users. */

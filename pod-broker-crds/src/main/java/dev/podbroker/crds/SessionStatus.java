@@ -47,7 +47,8 @@ public class SessionStatus {
     @JsonPropertyDescription("When this run first answered.")
     public @Nullable String startedAt;
 
-    @JsonPropertyDescription("The latest start that succeeded. The launcher takes an app's usual start time from these.")
+    @JsonPropertyDescription(
+            "The latest start that succeeded. The launcher takes an app's usual start time from these.")
     public @Nullable LastStart lastStart;
 
     @JsonPropertyDescription("When the session will sleep or stop, unless it is used.")
