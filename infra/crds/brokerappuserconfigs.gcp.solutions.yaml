@@ -213,6 +213,22 @@ spec:
                 description: "The UID of the pod that this status describes. It also\
                   \ records the claim of a warm pod."
                 type: "string"
+              lastStart:
+                description: "The latest start that succeeded. The launcher takes\
+                  \ an app's usual start time from these."
+                properties:
+                  at:
+                    description: "When the app answered."
+                    type: "string"
+                  millis:
+                    description: "How many milliseconds that took, without any wait\
+                      \ in the queue."
+                    format: "int64"
+                    type: "integer"
+                  tier:
+                    description: "The tier that it ran on."
+                    type: "string"
+                type: "object"
               message:
                 description: "Why it stands there, for people."
                 type: "string"
