@@ -62,7 +62,7 @@ paths:
                         detail: {type: [string, "null"]}
   /api/v1/admin/sessions/{id}:
     parameters:
-      - {name: id, in: path, required: true, description: The session's id., schema: {type: string}}
+      - {name: id, in: path, required: true, description: The session's id., schema: {type: string}, example: sample-3ca93ad87e}
     get:
       operationId: getAnySession
       summary: For admins, anybody's session

@@ -2,8 +2,15 @@ paths:
   /api/v1/admin/users:
     get:
       operationId: listUsers
-      summary: For admins, the first 200 users that match
-      parameters: [{name: q, in: query, description: A part of the address., schema: {type: string}}]
+      summary: For admins, the users that match
+      parameters:
+        - {name: q, in: query, description: A part of the address., schema: {type: string}}
+        - {name: state, in: query, description: Only users in this state., schema: {type: string, enum: [active, suspended]}}
+        - $ref: "#/components/parameters/page"
+        - name: pageSize
+          in: query
+          description: The most items in a reply.
+          schema: {type: integer, minimum: 1, maximum: 10000, default: 200}
       responses:
         "200":
           description: The users, and how many match in all.
@@ -11,7 +18,11 @@ paths:
             application/json:
               schema:
                 type: object
-                properties: {items: {type: array, items: {$ref: "#/components/schemas/User"}}, total: {type: integer}}
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/User"}}
+                  total: {type: integer}
+                  page: {type: integer}
+                  pageSize: {type: integer}
   /api/v1/admin/users/{address}/{action}:
     post:
       operationId: actOnUser

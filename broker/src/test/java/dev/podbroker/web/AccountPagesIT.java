@@ -101,6 +101,7 @@ class AccountPagesIT {
     void anAdminSuspendsAndRenamesAUser() {
         Page user = site.signIn("una@example.com", "science");
         Page admin = site.signIn("admin@example.com");
+        link(admin.locator("header"), "Admin").click();
         link(admin.locator("header"), "Users").click();
         admin.waitForURL("**/users");
         Locator row = admin.locator("tr[data-user='una@example.com']");

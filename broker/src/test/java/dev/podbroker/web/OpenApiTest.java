@@ -108,6 +108,8 @@ class OpenApiTest {
         api.call(admin, "revokeToken", null, "name=laptop");
         api.call(admin, "revokeShare", null, "user=bob@example.com");
         JsonNode stopped = api.call(admin, "stopSession", null, "wait=2m");
+        api.call(admin, "stopAnySession", null);
+        api.call(admin, "stopSessions", "{\"ids\": [%s, \"none-such\"]}".formatted(stopped.path("id")));
         api.call(admin, "deleteHome", null, "confirm=" + stopped.at("/home/uid").asString());
         api.call(admin, "deleteSession", null, "confirm=" + stopped.path("id").asString());
     }

@@ -96,7 +96,8 @@ class PagesTest {
         assertThat(user.get("/").body()).doesNotContain("/_broker/admin", "hidden by");
         assertThat(user.get("/_broker/admin").status()).isEqualTo(403);
         assertThat(admin.get("/").body()).contains("/_broker/admin", "1 app is hidden by a fault.");
-        assertThat(admin.get("/_broker/admin").body()).contains("InvalidApp", "spec.defaultTier");
+        assertThat(admin.get("/_broker/admin").body()).contains("needs attention");
+        assertThat(admin.get("/_broker/admin/apps").body()).contains("InvalidApp", "spec.defaultTier");
     }
 
     @Test
