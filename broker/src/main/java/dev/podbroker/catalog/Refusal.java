@@ -14,7 +14,9 @@ public record Refusal(Kind kind, Cause cause, @Nullable String field) {
         FORBIDDEN(403),
         INVALID(400),
         /** Nothing is wrong with the request, but things as they stand do not allow it. */
-        CONFLICT(409);
+        CONFLICT(409),
+        /** A part of the broker that this needs does not answer. */
+        UNAVAILABLE(503);
 
         private final int status;
 

@@ -12,6 +12,7 @@ import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
+import dev.podbroker.logs.Scrubber;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Session;
@@ -83,7 +84,9 @@ final class SessionReconciler {
         Session session = claimants.get(0);
         Plan plan = carryOut(
                 session,
-                instance != null && instance.belongsTo(session.key().user()) ? examined(session, instance) : null);
+                instance != null && instance.belongsTo(session.key().user())
+                        ? masked(examined(session, instance))
+                        : null);
         for (Session duplicate : claimants.subList(1, claimants.size())) {
             String older = session.stored().name();
             reject(duplicate.stored(), new Cause("Duplicate", "The older object " + older + " has this session's id."));
@@ -126,6 +129,9 @@ final class SessionReconciler {
         // The status comes first: a stale plan fails here, and the cause outlives the instance.
         starts.written(session.with(write(session.stored(), plan.status())));
         if (plan.step() == Plan.Step.STOP) {
+            if (plan.status().phase == Phase.FAILED) {
+                backend.keepLog(session, requireNonNull(instance));
+            }
             backend.workloads().stop(requireNonNull(instance));
         }
         return plan;
@@ -136,6 +142,16 @@ final class SessionReconciler {
                 && clock.instant().isAfter(instance.createdAt().plus(EXPLAIN_AFTER));
         boolean unclear = slow || instance.state() == Instance.State.EXITED;
         return unclear && session.wanted() ? backend.workloads().examine(instance) : instance;
+    }
+
+    /** A crash is told with the app's last lines, which go on into the status and its Events. */
+    private Instance masked(Instance instance) {
+        Cause cause = instance.cause();
+        if (cause == null || instance.state() != Instance.State.FAILED) {
+            return instance;
+        }
+        String plain = new Scrubber(backend.secretsOf(instance)).lines(cause.message());
+        return instance.with(instance.state(), new Cause(cause.reason(), plain));
     }
 
     private Facts gather(Session session, @Nullable Instance instance) {

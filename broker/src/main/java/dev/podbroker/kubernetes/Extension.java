@@ -1,9 +1,12 @@
 package dev.podbroker.kubernetes;
 
 import dev.podbroker.identity.KeySource;
+import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.store.Store;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Another way of running apps on the cluster. It stands behind the same ports, beside the back end's own pods. */
@@ -26,4 +29,10 @@ public interface Extension {
 
     /** The back end's workloads, and the extension's. Called only in a process that runs the controller. */
     Workloads beside(Workloads own);
+
+    /** The pods of one of the extension's instances, from memory. Those that decide its status come first. */
+    List<Pod> podsOf(Instance instance);
+
+    /** What one of its instances has been given that no log may show. */
+    List<String> secretsOf(Instance instance);
 }

@@ -3,11 +3,14 @@ package dev.podbroker.kubernetes;
 import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.identity.KeySource;
+import dev.podbroker.logs.LogSource;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Exposure;
+import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Notices;
 import dev.podbroker.session.RestartTurns;
+import dev.podbroker.session.Session;
 import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.BrokerSettings;
@@ -37,6 +40,7 @@ public final class KubernetesBackend implements Backend {
     private final KubernetesStore store;
     private final KeysSecret keys;
     private final Extension.Toolkit toolkit;
+    private final PodLogs logs;
     private Instances instances;
     private @Nullable Workloads workloads;
     private @Nullable Extension extension;
@@ -65,6 +69,7 @@ public final class KubernetesBackend implements Backend {
         this.keys = new KeysSecret(api, namespace, keysSecret);
         PodWorkloads own = controller ? new PodWorkloads(api, objects, store, pods, keys, nodes, clock) : null;
         this.workloads = own;
+        this.logs = new PodLogs(client, namespace, this::extension, keys);
         this.toolkit = new Extension.Toolkit(api, objects, store, keys, own == null ? null : own.supplies());
     }
 
@@ -100,6 +105,21 @@ public final class KubernetesBackend implements Backend {
 
     public Optional<Extension> extension() {
         return Optional.ofNullable(extension);
+    }
+
+    /** For a process that runs the controller. */
+    public LogSource logs() {
+        return logs;
+    }
+
+    @Override
+    public void keepLog(Session session, Instance instance) {
+        logs.save(session, instance);
+    }
+
+    @Override
+    public List<String> secretsOf(Instance instance) {
+        return logs.secretsOf(instance);
     }
 
     public ClusterCerts certs() {

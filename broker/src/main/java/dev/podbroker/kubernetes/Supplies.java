@@ -30,7 +30,11 @@ public final class Supplies {
         this.turn = turn;
         this.secrets = api.mirror(
                 Secret.class,
-                api.client().secrets().inNamespace(broker).withoutField("type", "helm.sh/release.v1"),
+                api.client()
+                        .secrets()
+                        .inNamespace(broker)
+                        .withoutField("type", "helm.sh/release.v1")
+                        .withoutField("type", SavedLogs.TYPE),
                 secret -> secret);
     }
 

@@ -84,6 +84,10 @@ final class Child {
                 threads);
     }
 
+    OutputLog output() {
+        return output;
+    }
+
     void stop() {
         stopAsked.countDown();
         over.countDown();

@@ -106,6 +106,10 @@ final class DataFolder implements AutoCloseable {
         return root.resolve(LOGS).resolve(sessionId + ".log");
     }
 
+    Path savedLog(String sessionId) {
+        return root.resolve(LOGS).resolve(sessionId + ".last.json");
+    }
+
     /** Reads the keys, making them on the first run. Damaged ones are left for the owner to deal with. */
     Keys keys() {
         Path file = root.resolve(KEYS);

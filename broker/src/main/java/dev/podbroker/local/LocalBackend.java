@@ -2,8 +2,10 @@ package dev.podbroker.local;
 
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.identity.Keys;
+import dev.podbroker.logs.LogSource;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instances;
+import dev.podbroker.session.Notices;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.settings.TurnSettings;
@@ -39,6 +41,8 @@ public final class LocalBackend implements Backend {
     private final Keys keys;
     private final LocalStore store;
     private final Processes processes;
+    private final LocalEvents events;
+    private final ProcessLogs logs;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final List<Campaign> campaigns = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(daemons("local-files"));
@@ -77,6 +81,18 @@ public final class LocalBackend implements Backend {
         // Two threads for each instance, which end with it.
         Executor threads = task -> daemons("local-process").newThread(task).start();
         this.processes = new Processes(data, apps::folderOf, environment, turn, podApi, stopGrace, clock, threads);
+        this.events = new LocalEvents(clock);
+        this.logs = new ProcessLogs(data, processes::outputOf, () -> keys, events);
+        processes.beforeGone(logs::save);
+    }
+
+    public LogSource logs() {
+        return logs;
+    }
+
+    @Override
+    public Notices notices(Clock clock) {
+        return events;
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.podbroker.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.re2j.Pattern;
+import dev.podbroker.logs.Tail;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -32,6 +34,11 @@ final class OutputLog {
     private @Nullable OutputStream out;
     private long size;
 
+    /** How many of this run's bytes came before the file, and before the one that stays as {@code .1}. */
+    private long fileStart;
+
+    private long earlierStart;
+
     OutputLog(Path file) {
         this.file = file;
         try {
@@ -60,6 +67,50 @@ final class OutputLog {
                 .filter(line -> !line.isBlank())
                 .toList();
         return String.join("\n", lines.subList(Math.max(0, lines.size() - TAIL_LINES), lines.size()));
+    }
+
+    /**
+     * Passes on the lines that end after a number of this run's bytes. One that is still being written is held back.
+     *
+     * @return whether some of them are no longer kept
+     */
+    boolean read(long after, Tail into) throws IOException {
+        ByteArrayOutputStream kept = new ByteArrayOutputStream();
+        long first;
+        boolean complete;
+        synchronized (this) {
+            first = Math.max(after, earlierStart);
+            complete = out == null;
+            if (first < fileStart) {
+                copy(earlier(), first - earlierStart, kept);
+            }
+            copy(file, Math.max(0, first - fileStart), kept);
+        }
+        byte[] bytes = kept.toByteArray();
+        boolean cut = first > after;
+        int start = 0;
+        for (int i = 0; i < bytes.length; i++) {
+            boolean ends = bytes[i] == '\n';
+            if (ends || (complete && i == bytes.length - 1)) {
+                // What is left of a line that was cut could be half a secret.
+                if (start > 0 || !cut) {
+                    into.add(first + i + 1, new String(bytes, start, i - start + (ends ? 0 : 1), UTF_8));
+                }
+                start = i + 1;
+            }
+        }
+        return cut;
+    }
+
+    private static void copy(Path from, long skipped, OutputStream to) throws IOException {
+        try (InputStream in = Files.newInputStream(from)) {
+            in.skipNBytes(Math.min(skipped, Files.size(from)));
+            in.transferTo(to);
+        }
+    }
+
+    private Path earlier() {
+        return file.resolveSibling(file.getFileName() + ".1");
     }
 
     synchronized void close() {
@@ -96,10 +147,12 @@ final class OutputLog {
     private void beginFile() throws IOException {
         close();
         if (Files.isRegularFile(file)) {
-            Files.move(file, file.resolveSibling(file.getFileName() + ".1"), StandardCopyOption.REPLACE_EXISTING);
+            Files.move(file, earlier(), StandardCopyOption.REPLACE_EXISTING);
         }
         Files.createDirectories(file.getParent());
         out = Files.newOutputStream(file);
+        earlierStart = fileStart;
+        fileStart += size;
         size = 0;
     }
 

@@ -30,6 +30,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -60,6 +61,7 @@ final class Processes implements Instances, Workloads {
 
     private final Watchers<String> poolWatchers = new Watchers<>();
     private final Watchers<String> watchers = new Watchers<>();
+    private volatile BiConsumer<Instance, OutputLog> lastWords = (instance, output) -> {};
     private volatile boolean synced;
     private volatile boolean closed;
 
@@ -167,7 +169,15 @@ final class Processes implements Instances, Workloads {
         if (current != null && current.instance().state() != Instance.State.TERMINATING) {
             change(current, Instance.State.TERMINATING, null);
             current.child().stop();
-            var unused = current.ended().whenComplete((nothing, failure) -> gone(current.instance(), failure));
+            var unused = current.ended().whenComplete((nothing, failure) -> {
+                try {
+                    if (!current.instance().isSpare()) {
+                        lastWords.accept(current.instance(), current.child().output());
+                    }
+                } finally {
+                    gone(current.instance(), failure);
+                }
+            });
         }
     }
 
@@ -179,6 +189,15 @@ final class Processes implements Instances, Workloads {
     @Override
     public Homes homes() {
         return homes;
+    }
+
+    Optional<OutputLog> outputOf(Instance instance) {
+        return Optional.ofNullable(current(instance)).map(found -> found.child().output());
+    }
+
+    /** Names who gets the output of each session's instance that has been stopped, just before that goes. */
+    void beforeGone(BiConsumer<Instance, OutputLog> keeper) {
+        lastWords = keeper;
     }
 
     /** Under the lock, so that the file of an instance that is starting is not taken for a leftover. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param containers all that can be asked for
  * @param lines plain text, with no terminal codes and with the instance's secret masked. Markup in them is not escaped
  * @param truncated whether lines before these were left out
- * @param cursor for {@link LogQuery#after}; null unless the log is live
+ * @param cursor for {@link LogQuery#after}; null if there is no log
  */
 public record SessionLog(
         Source source,

@@ -6,15 +6,11 @@ import static java.util.Objects.requireNonNull;
 import dev.podbroker.facade.Facade;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
-import io.netty.channel.Channel;
+import dev.podbroker.work.ConnectionLimit;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
 import reactor.netty.ChannelBindException;
@@ -41,11 +37,8 @@ public final class PodPort implements AutoCloseable {
 
     private final PodCalls calls;
     private final Facade facade;
-    private final Duration longestCall;
     private final LoopResources loop = LoopResources.create("pod-api", 1, true);
-    private final Map<InetAddress, Integer> open = new HashMap<>();
     private final DisposableServer server;
-    private int total;
 
     /**
      * Returns once it listens.
@@ -59,14 +52,14 @@ public final class PodPort implements AutoCloseable {
     PodPort(InetSocketAddress address, PodCalls calls, Facade facade, Duration longestCall) {
         this.facade = facade;
         this.calls = calls;
-        this.longestCall = longestCall;
+        ConnectionLimit limit = new ConnectionLimit(MOST_CONNECTIONS, MOST_PER_ADDRESS, longestCall);
         try {
             this.server = HttpServer.create()
                     .runOn(loop)
                     .bindAddress(() -> address)
                     .httpRequestDecoder(
                             limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
-                    .doOnChannelInit((observer, channel, remote) -> limit(channel))
+                    .doOnChannelInit((observer, channel, remote) -> limit.apply(channel))
                     .handle(this::handle)
                     .bindNow();
         } catch (ChannelBindException e) {
@@ -113,34 +106,5 @@ public final class PodPort implements AutoCloseable {
                 null,
                 "",
                 ((InetSocketAddress) requireNonNull(request.connectionRemoteAddress())).getAddress());
-    }
-
-    private void limit(Channel channel) {
-        Runnable hangUp = () -> {
-            var unused = channel.close();
-        };
-        if (!(channel.remoteAddress() instanceof InetSocketAddress peer) || !admit(peer.getAddress())) {
-            hangUp.run();
-            return;
-        }
-        var timer = channel.eventLoop().schedule(hangUp, longestCall.toMillis(), TimeUnit.MILLISECONDS);
-        var unused = channel.closeFuture().addListener(closed -> {
-            timer.cancel(false);
-            release(peer.getAddress());
-        });
-    }
-
-    private synchronized boolean admit(InetAddress peer) {
-        if (total >= MOST_CONNECTIONS || open.getOrDefault(peer, 0) >= MOST_PER_ADDRESS) {
-            return false;
-        }
-        total++;
-        open.merge(peer, 1, Integer::sum);
-        return true;
-    }
-
-    private synchronized void release(InetAddress peer) {
-        total--;
-        open.computeIfPresent(peer, (same, count) -> count == 1 ? null : count - 1);
     }
 }

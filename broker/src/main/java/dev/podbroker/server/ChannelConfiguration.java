@@ -1,34 +1,45 @@
 package dev.podbroker.server;
 
-import dev.podbroker.catalog.Refusal;
-import dev.podbroker.catalog.RefusedException;
-import dev.podbroker.logs.Inspector;
-import dev.podbroker.logs.LogQuery;
-import dev.podbroker.logs.SessionEvent;
-import dev.podbroker.logs.SessionLog;
-import dev.podbroker.session.SessionKey;
+import dev.podbroker.channel.Channel;
+import dev.podbroker.channel.ChannelPort;
+import dev.podbroker.channel.Desk;
+import dev.podbroker.channel.Handler;
+import dev.podbroker.channel.RemoteLine;
+import dev.podbroker.session.Backend;
+import dev.podbroker.settings.BrokerSettings;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Clock;
 import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import reactor.core.publisher.Mono;
+import org.springframework.context.annotation.Import;
 
-/** The work that a gateway may not do itself, and the way from a gateway to a controller that does it. */
+/** The way from a gateway to a controller, for the work that a gateway may not do itself. */
 @Configuration(proxyBeanMethods = false)
+@Import(InspectionConfiguration.class)
 class ChannelConfiguration {
     @Bean
-    Inspector inspector() {
-        RefusedException none = new RefusedException(
-                new Refusal(Refusal.Kind.CONFLICT, "NoController", "Logs and events are not available."));
-        return new Inspector() {
-            @Override
-            public Mono<SessionLog> log(SessionKey key, LogQuery query) {
-                return Mono.error(none);
-            }
+    Channel.Line line(BrokerSettings settings, Backend backend, List<Handler<?, ?>> handlers, Clock clock) {
+        if (settings.runs(BrokerSettings.Role.CONTROLLER)) {
+            return new Desk(handlers, backend.ready()::isDone);
+        }
+        URI url = settings.channel().url();
+        return url == null ? RemoteLine.none() : new RemoteLine(url, backend.keys(), clock);
+    }
 
-            @Override
-            public Mono<List<SessionEvent>> events(SessionKey key) {
-                return Mono.error(none);
-            }
-        };
+    @Bean
+    Channel channel(Channel.Line line) {
+        return new Channel(line);
+    }
+
+    @Bean
+    AutoCloseable channelPort(BrokerSettings settings, Backend backend, Channel.Line line, Clock clock) {
+        Integer port = settings.channel().port();
+        if (port == null || !(line instanceof Desk desk)) {
+            return () -> {};
+        }
+        return new ChannelPort(
+                new InetSocketAddress(settings.bind(), port), desk, backend.keys(), backend.ready()::isDone, clock);
     }
 }

@@ -35,6 +35,14 @@ public interface Backend extends AutoCloseable {
         throw new SettingsException("only a cluster has Secrets, so name files in place of " + name);
     }
 
+    /** Keeps the log of a failed instance, unless it is kept anyway. For the controller. Blocks, and never fails. */
+    default void keepLog(Session session, Instance instance) {}
+
+    /** What must not be shown of whatever the instance prints. */
+    default List<String> secretsOf(Instance instance) {
+        return List.of(instance.secret(keys().keys()));
+    }
+
     /** Where the controller tells admins what happens. */
     default Notices notices(Clock clock) {
         return Notices.NONE;

@@ -38,6 +38,7 @@ public record BrokerSettings(
         @DefaultValue TlsSettings tls,
         @DefaultValue ServiceCaSettings serviceCa,
         @DefaultValue WebhookSettings webhook,
+        @DefaultValue ChannelSettings channel,
         @DefaultValue Limits limits,
         @DefaultValue NodeSettings nodes,
         @DefaultValue ImageSettings images,

@@ -37,7 +37,7 @@ public record PodApiSettings(
                 : url.getScheme() + "://" + url.getRawAuthority();
     }
 
-    private static boolean isOrigin(URI url) {
+    static boolean isOrigin(URI url) {
         return "http".equals(url.getScheme())
                 && url.getHost() != null
                 && url.getRawUserInfo() == null

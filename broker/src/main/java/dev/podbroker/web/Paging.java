@@ -47,7 +47,7 @@ record Paging(int page, int size) {
         return page <= part.pages() ? part : new Paging(part.pages(), size).cut(all);
     }
 
-    private static int number(Map<String, String> query, String name, int usual, int most) {
+    static int number(Map<String, String> query, String name, int usual, int most) {
         String text = query.get(name);
         if (text == null) {
             return usual;

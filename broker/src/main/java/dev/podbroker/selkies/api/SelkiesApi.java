@@ -124,6 +124,7 @@ public final class SelkiesApi implements Facade {
             case INVALID -> 400;
             case FORBIDDEN -> refusal.field() == null ? 401 : 400;
             case CONFLICT -> 409;
+            case UNAVAILABLE -> 503;
         };
     }
 

@@ -7,6 +7,7 @@ import dev.podbroker.kubernetes.Extension;
 import dev.podbroker.kubernetes.Names;
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.Routing;
@@ -15,6 +16,7 @@ import dev.podbroker.store.Stored;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.net.InetAddress;
 import java.time.Clock;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -49,6 +51,25 @@ public final class BundleExtension implements Extension, BundleSessions {
     public Workloads beside(Workloads own) {
         Renders renders = new Renders(toolkit, settings, routing, clock);
         return new BundleWorkloads(own, requireNonNull(instances), toolkit, renders, runs, pods, clock);
+    }
+
+    @Override
+    public List<Pod> podsOf(Instance instance) {
+        return runs.find(instance.sessionId()).stream()
+                .filter(run ->
+                        run.plan().stamp().nonce().equals(instance.stamp().nonce()))
+                .flatMap(run -> pods.of(run).stream().sorted(Comparator.comparing(pod -> !run.restsOn(pod))))
+                .toList();
+    }
+
+    @Override
+    public List<String> secretsOf(Instance instance) {
+        return instance.routes() == null
+                ? List.of()
+                : List.of(Renders.cookieValue(
+                        toolkit.keys().keys(),
+                        instance.sessionId(),
+                        instance.stamp().nonce()));
     }
 
     @Override

@@ -1,0 +1,132 @@
+package dev.podbroker.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.RefusedException;
+import dev.podbroker.identity.Caller;
+import dev.podbroker.identity.Gate;
+import dev.podbroker.identity.SignInException;
+import dev.podbroker.logs.Inspector;
+import dev.podbroker.logs.LogQuery;
+import dev.podbroker.logs.SessionLog;
+import dev.podbroker.session.Session;
+import dev.podbroker.session.SessionIndex;
+import dev.podbroker.session.SessionKey;
+import dev.podbroker.store.Json;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Sends a log: as it stands, or with {@code follow=true} as server-sent events until its run is over. */
+@Component
+final class LogStreams {
+    private static final Duration PACE = Duration.ofSeconds(1);
+
+    /** No longer than one line in the audit log stands for. The reader goes on from its cursor. */
+    private static final Duration LONGEST_STREAM = Duration.ofMinutes(5);
+
+    /** In rounds, to stay well within the 30 s after which proxies cut a silent connection. */
+    private static final int KEEP_ALIVE_EVERY = 10;
+
+    private final Inspector inspector;
+    private final SessionIndex index;
+    private final Changes changes;
+    private final Gate gate;
+    private final Clock clock;
+
+    /** One look at the log. Whether the run is over is settled before it, so that the last look misses nothing. */
+    private record Round(int number, SessionLog log, LogQuery next, boolean over) {}
+
+    LogStreams(Inspector inspector, SessionIndex index, Changes changes, Gate gate, Clock clock) {
+        this.inspector = inspector;
+        this.index = index;
+        this.changes = changes;
+        this.gate = gate;
+        this.clock = clock;
+    }
+
+    /** A stream ends when its reader is signed out, or no longer {@code allowed}. */
+    Mono<Void> reply(ServerWebExchange exchange, SessionKey key, LogQuery query, Predicate<Caller> allowed) {
+        Caller caller = exchange.getRequiredAttribute(VisitFilter.CALLER);
+        String follow = ListAddress.of(exchange).query().getOrDefault("follow", "false");
+        if (!follow.equals("true") && !follow.equals("false")) {
+            throw Failure.invalid("InvalidQuery", "follow", "follow must be true or false, not '" + follow + "'.");
+        }
+        BooleanSupplier stillAllowed = () -> gate.again(caller).filter(allowed).isPresent();
+        return changes.held(
+                caller.user(),
+                look(0, key, query)
+                        .flatMap(first -> follow.equals("true")
+                                ? send(exchange.getResponse(), frames(first, key, stillAllowed))
+                                : Replies.json(exchange, first.log())));
+    }
+
+    private Mono<Round> look(int number, SessionKey key, LogQuery query) {
+        return Mono.defer(() -> {
+            boolean ended = index.find(key).filter(Session::active).isEmpty();
+            return inspector
+                    .log(key, query)
+                    .map(log -> new Round(
+                            number,
+                            log,
+                            log.cursor() == null
+                                    ? query
+                                    : new LogQuery(LogQuery.MOST_LINES, query.container(), log.cursor()),
+                            ended && log.source() != SessionLog.Source.LIVE));
+        });
+    }
+
+    private Flux<String> frames(Round first, SessionKey key, BooleanSupplier allowed) {
+        Instant deadline = clock.instant().plus(LONGEST_STREAM);
+        Function<Round, Mono<Round>> next = last -> Mono.delay(PACE).flatMap(tick -> {
+            if (!allowed.getAsBoolean()) {
+                return Mono.error(new Failure(401, SignInException.SIGNED_OUT, "You may no longer read this log."));
+            }
+            return clock.instant().isBefore(deadline)
+                    ? look(last.number() + 1, key, last.next())
+                    : Mono.error(new Failure(408, "TimeLimit", "Ask again, with the last cursor."));
+        });
+        return Mono.just(first)
+                .expand(last -> last.over() ? Mono.empty() : next.apply(last))
+                .map(LogStreams::frame)
+                .filter(frame -> !frame.isEmpty())
+                .concatWithValues(end(new Cause("Ended", "The run is over.")))
+                .onErrorResume(Failure.class, failure -> Mono.just(end(failure.why())))
+                .onErrorResume(
+                        RefusedException.class,
+                        refused -> Mono.just(end(refused.refusal().cause())));
+    }
+
+    private static String frame(Round round) {
+        if (round.number() == 0 || !round.log().lines().isEmpty()) {
+            return event("log", round.log());
+        }
+        return round.number() % KEEP_ALIVE_EVERY == 0 ? ": keep-alive\n\n" : "";
+    }
+
+    private static String end(Cause why) {
+        return event("end", Map.of("reason", why.reason(), "detail", why.message()));
+    }
+
+    private static String event(String type, Object data) {
+        return "event: " + type + "\ndata: " + Json.text(data) + "\n\n";
+    }
+
+    private static Mono<Void> send(ServerHttpResponse response, Flux<String> frames) {
+        response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
+        response.getHeaders().set("X-Accel-Buffering", "no");
+        return response.writeAndFlushWith(
+                frames.map(frame -> Mono.just(response.bufferFactory().wrap(frame.getBytes(UTF_8)))));
+    }
+}
