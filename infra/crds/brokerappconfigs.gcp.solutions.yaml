@@ -681,7 +681,8 @@ spec:
                 description: "Ready says whether the app can be launched, and DomainsAccepted\
                   \ whether it has all its domains. DomainsRouted and CertificateReady\
                   \ tell of their HTTPRoute and Certificate. RoutesAccepted appears\
-                  \ when a bundle has a rule that is not served."
+                  \ when a bundle has a rule that is not served, and ImagesPulled\
+                  \ when pre-pulling fails."
                 items:
                   properties:
                     lastTransitionTime:

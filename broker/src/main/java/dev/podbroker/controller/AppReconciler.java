@@ -48,7 +48,8 @@ final class AppReconciler {
         if (status.domains != null) {
             addExposure(status, app, backend.exposure().of(name), clock.instant());
         }
-        backend.workloads().whyPartlyServed(app).ifPresent(cause -> addUnserved(status, app, cause, clock.instant()));
+        backend.workloads().whyPartlyServed(app).ifPresent(cause -> addFault("RoutesAccepted", status, app, cause));
+        backend.workloads().whyNotPrePulled(app).ifPresent(cause -> addFault("ImagesPulled", status, app, cause));
         // Only by the clock, since every gateway hears of each write and a class claims many spares at once.
         status.warmPool =
                 pools.statusOf(name).or(() -> backend.workloads().poolOf(app)).orElse(null);
@@ -76,16 +77,17 @@ final class AppReconciler {
         return status;
     }
 
-    private static void addUnserved(AppStatus status, App app, Cause cause, Instant now) {
+    /** A condition that is there only while it fails. */
+    private void addFault(String type, AppStatus status, App app, Cause cause) {
         AppStatus before = app.stored().status();
-        Condition served = Conditions.of(
-                "RoutesAccepted",
+        Condition fault = Conditions.of(
+                type,
                 false,
                 cause,
                 app.stored().generation(),
                 before == null ? null : before.conditions,
-                now);
-        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(served))
+                clock.instant());
+        status.conditions = Stream.concat(Stream.ofNullable(status.conditions).flatMap(List::stream), Stream.of(fault))
                 .toList();
     }
 

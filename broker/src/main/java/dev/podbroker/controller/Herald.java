@@ -3,6 +3,7 @@ package dev.podbroker.controller;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.Reasons;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.Condition;
@@ -25,14 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Posts a notice when a session's phase or an app's condition changes. It follows statuses, so no reconcile waits for it. */
 public final class Herald implements Subscription {
-    /** What every start goes through. Any other reason to wait is worth a notice of its own. */
-    private static final Set<String> ROUTINE =
-            Set.of("", "Creating", "Scheduling", "PreparingContainer", "WaitingForApp");
-
-    /** Waits that are nobody's fault. */
-    private static final Set<String> HARMLESS =
-            Set.of("PullingImage", "WaitingForOldPod", "WaitingForVolume", "WaitingForNamespace", "Disabled");
-
     private record Said(boolean warning, Cause cause) {}
 
     private final Store store;
@@ -69,7 +62,7 @@ public final class Herald implements Subscription {
             return;
         }
         String reason = requireNonNullElse(status.reason, "");
-        boolean held = status.phase == Phase.STARTING && !ROUTINE.contains(reason) && !HARMLESS.contains(reason);
+        boolean held = status.phase == Phase.STARTING && Reasons.isFault(reason);
         String message = reason.isEmpty()
                 ? "The session is " + status.phase.label().toLowerCase(Locale.ROOT) + "."
                 : reason + ": " + requireNonNullElse(status.message, "");
@@ -101,7 +94,7 @@ public final class Herald implements Subscription {
             return Phase.STOPPED.label();
         }
         String reason = requireNonNullElse(status.reason, "");
-        boolean telling = status.phase == Phase.FAILED || (status.phase == Phase.STARTING && !ROUTINE.contains(reason));
+        boolean telling = status.phase == Phase.FAILED || (status.phase == Phase.STARTING && !Reasons.isRoutine(reason));
         return status.phase.label() + " " + status.run + " " + (telling ? reason + "." : "");
     }
 
@@ -117,15 +110,15 @@ public final class Herald implements Subscription {
             topics.put(
                     type,
                     new Said(
-                            !"True".equals(condition.status) && !HARMLESS.contains(reason),
+                            !"True".equals(condition.status) && !Reasons.isHarmless(reason),
                             new Cause(reason, message.isEmpty() ? type + " is " + condition.status + "." : message)));
         }
         PoolStatus pool = status.warmPool;
-        if (pool != null && pool.reason != null && !ROUTINE.contains(pool.reason)) {
+        if (pool != null && pool.reason != null && !Reasons.isRoutine(pool.reason)) {
             topics.put(
                     "pool",
                     new Said(
-                            !HARMLESS.contains(pool.reason),
+                            !Reasons.isHarmless(pool.reason),
                             new Cause("PoolNotFilling", pool.reason + ": " + requireNonNullElse(pool.message, ""))));
         }
         return topics;

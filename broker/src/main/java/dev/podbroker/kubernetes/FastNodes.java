@@ -2,6 +2,7 @@ package dev.podbroker.kubernetes;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.AppRules;
+import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Headroom;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +44,20 @@ final class FastNodes {
     private final Supplies supplies;
     private final Clock clock;
     private final Map<String, App> lastSound = new TreeMap<>();
+    private volatile @Nullable Pulling pulling;
+
+    /** What the present term of leadership knows of pre-pulling. */
+    private record Pulling(HelperSet<DaemonSet> daemonSets, PullFailures failures) {
+        boolean isSound() {
+            return daemonSets.refusals().isEmpty() && failures.isEmpty();
+        }
+
+        Optional<Cause> faultOf(String name) {
+            return Optional.ofNullable(daemonSets.refusals().get(name))
+                    .map(why -> new Cause("PrePullRefused", "The DaemonSet " + name + " is refused: " + why))
+                    .or(() -> failures.of(name));
+        }
+    }
 
     FastNodes(Api api, SessionObjects objects, NodeSettings settings, Store store, Supplies supplies, Clock clock) {
         this.api = api;
@@ -54,16 +70,42 @@ final class FastNodes {
 
     /** Runs until the subscription is closed. With pre-pulling off it still withdraws what an earlier setting made. */
     Subscription keep() {
-        List<HelperSet<?>> sets = List.of(
+        Pulling term = new Pulling(
                 new HelperSet<>(api, DaemonSet.class, objects.broker(), PrePullers.KIND, this::prePullers),
+                new PullFailures(api, objects.broker()));
+        List<HelperSet<?>> sets = List.of(
+                term.daemonSets(),
                 new HelperSet<>(api, Deployment.class, objects.broker(), Placeholders.KIND, this::placeholders));
         Runnable review = () -> sets.forEach(HelperSet::review);
         List<Subscription> watches = List.of(apps.watch(name -> review.run()), supplies.watch(review));
         sets.forEach(HelperSet::start);
+        if (settings.prePull() != NodeSettings.PrePull.NONE) {
+            term.failures().start();
+        }
+        pulling = term;
         return () -> {
+            pulling = null;
+            term.failures().close();
             watches.forEach(Subscription::close);
             sets.forEach(Subscription::close);
         };
+    }
+
+    /** From memory. Empty too while the pulls are still under way. */
+    Optional<Cause> whyNotPrePulled(App app) {
+        Pulling term = pulling;
+        if (term == null || term.isSound()) {
+            return Optional.empty();
+        }
+        PrePullers pullers = new PrePullers(objects, settings);
+        return forEach(lastSound(app.name()), sound -> pullers.of(sound, List.of())).stream()
+                .flatMap(daemonSet -> term.faultOf(daemonSet.getMetadata().getName()).stream())
+                .findFirst();
+    }
+
+    private synchronized List<App> lastSound(String name) {
+        App app = lastSound.get(name);
+        return app == null || app.disabled() ? List.of() : List.of(app);
     }
 
     private HelperSet.Wanted<DaemonSet> prePullers() {

@@ -31,6 +31,7 @@ final class HelperSet<T extends HasMetadata> implements Subscription {
     private final String broker;
     private final Mirror<T, T> mirror;
     private final WorkQueue queue;
+    private volatile Map<String, String> refusals = Map.of();
 
     /** The objects that should exist, and how long that holds unless something changes. */
     record Wanted<T>(List<T> objects, Optional<Duration> validFor) {}
@@ -56,6 +57,11 @@ final class HelperSet<T extends HasMetadata> implements Subscription {
         queue.add(HasMetadata.getPlural(type));
     }
 
+    /** What the API server said against each object that it last refused, by the object's name. */
+    Map<String, String> refusals() {
+        return refusals;
+    }
+
     /** Leaves the objects as they are, for the next leader. */
     @Override
     public void close() {
@@ -67,6 +73,7 @@ final class HelperSet<T extends HasMetadata> implements Subscription {
     private Optional<Duration> settle(Wanted<T> wanted) {
         Map<String, T> byName = new LinkedHashMap<>();
         List<String> faults = new ArrayList<>();
+        Map<String, String> refused = new LinkedHashMap<>();
         wanted.objects().forEach(object -> byName.putIfAbsent(nameOf(object), object));
         if (byName.size() > MOST) {
             faults.add(byName.size() + " are wanted, and only the first " + MOST + " are kept");
@@ -74,22 +81,24 @@ final class HelperSet<T extends HasMetadata> implements Subscription {
         }
         mirror.all().stream()
                 .filter(live -> !byName.containsKey(nameOf(live)))
-                .forEach(live -> attempt(live, this::delete, faults));
-        byName.values().forEach(object -> attempt(object, this::apply, faults));
+                .forEach(live -> attempt(live, this::delete, refused));
+        byName.values().forEach(object -> attempt(object, this::apply, refused));
+        refusals = refused;
+        refused.forEach((name, why) -> faults.add(name + ": " + why));
         if (!faults.isEmpty()) {
             throw new StoreException(String.join("; ", faults), null);
         }
         return wanted.validFor();
     }
 
-    private void attempt(T object, Consumer<T> write, List<String> faults) {
+    private void attempt(T object, Consumer<T> write, Map<String, String> refused) {
         try {
             write.accept(object);
         } catch (KubernetesClientException e) {
             if (e.getStatus() == null) {
                 throw new StoreException("The Kubernetes API failed: " + ApiErrors.describe(e), e);
             }
-            faults.add(nameOf(object) + ": " + ApiErrors.describe(e));
+            refused.put(nameOf(object), ApiErrors.describe(e));
         }
     }
 

@@ -19,7 +19,9 @@ public final class NodeHelpers {
     /** Says what an object is for: {@code pre-pull} or {@code placeholder}. */
     static final String KIND_LABEL = "app.broker/node-helper";
 
-    private static final String OWNER_LABEL = "app.broker/helper-of";
+    /** On a pod, the name of its DaemonSet or Deployment. */
+    static final String OWNER_LABEL = "app.broker/helper-of";
+
     private static final String PRIORITY_CLASS = "pod-broker-node-helper";
     /** Below every session, and the lowest for which the cluster autoscaler still adds nodes. */
     private static final int PRIORITY = -10;

@@ -39,7 +39,7 @@ public final class PodReader {
     public static final String PREPARING = "PreparingContainer";
 
     private static final int LOG_LINES = 20;
-    private static final Set<String> PULL_FAILURES =
+    static final Set<String> PULL_FAILURES =
             Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull");
     private static final Set<String> CONFIG_FAILURES =
             Set.of("CreateContainerConfigError", "CreateContainerError", "RunContainerError");

@@ -64,6 +64,11 @@ final class PodWorkloads implements Workloads {
     }
 
     @Override
+    public Optional<Cause> whyNotPrePulled(App app) {
+        return fastNodes.whyNotPrePulled(app);
+    }
+
+    @Override
     public void start(Launch launch) {
         if (instances.find(launch.name()).isPresent()) {
             return;

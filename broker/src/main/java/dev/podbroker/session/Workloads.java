@@ -19,6 +19,11 @@ public interface Workloads {
         return Optional.empty();
     }
 
+    /** Why one of the app's images cannot be pulled ahead of its sessions. It may be launched all the same. */
+    default Optional<Cause> whyNotPrePulled(App app) {
+        return Optional.empty();
+    }
+
     /** How the app's pool stands, if the back end keeps that itself and not through {@link #spares}. */
     default Optional<PoolStatus> poolOf(App app) {
         return Optional.empty();

@@ -76,6 +76,8 @@ class NodesIT extends ClusterFixture {
                                     "running",
                                     missing,
                                     "waiting")));
+            eventually().untilAsserted(() -> assertThat(pullFault(broken)).contains("cannot pull " + missing));
+            assertThat(pullFault(app)).isEmpty();
         } finally {
             installation.kubectl("delete", "secret", pullSecret, "--ignore-not-found");
         }
@@ -136,6 +138,11 @@ class NodesIT extends ClusterFixture {
                 .resources()
                 .forEach(node -> node.subresource("status")
                         .patch(PatchContext.of(PatchType.JSON_MERGE), patch.formatted(resource, amount)));
+    }
+
+    private String pullFault(String app) {
+        return installation.kubectl(
+                "get", "bac", app, "-o", "jsonpath={.status.conditions[?(@.type=='ImagesPulled')].message}");
     }
 
     /** The state of each puller, by its image. */

@@ -104,11 +104,15 @@ abstract class DomainsFixture {
     }
 
     void lead(RouteSettings routes) {
+        lead(routes, NodeSettings.PrePull.NONE);
+    }
+
+    void lead(RouteSettings routes, NodeSettings.PrePull prePull) {
         controller.close();
         KubernetesBackend backend = new KubernetesBackend(
                         api.clientOf(NAMESPACE, "pod-broker-controller"),
                         new SessionObjects(NAMESPACE, BrokerSettings.Pods.DEFAULTS),
-                        new NodeSettings(NodeSettings.PrePull.NONE, "unused"),
+                        new NodeSettings(prePull, "images.invalid/helper"),
                         true,
                         Clock.systemUTC())
                 .exposing(routes, Duration.ofMillis(200));

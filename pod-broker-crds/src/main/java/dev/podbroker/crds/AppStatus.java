@@ -28,6 +28,7 @@ public class AppStatus {
     @JsonPropertyDescription(
             "Ready says whether the app can be launched, and DomainsAccepted whether it has all its domains."
                     + " DomainsRouted and CertificateReady tell of their HTTPRoute and Certificate."
-                    + " RoutesAccepted appears when a bundle has a rule that is not served.")
+                    + " RoutesAccepted appears when a bundle has a rule that is not served,"
+                    + " and ImagesPulled when pre-pulling fails.")
     public @Nullable List<Condition> conditions;
 }

@@ -64,6 +64,11 @@ final class BundleWorkloads implements Workloads {
     }
 
     @Override
+    public Optional<Cause> whyNotPrePulled(App app) {
+        return own.whyNotPrePulled(app);
+    }
+
+    @Override
     public Optional<PoolStatus> poolOf(App app) {
         return isBundle(app) ? pools.status(app) : own.poolOf(app);
     }
