@@ -179,6 +179,15 @@ components:
               since: {type: [string, "null"], format: date-time}
         image: {type: [string, "null"]}
         revision: {type: string}
+        listings:
+          type: array
+          description: The repositories whose tags are listed.
+          items:
+            type: object
+            properties:
+              repository: {type: string}
+              tags: {type: integer, description: How many are known.}
+              message: {type: [string, "null"], description: Why those are not all.}
         domains: {type: array, items: {type: string}}
         warmPool:
           type: [object, "null"]

@@ -31,8 +31,9 @@ export async function launch({api, restart, progress}, choices) {
 /**
  * Passes each event of a stream to `receive`, and returns a function that ends it. A hidden tab lets go of the stream,
  * since browsers allow a host six connections. Every stream begins with the current state, so nothing is missed.
+ * `refusals` has the page's own words for a status.
  */
-export function follow(url, receive) {
+export function follow(url, receive, refusals = {}) {
   const offline = document.getElementById('offline');
   const listening = new AbortController();
   let source;
@@ -71,7 +72,7 @@ export function follow(url, receive) {
   // EventSource does not tell why it was refused.
   async function explain() {
     const response = await fetch(url, {method: 'HEAD'}).catch(() => null);
-    offline.textContent = REFUSALS[response?.status] ?? 'The broker cannot be reached. Reconnecting…';
+    offline.textContent = {...REFUSALS, ...refusals}[response?.status] ?? 'The broker cannot be reached. Reconnecting…';
   }
 
   const {signal} = listening;

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** Which images a user may pick. What the registry holds is read from the app's status. */
 public final class ImageRules {
+    /** The message of a listing that worked, but is not complete. */
+    public static final String MORE_TAGS = "the repository has more tags than are shown";
+
     private static final int LONGEST_REPOSITORY = 255;
     private static final String LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
     private static final String PART = "[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*";
@@ -41,6 +44,15 @@ public final class ImageRules {
                 .flatMap(List::stream)
                 .filter(listing -> repository.equals(listing.repository))
                 .findFirst();
+    }
+
+    /** Why the app's own repository could not be listed. Users name the others, so those say nothing of the app. */
+    public static Optional<Cause> whyNotListed(App app) {
+        return listing(app, ownRepository(app))
+                .filter(listing -> listing.message != null && !listing.message.equals(MORE_TAGS))
+                .map(listing -> new Cause(
+                        "TagsNotListed",
+                        "The tags of " + listing.repository + " cannot be listed: " + listing.message));
     }
 
     public static String repository(App app, Choices choices) {

@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +93,8 @@ public final class Herald implements Subscription {
             return Phase.STOPPED.label();
         }
         String reason = requireNonNullElse(status.reason, "");
-        boolean telling = status.phase == Phase.FAILED || (status.phase == Phase.STARTING && !Reasons.isRoutine(reason));
+        boolean telling =
+                status.phase == Phase.FAILED || (status.phase == Phase.STARTING && !Reasons.isRoutine(reason));
         return status.phase.label() + " " + status.run + " " + (telling ? reason + "." : "");
     }
 

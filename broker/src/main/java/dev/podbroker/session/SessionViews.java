@@ -1,6 +1,7 @@
 package dev.podbroker.session;
 
 import dev.podbroker.catalog.Catalog;
+import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionStatus;
@@ -71,13 +72,14 @@ public final class SessionViews {
         SessionStatus status =
                 phase == session.phase() && !session.launchPending() ? session.status() : new SessionStatus();
         Choices choices = session.choices();
+        Optional<Cause> byAdmin = AdminStops.causeOf(session);
         return new SessionView(
                 session.key().app(),
                 session.key().name(),
                 session.id(),
                 phase,
-                status.reason,
-                status.message,
+                byAdmin.map(Cause::reason).orElse(status.reason),
+                byAdmin.map(Cause::message).orElse(status.message),
                 url(session.key(), instance),
                 status.stopsAt,
                 status.stopReason,

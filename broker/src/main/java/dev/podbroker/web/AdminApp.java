@@ -8,6 +8,7 @@ import dev.podbroker.catalog.Options;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.Condition;
+import dev.podbroker.crds.ImageTags;
 import dev.podbroker.crds.PoolStatus;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,6 +30,7 @@ record AdminApp(
         List<State> conditions,
         @Nullable String image,
         String revision,
+        List<Listing> listings,
         List<String> domains,
         @Nullable Pool warmPool,
         long inUse,
@@ -48,6 +50,16 @@ record AdminApp(
                     condition.reason,
                     condition.message,
                     condition.lastTransitionTime);
+        }
+    }
+
+    /** @param tags how many are known */
+    record Listing(String repository, int tags, @Nullable String message) {
+        static Listing of(ImageTags listed) {
+            return new Listing(
+                    requireNonNullElse(listed.repository, ""),
+                    listed.tags == null ? 0 : listed.tags.size(),
+                    listed.message);
         }
     }
 
@@ -84,6 +96,10 @@ record AdminApp(
                         .toList(),
                 imageOf(app.spec()),
                 app.revision(),
+                Stream.ofNullable(status.images)
+                        .flatMap(List::stream)
+                        .map(Listing::of)
+                        .toList(),
                 requireNonNullElse(status.domains, List.of()),
                 status.warmPool == null ? null : Pool.of(status.warmPool),
                 sessions.stream().filter(AdminSession::holdsRoom).count(),

@@ -8,7 +8,6 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.catalog.Refusal;
 import dev.podbroker.crds.AppSpec;
-import dev.podbroker.crds.AppStatus;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.Limits;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -38,7 +36,7 @@ final class AdminAppsController {
     private final AdminPages console;
 
     /** What a spec says of access and time, in people's words. */
-    record Rules(String access, String sleepsAfter, String stopsAfter, String home, List<String> listingFaults) {
+    record Rules(String access, String sleepsAfter, String stopsAfter, String home) {
         static Rules of(App app) {
             AppSpec spec = app.spec();
             List<String> access = new ArrayList<>();
@@ -53,19 +51,13 @@ final class AdminAppsController {
             if (spec.authorization != null) {
                 access.add("Those in the ConfigMap " + AccessRule.listName(spec));
             }
-            AppStatus status = requireNonNullElse(app.stored().status(), new AppStatus());
             return new Rules(
                     access.isEmpty() ? "Everyone who can sign in" : String.join(". ", access),
                     app.idleTimeout()
                             .map(time -> "After " + Durations.format(time) + " unused")
                             .orElse("Never"),
                     app.maxAge().map(Durations::format).orElse("No limit"),
-                    spec.home == null ? "" : Objects.toString(spec.home.size, "Kept"),
-                    Stream.ofNullable(status.images)
-                            .flatMap(List::stream)
-                            .filter(listed -> listed.message != null)
-                            .map(listed -> listed.repository + ": " + listed.message)
-                            .toList());
+                    spec.home == null ? "" : Objects.toString(spec.home.size, "Kept"));
         }
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param since when the phase began
  * @param activeAt the last use that a gateway has noted
  * @param instance the name of its pod or process, while it has one
- * @param stoppable whether its owner wants it to run, so that a stop would change something
+ * @param stoppable whether a stop would change something
  */
 record AdminSession(
         String id,

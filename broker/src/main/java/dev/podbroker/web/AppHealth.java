@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
+import dev.podbroker.catalog.ImageRules;
+import dev.podbroker.catalog.Reasons;
 import dev.podbroker.crds.AppStatus;
 import java.util.List;
 import java.util.Objects;
@@ -15,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An app's health in one word, and why it is no better.
  *
- * @param word {@code Ready}; {@code Degraded} if it launches, but another condition fails or its pool cannot fill;
- *     {@code Not ready}; {@code Invalid}; {@code Disabled}; or {@code Pending} until the controller has seen it
+ * @param word {@code Ready}; {@code Degraded} if it launches, but another condition fails, its pool cannot fill or
+ *     its tags cannot be listed; {@code Not ready}; {@code Invalid}; {@code Disabled}; or {@code Pending} until the controller has seen it
  */
 record AppHealth(String word, @Nullable Cause cause) {
     static AppHealth of(App app) {
@@ -40,8 +42,9 @@ record AppHealth(String word, @Nullable Cause cause) {
                 .map(condition -> causeOf(condition.reason, condition.message))
                 .findFirst()
                 .or(() -> Optional.ofNullable(status.warmPool)
-                        .filter(pool -> pool.reason != null)
+                        .filter(pool -> pool.reason != null && Reasons.isFault(pool.reason))
                         .map(pool -> causeOf(pool.reason, pool.message)))
+                .or(() -> ImageRules.whyNotListed(app))
                 .map(cause -> new AppHealth("Degraded", cause))
                 .orElse(new AppHealth("Ready", null));
     }

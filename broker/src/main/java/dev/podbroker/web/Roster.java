@@ -114,6 +114,6 @@ final class Roster {
                 instance.map(Instance::pod).map(PodFacts::node).orElse(null),
                 view.revision(),
                 view.newRevision(),
-                session.wanted());
+                session.wanted() && view.phase() != Phase.STOPPED);
     }
 }

@@ -50,12 +50,13 @@ class PrePullFaultsTest extends DomainsFixture {
     }
 
     private void startPullerOf(String app) {
-        PodTemplateSpec template = api.admin().resources(DaemonSet.class).inNamespace(NAMESPACE).list().getItems().stream()
-                .filter(set -> set.getMetadata().getName().startsWith("pre-pull-" + app))
-                .findFirst()
-                .orElseThrow()
-                .getSpec()
-                .getTemplate();
+        PodTemplateSpec template =
+                api.admin().resources(DaemonSet.class).inNamespace(NAMESPACE).list().getItems().stream()
+                        .filter(set -> set.getMetadata().getName().startsWith("pre-pull-" + app))
+                        .findFirst()
+                        .orElseThrow()
+                        .getSpec()
+                        .getTemplate();
         api.admin()
                 .resource(new PodBuilder()
                         .withNewMetadataLike(template.getMetadata())

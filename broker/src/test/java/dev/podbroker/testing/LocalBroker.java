@@ -61,6 +61,10 @@ public final class LocalBroker implements AutoCloseable {
         return context.getBean(type);
     }
 
+    public List<String> beanNames(Class<?> type) {
+        return List.of(context.getBeanNamesForType(type));
+    }
+
     /** Writes an app with this spec, and waits until the controller has seen it. */
     public void putApp(String name, String spec) throws IOException {
         Catalog catalog = bean(Catalog.class);

@@ -2,6 +2,7 @@ package dev.podbroker.selkies.images;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.crds.ImageTags;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +37,7 @@ final class Listings {
             kept.add(tag);
         }
         boolean complete = found.complete() && kept.size() == found.tags().size();
-        return entry(repository, kept, complete, complete ? null : "the repository has more tags than are shown");
+        return entry(repository, kept, complete, complete ? null : ImageRules.MORE_TAGS);
     }
 
     /** What was known stays on offer, but no longer rules anything out. */
