@@ -88,6 +88,31 @@ paths:
       summary: For admins, one app with its health
       responses:
         "200": {description: The app., content: {application/json: {schema: {$ref: "#/components/schemas/AdminApp"}}}}
+  /api/v1/admin/apps/{app}/revisions:
+    parameters: [{$ref: "#/components/parameters/app"}]
+    get:
+      operationId: listRevisions
+      summary: For admins, an app's revisions
+      responses:
+        "200":
+          description: The latest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id: {type: string}
+                        number: {type: integer}
+                        createdAt: {type: string, format: date-time}
+                        current: {type: boolean}
+                        image: {type: [string, "null"]}
+                        changed: {type: array, items: {type: string}, description: The fields that differ from the one before.}
+                        sessions: {type: integer, description: How many run it now.}
   /api/v1/admin/tiers:
     get:
       operationId: listTierUse
