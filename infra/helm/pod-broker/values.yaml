@@ -20,6 +20,14 @@ aliases: []
 admins: []
 adminGroups: []
 
+# Whose pages these are. Each that is empty is Pod Broker's own. See docs/launcher.md.
+brand:
+  title: ""
+  # A base64 data: URL of an SVG, a PNG or a JPEG, or the path of a file that the gateways mount.
+  logo: ""
+  # Such as "#0f766e".
+  color: ""
+
 # Secrets are always given by name, and each name begins with pod-broker-, since no app can provide such a Secret.
 auth:
   # oidc, iap, header, or token: one user, who signs in by a link in the gateways' log.

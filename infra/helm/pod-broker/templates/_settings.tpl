@@ -13,6 +13,14 @@ admin: {{ toJson . }}
 {{- with .Values.adminGroups }}
 admin-group: {{ toJson . }}
 {{- end }}
+{{- if compact (values .Values.brand) }}
+brand:
+  {{- range $name, $value := .Values.brand }}
+  {{- with $value }}
+  {{ $name }}: {{ toJson . }}
+  {{- end }}
+  {{- end }}
+{{- end }}
 auth: {{ .Values.auth.mode }}
 {{- if eq .Values.auth.mode "oidc" }}
 oidc:
