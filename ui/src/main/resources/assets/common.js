@@ -99,6 +99,34 @@ export function say(element, text) {
   element.textContent = text ?? '';
 }
 
+/**
+ * Returns a function that focuses an element, though a live update may have replaced it by then. It goes by `data-key`
+ * or id. If the element has gone, as Stop does once it has worked, the nearest thing that was around it stands in.
+ */
+export function bookmark(element) {
+  const selectors = [];
+  for (let node = element; node; node = node.parentElement) {
+    if (node.dataset.key !== undefined) {
+      selectors.push(`[data-key="${CSS.escape(node.dataset.key)}"]`);
+    } else if (node.id) {
+      selectors.push(`#${CSS.escape(node.id)}`);
+    }
+  }
+  return () => selectors.map(selector => document.querySelector(selector)).some(node => {
+    node?.focus({preventScroll: true});
+    return node === document.activeElement;
+  });
+}
+
+/** Makes a change that may replace the focused element. */
+export function keepingFocus(change) {
+  const refocus = bookmark(document.activeElement);
+  change();
+  if (document.activeElement === document.body) {
+    refocus();
+  }
+}
+
 /** Puts times in the reader's zone, shows the end of each log, and gives an icon that does not load its initial. */
 export function polish(root) {
   for (const time of root.querySelectorAll('time')) {

@@ -1,5 +1,5 @@
 // The dialogs that create, restart and delete a session, and that say why one was not started.
-import {call, launch, say} from './common.js';
+import {bookmark, call, launch, say} from './common.js';
 
 const byId = id => document.getElementById(id);
 
@@ -11,10 +11,10 @@ function dialog(id, fillIn, submit) {
   const element = byId(id);
   const button = element.querySelector('[type=submit]');
   const error = byId(`${id}-error`);
-  let openerId;
+  let refocus;
 
   element.querySelector('[data-close]').addEventListener('click', () => element.close());
-  element.addEventListener('close', () => byId(openerId)?.focus());
+  element.addEventListener('close', () => refocus());
   element.addEventListener('input', () => say(error));
   addEventListener('pagehide', () => element.close());
   element.addEventListener('submit', async event => {
@@ -35,7 +35,7 @@ function dialog(id, fillIn, submit) {
   });
 
   return opener => {
-    openerId = opener.id;
+    refocus = bookmark(opener);
     subject = {...opener.dataset};
     element.querySelector('form').reset();
     say(error);

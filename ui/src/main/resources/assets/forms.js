@@ -1,5 +1,5 @@
 // Sends the forms and buttons of the account, sharing and users pages to the API.
-import {call, follow, polish, say} from './common.js';
+import {call, follow, keepingFocus, polish, say} from './common.js';
 
 const complaint = document.getElementById('complaint');
 const live = document.querySelector('[data-follow]');
@@ -87,7 +87,7 @@ if (live) {
   follow(live.dataset.follow, html => {
     if (html !== shown) {
       shown = html;
-      live.replaceChildren(...new DOMParser().parseFromString(html, 'text/html').body.children);
+      keepingFocus(() => live.replaceChildren(...new DOMParser().parseFromString(html, 'text/html').body.children));
       polish(live);
     }
   });

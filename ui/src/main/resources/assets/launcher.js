@@ -1,5 +1,5 @@
 // Keeps the cards current, and acts on their buttons.
-import {call, follow, launch, polish, say} from './common.js';
+import {call, follow, keepingFocus, launch, polish, say} from './common.js';
 import {askToCreate, askToDelete, askToRestart, showRefusal} from './dialogs.js';
 import {showLogs} from './log-dialog.js';
 import './options.js';
@@ -46,9 +46,6 @@ function arrange(fresh) {
 
 function show(html) {
   const board = new DOMParser().parseFromString(html, 'text/html');
-  const focused = document.activeElement;
-  const focusedCard = focused.closest('[data-app]');
-
   board.querySelectorAll('[data-part]').forEach(refresh);
   for (const card of document.querySelectorAll('[data-app]')) {
     if (board.getElementById(card.id)?.parentElement.id !== card.parentElement.id) {
@@ -59,12 +56,6 @@ function show(html) {
   board.querySelectorAll('[data-cards]').forEach(arrange);
   narrow();
   remind();
-
-  // The focused button may have moved or gone, as Stop does once it has worked.
-  if (focusedCard && document.activeElement === document.body) {
-    const next = [focused.id, focusedCard.id, 'main'].map(id => document.getElementById(id)).find(Boolean);
-    next.focus({preventScroll: true});
-  }
 }
 
 const ACTIONS = {
@@ -102,4 +93,4 @@ for (const part of document.querySelectorAll('[data-part], [data-app]')) {
   received.set(part.id, gist(part));
 }
 narrow();
-follow('/_broker/board', show);
+follow('/_broker/board', html => keepingFocus(() => show(html)));

@@ -1,12 +1,12 @@
 // The dialog that shows a session's log. The viewer is there only while it is open, so nothing is followed unseen.
-import {say} from './common.js';
+import {bookmark, say} from './common.js';
 
 const dialog = document.getElementById('logs');
 const place = document.getElementById('logs-viewer');
-let openerId;
+let refocus;
 
 export function showLogs(opener) {
-  openerId = opener.id;
+  refocus = bookmark(opener);
   say(document.getElementById('logs-title'), `Logs of ${opener.dataset.title}`);
   const viewer = document.createElement('pb-log');
   viewer.setAttribute('src', opener.dataset.logs);
@@ -18,7 +18,7 @@ export function showLogs(opener) {
 dialog.addEventListener('close', () => {
   if (!dialog.open) {
     place.replaceChildren();
-    document.getElementById(openerId)?.focus();
+    refocus();
   }
 });
 dialog.querySelector('[data-close]').addEventListener('click', () => dialog.close());

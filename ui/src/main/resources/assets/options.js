@@ -1,15 +1,15 @@
 // The options dialog. htmx loads its form; this sends it, and puts errors beside their fields.
-import {launch, polish, say} from './common.js';
+import {bookmark, launch, polish, say} from './common.js';
 
 const PARAM = 'params.';
 
 const dialog = document.getElementById('options');
-let openerId;
+let refocus;
 
 /** Only what was changed is sent, so that the rest goes on following the app's defaults. */
 function choicesIn(form) {
   const choices = {params: {}};
-  if (form.querySelector('[data-gone-tag]')) {
+  if (form.querySelector('#gone-tag')) {
     // What is shown is itself a change from what was saved.
     choices.imageTag = form.elements.imageTag.value.trim() || form.elements.imageTag.placeholder;
   }
@@ -47,14 +47,14 @@ function showError(form, error) {
 }
 
 document.addEventListener('htmx:beforeRequest', event => {
-  openerId = event.detail.elt.id;
+  refocus = bookmark(event.detail.elt);
 });
 
 dialog.addEventListener('htmx:afterSwap', () => {
   polish(dialog);
   if (!dialog.open) {
     dialog.showModal();
-    dialog.querySelector('input[type=radio]:checked')?.focus();
+    dialog.querySelector(dialog.querySelector('#gone-tag') ? '#image-tag' : 'input[type=radio]:checked')?.focus();
   }
 });
 
@@ -64,8 +64,7 @@ dialog.addEventListener('click', event => {
   }
 });
 
-// The button that opened the dialog may have been swapped for a newer one.
-dialog.addEventListener('close', () => document.getElementById(openerId)?.focus());
+dialog.addEventListener('close', () => refocus());
 
 addEventListener('pagehide', () => dialog.close());
 
@@ -76,7 +75,7 @@ dialog.addEventListener('submit', async event => {
   if (button.ariaBusy) {
     return;
   }
-  form.querySelectorAll('[role=alert]').forEach(error => say(error));
+  form.querySelectorAll('.fields [role=alert]').forEach(error => say(error));
   form.querySelectorAll('[aria-invalid]').forEach(input => input.removeAttribute('aria-invalid'));
   button.ariaBusy = 'true';
   try {

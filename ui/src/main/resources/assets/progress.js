@@ -75,7 +75,7 @@ function show(session) {
   part('open').hidden = true;
   if (phase === 'Running') {
     enter(session);
-  } else if (document.activeElement === document.body && !waiting) {
+  } else if (!waiting && (document.activeElement === document.body || document.activeElement.hidden)) {
     part(phase === 'Failed' ? 'retry' : 'start').focus();
   }
 }

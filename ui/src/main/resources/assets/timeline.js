@@ -5,8 +5,9 @@ const [QUEUE, MACHINE, IMAGE, APP, DONE] = [0, 1, 2, 3, 4];
 
 /** The step to which a reason belongs. A wait for any other leaves the timeline where it is. */
 const STEPS = new Map([
-  [QUEUE, 'QueueFull QueueTimeout'],
+  [QUEUE, 'QueueFull QueueTimeout UserLimitReached'],
   [MACHINE, 'Creating WaitingForOldPod Evicted Scheduling NoNodeFits QuotaExceeded WaitingForNamespace PoolEmpty PodRefused'],
+  [MACHINE, 'WaitingForVolume HomeNeverMade ProvidedObjectMissing RefusedByCluster NamespaceTaken NameTaken'],
   [IMAGE, 'PreparingContainer PullingImage ImagePullFailed WaitingForNode'],
   [APP, 'WaitingForApp NotAnswering Crashed OutOfMemory ContainerConfigError CannotStart'],
 ].flatMap(([step, reasons]) => reasons.split(' ').map(reason => [reason, step])));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.cluster.BareApiServer;
+import dev.podbroker.settings.BrandSettings;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
@@ -75,6 +76,7 @@ class ChartVariantsIT {
         sessionDomain: sessions.example.com
         aliases: [launcher.example.com]
         admins: [ada@example.com]
+        brand: {title: "Physics: Lab", logo: "data:image/png;base64,iVBORw0KGgo=", color: "#0f766e"}
         auth: {mode: oidc, oidc: {issuer: "https://id.example.com", clientId: "42", existingSecret: pod-broker-oidc}}
         exposure: {type: gateway, gateway: {className: eg, tlsSecrets: [pod-broker-tls], issuer: {name: acme}, listenerSets: true}}
         gateway: {autoscaling: {enabled: true}, nodeSelector: {pool: system}, tolerations: [{operator: Exists}]}
@@ -125,6 +127,13 @@ class ChartVariantsIT {
     }
 
     @Test
+    void theBrandReachesTheGatewaysAndWhatIsLeftOutStaysOurs() throws IOException {
+        assertThat(settingsOf(BrokerSettings.Role.GATEWAY, rendered("brand: {color: '#0f766e'}"))
+                        .brand())
+                .isEqualTo(new BrandSettings("Pod Broker", null, "#0f766e"));
+    }
+
+    @Test
     void aDigestNamesEveryImageOfOurs() throws IOException {
         String manifests = rendered("image: {repository: example.com/broker, tag: old, digest: '" + DIGEST + "'}");
 
@@ -169,6 +178,8 @@ class ChartVariantsIT {
             gatway: {replicas: 3}                                    | gatway
             image: {digest: latest}                                  | /image/digest
             url: apps.example.com/x                                  | /url
+            brand: {logo: "https://example.com/logo.png"}            | /brand/logo
+            brand: {color: teal}                                     | /brand/color
             keys: {existingSecret: keys}                             | ^(pod-broker-
             auth: {mode: oidc}                                       | needs auth.oidc.issuer
             auth: {mode: header}                                     | any pod could pass for the proxy

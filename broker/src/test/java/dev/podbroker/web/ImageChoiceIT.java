@@ -69,8 +69,10 @@ class ImageChoiceIT {
                         .as("a saved tag that has gone is neither replaced nor forgotten")
                         .contains("ImageGone", "the tag 2");
                 assertThat(tab.api.session("studio").field("imageTag")).isEqualTo("2");
+                tab.page.setViewportSize(800, 480);
                 button(tab.card("studio"), "Options").click();
-                assertThat(dialog).containsText("no longer lists the tag");
+                assertThat(dialog.getByText("no longer lists the tag")).isInViewport();
+                assertThat(dialog.getByLabel("Image tag")).isInViewport();
                 button(dialog, "Launch").click();
                 tab.awaitProgress("Starting");
                 assertThat(tab.api.session("studio").field("imageTag")).isEqualTo("1.0");

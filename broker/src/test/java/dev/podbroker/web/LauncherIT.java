@@ -102,7 +102,7 @@ class LauncherIT {
     @Test
     void optionsShowAnErrorBesideItsFieldAndAreRemembered() throws IOException {
         broker.putApp("studio", SampleApps.WITH_OPTIONS);
-        Locator dialog = page.locator("dialog");
+        Locator dialog = page.locator("#options");
 
         button(tab.card("studio"), "Options").click();
         dialog.getByLabel("large").check();
@@ -194,7 +194,7 @@ class LauncherIT {
         assertThat(page.locator("#options input[type=text]")).hasAccessibleName(markup);
         assertThat(page.locator("u")).hasCount(0);
 
-        button(page.locator("dialog"), "Cancel").click();
+        button(page.locator("#options"), "Cancel").click();
         link(tab.card("odd"), "Open").click();
         assertThat(tab.awaitProgress("Starting").locator("h1")).hasText(markup);
         assertThat(page.locator("u")).hasCount(0);

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.sun.net.httpserver.HttpServer;
 import dev.podbroker.store.Json;
@@ -47,9 +48,9 @@ class LauncherPagesIT {
     void sessionsComeFirstAndTheCatalogCanBeSearched() throws IOException {
         try (Tab tab = new Tab(broker, "ada@example.com")) {
             Page page = tab.page;
-            page.setViewportSize(1180, 940);
+            page.setViewportSize(1180, 790);
             Showcase.offer(broker, "ada@example.com");
-            UpkeepIT.backdateStart(broker, tab.api.launch("code-server").field("id"), Showcase.LONG_AGO);
+            Showcase.putToSleep(broker, tab, "ada@example.com", "code-server");
             tab.awaitCard("code-server", "Sleeping");
             tab.api.launch("jupyterlab");
             tab.awaitCard("jupyterlab", "Running");
@@ -78,6 +79,12 @@ class LauncherPagesIT {
             Showcase.photograph(page, "launcher-no-match");
             button(page.locator("#no-match"), "Show all apps").click();
             assertThat(shown).hasCount(7);
+
+            Locator graphics = button(page.locator("#categories"), "Graphics");
+            graphics.focus();
+            offer("ada", "fish", SampleApps.STUCK + "metadata: {category: Aquaria}");
+            assertThat(page.locator("#categories")).containsText("Aquaria");
+            assertThat(graphics).isFocused();
 
             button(tab.card("code-server"), "Stop").click();
             assertThat(page.locator("#cards [data-app=code-server]")).isFocused();
@@ -136,6 +143,8 @@ class LauncherPagesIT {
             page.keyboard().press("Space");
             press(button(page.locator("#delete"), "Delete"));
             assertThat(page.locator("#delete")).isHidden();
+            assertThat(button(card, "Delete files")).hasCount(0);
+            assertThat(card).isFocused();
             assertThat(secret).doesNotExist();
         }
     }
@@ -153,6 +162,7 @@ class LauncherPagesIT {
             button(tab.awaitCard("lab", "Stopped"), "Launch").click();
             assertThat(current).containsText("Queued");
             assertThat(page.locator("#usual")).containsText("Usually starts in about");
+            inspect(page, "launcher-queued");
             offer("tim", "lab", SampleApps.STUCK + "displayName: Lab");
             assertThat(current).containsText("Starting the app");
             assertThat(page.locator("#timeline [data-state=done]")).hasCount(3);
@@ -166,11 +176,12 @@ class LauncherPagesIT {
                         page.unrouteAll();
                         page.route(
                                 "**/events",
-                                route -> route.fulfill(new com.microsoft.playwright.Route.FulfillOptions()
+                                route -> route.fulfill(new Route.FulfillOptions()
                                         .setContentType("text/event-stream")
                                         .setBody(event)));
                         page.reload();
                         assertThat(current).containsText(step);
+                        Showcase.photograph(page, "launcher-" + reason);
                     });
 
             button(page.locator("#progress"), "Cancel").click();
@@ -225,7 +236,15 @@ class LauncherPagesIT {
             assertThat(guest.page.locator("#invitations")).containsText("olga@example.com");
             Axe.check(guest.page);
             inspect(owner.page, "launcher-share");
-            button(owner.page.locator("#shares"), "Revoke").click();
+
+            Locator revoke =
+                    button(owner.page.locator("#shares tr", new Page.LocatorOptions().setHasText("gus@")), "Revoke");
+            revoke.focus();
+            owner.api.send(
+                    "POST", Links.of("diary", null).share().api(), "{\"group\": \"artists\", \"lifetime\": \"1h\"}");
+            assertThat(owner.page.locator("#shares")).containsText("artists");
+            assertThat(revoke).isFocused();
+            owner.page.keyboard().press("Enter");
             assertThat(guest.page.locator("#invitations")).isHidden();
 
             Page page = guest.page;

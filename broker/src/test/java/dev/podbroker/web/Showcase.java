@@ -19,9 +19,7 @@ import java.util.Map;
 
 /** The built-in apps as the launcher shows them, and the pictures that are taken of it. */
 final class Showcase {
-    /** Longer than their idle time-out. */
-    static final Duration LONG_AGO = Duration.ofHours(2);
-
+    private static final boolean PHOTOGRAPHED = System.getProperty("screenshots") != null;
     private static final List<String> APPS =
             List.of("code-server", "desktop", "jupyterlab", "sketchpad", "terminal", "webrtc-desktop");
     private static final List<String> LOOKS =
@@ -38,20 +36,36 @@ final class Showcase {
     /** Each has its own looks and options, but sample tiers, and a small program in place of its own. */
     static void offer(LocalBroker broker, String user) throws IOException {
         for (String app : APPS) {
-            Path file = Prerequisites.checkout().resolve("apps/" + app + "/app.yaml");
-            Map<Object, Object> spec = new HashMap<>(
-                    (Map<?, ?>) Samples.yaml(Files.readString(file)).get("spec"));
-            spec.keySet().retainAll(LOOKS);
-            spec.putAll(Samples.yaml(HomeApp.spec() + TIERS));
-            spec.put("authorizedUsers", List.of(user));
-            spec.put("defaultTier", app.equals("webrtc-desktop") ? "gpu" : "small");
+            broker.putApp(app, Json.text(specOf(app, user)));
+        }
+    }
+
+    private static Map<Object, Object> specOf(String app, String user) throws IOException {
+        Path file = Prerequisites.checkout().resolve("apps/" + app + "/app.yaml");
+        Map<Object, Object> spec =
+                new HashMap<>((Map<?, ?>) Samples.yaml(Files.readString(file)).get("spec"));
+        spec.keySet().retainAll(LOOKS);
+        spec.putAll(Samples.yaml(HomeApp.spec() + TIERS));
+        spec.put("authorizedUsers", List.of(user));
+        spec.put("defaultTier", app.equals("webrtc-desktop") ? "gpu" : "small");
+        return spec;
+    }
+
+    /** A picture should show the true time-out, but under that a session has a minute's grace, which a test is spared. */
+    static void putToSleep(LocalBroker broker, Tab tab, String user, String app) throws IOException {
+        String id = tab.api.launch(app).field("id");
+        if (PHOTOGRAPHED) {
+            UpkeepIT.backdateStart(broker, id, Duration.ofHours(2));
+        } else {
+            Map<Object, Object> spec = specOf(app, user);
+            spec.put("idle", Map.of("timeout", "1s"));
             broker.putApp(app, Json.text(spec));
         }
     }
 
     /** With {@code -Dscreenshots}, leaves a picture of each theme in broker/target/screenshots. */
     static void photograph(Page page, String name) {
-        if (System.getProperty("screenshots") == null) {
+        if (!PHOTOGRAPHED) {
             return;
         }
         for (ColorScheme theme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {
