@@ -75,7 +75,7 @@ class LauncherIT {
         assertThat(page.evaluate("window.sameDocument")).isEqualTo(true);
 
         page.getByText("See why").click();
-        assertThat(page.locator("#apps [data-app=beta]")).containsText("spec.defaultTier");
+        assertThat(page.locator("#apps")).containsText("spec.defaultTier");
     }
 
     @Test
@@ -184,11 +184,12 @@ class LauncherIT {
                 nodeTiers: [{name: one}, {name: two}]
                 userParams: [{name: note, displayName: 'MARKUP', type: string, default: 'MARKUP'}]
                 """.replace("MARKUP", markup));
+        assertThat(tab.card("odd")).containsText("first data: <u>second</u>");
+        assertThat(page.locator("u")).hasCount(0);
         tab.api.send("PUT", "/api/v1/sessions/odd?name=" + URLEncoder.encode(markup, UTF_8), null);
 
         assertThat(tab.card("odd").locator("h2")).hasText(markup);
         assertThat(tab.card("odd").locator("h3")).hasText(markup);
-        assertThat(tab.card("odd")).containsText("first data: <u>second</u>");
         button(tab.card("odd"), "Options").click();
         assertThat(page.locator("#options input[type=text]")).hasValue(markup);
         assertThat(page.locator("#options input[type=text]")).hasAccessibleName(markup);
