@@ -281,7 +281,7 @@ spec:
                 description: "When this run first answered."
                 type: "string"
               stopReason:
-                description: "The limit behind stopsAt: Idle or MaxAge."
+                description: "The limit behind stopsAt: Idle, MaxAge or BudgetSpent."
                 type: "string"
               stopsAt:
                 description: "When the session will sleep or stop, unless it is used."

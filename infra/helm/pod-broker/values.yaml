@@ -264,6 +264,9 @@ selkies:
   # Its entries, such as POD_BROKER_PARAM_Title, become variables of both roles. It need not exist.
   configMap: pod-broker-config
 
+# What may be spent in a month, as in [{perUser: 50}, {group: research, total: 2000}]. See docs/usage.md.
+budgets: []
+
 # Any other property of docs/settings.md, without "broker.", as in {limits: {per-user: 3}}. It outranks the above.
 settings: {}
 

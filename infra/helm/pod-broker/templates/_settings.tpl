@@ -21,6 +21,9 @@ brand:
   {{- end }}
   {{- end }}
 {{- end }}
+{{- with .Values.budgets }}
+budgets: {{ toJson . }}
+{{- end }}
 auth: {{ .Values.auth.mode }}
 {{- if eq .Values.auth.mode "oidc" }}
 oidc:

@@ -18,9 +18,10 @@ function announce(session) {
   const time = new Date(session.stopsAt).toLocaleTimeString([], {timeStyle: 'short'});
   const app = document.getElementById(`title-${session.app}`)?.textContent ?? session.app;
   const idle = session.stopReason === 'Idle';
+  const limit = session.stopReason === 'BudgetSpent' ? 'The budget is spent.' : 'It reaches its time limit.';
   const notice = new Notification(`${session.name ?? app} ${idle ? 'sleeps' : 'stops'} at ${time}`, {
     tag: session.id,
-    body: idle ? 'Use it to keep it awake.' : 'It reaches its time limit. Save your work.',
+    body: idle ? 'Use it to keep it awake.' : `${limit} Save your work.`,
   });
   notice.onclick = () => window.focus();
 }

@@ -7,14 +7,18 @@ import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.Addresses;
+import dev.podbroker.settings.Budget;
 import dev.podbroker.settings.Limits;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
+import dev.podbroker.usage.Accountant;
+import dev.podbroker.usage.BudgetWatch;
 import dev.podbroker.work.Work;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 
 /** The controller for one term of leadership. It looks at everything once, and then at whatever changes. */
 public final class Controller implements Subscription {
@@ -30,6 +34,7 @@ public final class Controller implements Subscription {
             UserRecords users,
             Addresses addresses,
             Limits limits,
+            List<Budget> budgets,
             Clock clock,
             Work.Source source) {
         Watchers<String> news = new Watchers<>();
@@ -39,14 +44,18 @@ public final class Controller implements Subscription {
         starts.restore(index.all());
         Prober prober = new Prober(backend.keys(), news::announce);
         IdleProber idleProber = new IdleProber(backend.keys(), clock, IdleProber.ANSWER_LIMIT, news::announce);
-        SessionReconciler reconciler =
-                new SessionReconciler(backend, catalog, index, users, prober, idleProber, starts, addresses, clock);
+        Accountant accountant = new Accountant(backend, catalog, index, clock, source);
+        BudgetWatch spending = new BudgetWatch(budgets, accountant, index, users, clock, source, news::announce);
+        SessionReconciler reconciler = new SessionReconciler(
+                backend, catalog, index, users, prober, idleProber, starts, spending, addresses, clock);
         HomeReconciler homes = new HomeReconciler(
                 backend.store(), backend.instances(), backend.workloads().homes(), catalog, index, clock);
-        Work sessions = source.open("session", WORKERS, homes.before(reconciler::reconcile));
+        Work sessions = source.open("session", WORKERS, accountant.after(homes.before(reconciler::reconcile)));
         Work unreadable = source.open("object", 1, reconciler::reportUnreadable);
         Shelf<SessionSpec, SessionStatus> shelf = backend.store().sessions();
 
+        parts.push(accountant);
+        parts.push(spending);
         parts.push(prober::close);
         parts.push(idleProber::close);
         parts.push(backend.workloads().lead());

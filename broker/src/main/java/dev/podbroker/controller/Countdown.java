@@ -23,6 +23,7 @@ final class Countdown {
     private final Facts facts;
     private final @Nullable Usage usage;
     private final @Nullable Deadline age;
+    private final @Nullable Deadline budget;
     private final @Nullable Deadline idleness;
 
     /** Null unless the instance has a probe, and a time-out to use it for. */
@@ -34,6 +35,9 @@ final class Countdown {
         Instant started = Session.parseTime(running.startedAt).orElse(facts.now());
         this.age = app.flatMap(App::maxAge)
                 .map(limit -> Deadline.ofAge(started, limit))
+                .orElse(null);
+        this.budget = Optional.ofNullable(facts.funds().overrun())
+                .map(Deadline::ofBudget)
                 .orElse(null);
         Duration timeout = app.flatMap(App::idleTimeout).orElse(null);
         if (timeout == null) {
@@ -58,7 +62,8 @@ final class Countdown {
 
     /** The limit that ends the run now. An app with a probe has the last word before it sleeps. */
     Optional<Deadline> reached() {
-        return Stream.concat(Stream.ofNullable(age), Stream.ofNullable(awaitsLastWord() ? null : idleness))
+        return Stream.of(age, budget, awaitsLastWord() ? null : idleness)
+                .filter(Objects::nonNull)
                 .filter(deadline -> hasCome(deadline.at()))
                 .min(Comparator.comparing(Deadline::at));
     }
@@ -116,7 +121,7 @@ final class Countdown {
     }
 
     private Stream<Deadline> deadlines() {
-        return Stream.concat(Stream.ofNullable(age), Stream.ofNullable(idleness));
+        return Stream.of(age, budget, idleness).filter(Objects::nonNull);
     }
 
     private boolean hasCome(Instant time) {

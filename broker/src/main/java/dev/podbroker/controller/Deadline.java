@@ -3,6 +3,7 @@ package dev.podbroker.controller;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.crds.Phase;
+import dev.podbroker.usage.Funds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -31,6 +32,10 @@ record Deadline(Instant at, Instant warnAt, Instant latest, Phase phase, Cause c
                 Phase.STOPPED,
                 new Cause(
                         "MaxAge", "Stopped after " + Durations.format(limit) + ", the longest that this app may run."));
+    }
+
+    static Deadline ofBudget(Funds.Overrun overrun) {
+        return new Deadline(overrun.stopsAt(), overrun.warnAt(), overrun.stopsAt(), Phase.STOPPED, overrun.cause());
     }
 
     /** The instance was created at {@code created}, and has been serving since {@code serving}. */

@@ -5,6 +5,7 @@ import dev.podbroker.identity.Caller;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Session;
 import dev.podbroker.settings.Addresses;
+import dev.podbroker.usage.Funds;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ record Facts(
         @Nullable Instance instance,
         boolean answering,
         @Nullable Reading reading,
+        Funds funds,
         Addresses addresses,
         Instant watchingSince,
         Instant now) {}

@@ -83,16 +83,23 @@ final class Planner {
                 facts.owner(),
                 session.choices(),
                 facts.addresses().routing());
-        if (refusal.isEmpty() || waitsOutFault()) {
+        Cause unaffordable = refusal.isEmpty() ? facts.funds().objection() : null;
+        if (unaffordable == null && (refusal.isEmpty() || waitsOutFault())) {
             return makeWay();
         }
         if (instance != null && alive) {
             // A restart that could not start again leaves the old run going.
             return observe(instance, instance.stamp().run());
         }
+        if (unaffordable != null) {
+            return failed(unaffordable); // It is held, or it would start by itself in some later month.
+        }
         // A launch that was never admitted is not held, so it goes ahead once the objection is gone.
         return new Plan(
-                statuses.of(Phase.FAILED, refusal.get().cause(), session.status().run), stopIfAny(), null, true);
+                statuses.of(Phase.FAILED, refusal.orElseThrow().cause(), session.status().run),
+                stopIfAny(),
+                null,
+                true);
     }
 
     /** A mistake in the app costs nobody their place. {@link Seats} lets none of them start while it lasts. */

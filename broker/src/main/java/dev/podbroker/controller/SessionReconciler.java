@@ -10,6 +10,7 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
+import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.logs.Scrubber;
@@ -21,6 +22,7 @@ import dev.podbroker.settings.Addresses;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Stored;
+import dev.podbroker.usage.BudgetWatch;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,6 +45,7 @@ final class SessionReconciler {
     private final Addresses addresses;
     private final Clock clock;
     private final Starts starts;
+    private final BudgetWatch spending;
     private final IdleRules idleRules = new IdleRules();
 
     SessionReconciler(
@@ -53,6 +56,7 @@ final class SessionReconciler {
             Prober prober,
             IdleProber idleProber,
             Starts starts,
+            BudgetWatch spending,
             Addresses addresses,
             Clock clock) {
         this.shelf = backend.store().sessions();
@@ -65,6 +69,7 @@ final class SessionReconciler {
         this.addresses = addresses;
         this.clock = clock;
         this.starts = starts;
+        this.spending = spending;
     }
 
     /** Returns how long until the session needs another look, if it does. */
@@ -161,13 +166,15 @@ final class SessionReconciler {
         if (app == null) {
             idleRules.forget(session.key().app());
         }
+        Caller owner = users.onRecord(user, now);
         return new Facts(
                 session,
                 app,
-                users.onRecord(user, now),
+                owner,
                 instance,
                 instance != null && prober.hasAnswered(instance),
                 idleProber.readingOf(instance),
+                spending.fundsOf(session, app, owner),
                 addresses,
                 app == null ? now : idleRules.knownSince(app, now),
                 now);

@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.URLEncoder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -37,6 +38,7 @@ public final class Backup {
 
     /** Manifests in the order to apply them. It is all of them, or an error. */
     public List<ObjectNode> read(String namespace) {
+        Instant now = Instant.now();
         try {
             List<ObjectNode> all = new ArrayList<>(list(Namespace.class, ""));
             if (all.stream()
@@ -47,7 +49,7 @@ public final class Backup {
             KINDS.forEach(kind -> all.addAll(list(kind, "/namespaces/" + namespace)));
             return all.stream()
                     .filter(object -> Restorable.isWanted(object, namespace))
-                    .map(Restorable::of)
+                    .map(object -> Restorable.of(object, now))
                     .toList();
         } catch (KubernetesClientException e) {
             throw new StoreException("cannot back up " + client.getMasterUrl() + ": " + ApiErrors.describe(e), e);

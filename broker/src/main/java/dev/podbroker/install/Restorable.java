@@ -1,6 +1,11 @@
 package dev.podbroker.install;
 
+import dev.podbroker.kubernetes.ClusterUsage;
 import dev.podbroker.kubernetes.Names;
+import dev.podbroker.store.UsageRecords;
+import dev.podbroker.usage.Codec;
+import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -58,7 +63,7 @@ final class Restorable {
                 && labels.has("app.kubernetes.io/version");
     }
 
-    static ObjectNode of(ObjectNode stored) {
+    static ObjectNode of(ObjectNode stored, Instant now) {
         ObjectNode object = stored.deepCopy();
         object.remove("status");
         ObjectNode metadata =
@@ -70,6 +75,14 @@ final class Restorable {
                 && object.get("spec") instanceof ObjectNode session) {
             // Were it to start before its claim is back, it would get an empty home of that name.
             session.put("state", "Stopped").remove(List.of("run", "keepUntil", "deleteHome"));
+        }
+        if (metadata.path("labels").path(ClusterUsage.LABEL).asString("").equals(UsageRecords.OPEN)
+                && object.get("binaryData") instanceof ObjectNode files
+                && files.has(ClusterUsage.FILE)) {
+            // Or what ran at the backup would be counted until the restore.
+            byte[] record =
+                    Base64.getDecoder().decode(files.path(ClusterUsage.FILE).asString());
+            files.put(ClusterUsage.FILE, Base64.getEncoder().encodeToString(Codec.endingBy(record, now)));
         }
         return object;
     }

@@ -14,6 +14,7 @@ import dev.podbroker.store.Revisions;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
+import dev.podbroker.store.UsageRecords;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
@@ -29,6 +30,7 @@ final class KubernetesStore implements Store {
     private final Shelf<SessionSpec, SessionStatus> sessions;
     private final Shelf<UserSpec, Void> users;
     private final Mirror<ConfigMap, ConfigMap> configMaps;
+    private final UsageRecords usage;
     private final CompletableFuture<Void> ready;
 
     KubernetesStore(Api api, String namespace, CompletableFuture<Void> ready) {
@@ -38,7 +40,12 @@ final class KubernetesStore implements Store {
         this.sessions = new KubernetesShelf<>(
                 api, namespace, BrokerAppUserConfig.class, SessionSpec.class, SessionStatus.class);
         this.users = new KubernetesShelf<>(api, namespace, BrokerUser.class, UserSpec.class, Void.class);
-        this.configMaps = api.mirror(ConfigMap.class, api.client().configMaps().inNamespace(namespace), map -> map);
+        // Months of usage are too large to hold in memory.
+        this.configMaps = api.mirror(
+                ConfigMap.class,
+                client.configMaps().inNamespace(namespace).withoutLabel(ClusterUsage.LABEL),
+                map -> map);
+        this.usage = new ClusterUsage(api, namespace);
         this.ready = ready;
     }
 
@@ -55,6 +62,11 @@ final class KubernetesStore implements Store {
     @Override
     public Shelf<UserSpec, Void> users() {
         return users;
+    }
+
+    @Override
+    public UsageRecords usage() {
+        return usage;
     }
 
     @Override

@@ -32,7 +32,9 @@ final class DataFolder implements AutoCloseable {
     private static final String HOME_IDS = "home-ids";
     private static final String LOGS = "logs";
     private static final String PROCESSES = "processes";
-    private static final List<String> FOLDERS = List.of(SESSIONS, USERS, REVISIONS, HOMES, HOME_IDS, LOGS, PROCESSES);
+    private static final String USAGE = "usage";
+    private static final List<String> FOLDERS =
+            List.of(SESSIONS, USERS, REVISIONS, HOMES, HOME_IDS, LOGS, PROCESSES, USAGE);
     private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
 
     private final Path root;
@@ -78,6 +80,10 @@ final class DataFolder implements AutoCloseable {
 
     Path users() {
         return root.resolve(USERS);
+    }
+
+    Path usage() {
+        return root.resolve(USAGE);
     }
 
     Path processes() {

@@ -15,8 +15,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
@@ -43,6 +45,7 @@ public final class LocalBackend implements Backend {
     private final Processes processes;
     private final LocalEvents events;
     private final ProcessLogs logs;
+    private final Pulse pulse;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final List<Campaign> campaigns = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(daemons("local-files"));
@@ -78,6 +81,7 @@ public final class LocalBackend implements Backend {
         }
         AppShelf apps = new AppShelf(new AppsFolder(appsRoot, data.homes(), error -> log.error("{}", error)), clock);
         this.store = new LocalStore(apps, data, clock);
+        this.pulse = new Pulse(data.usage().resolve("pulse"), clock);
         // Two threads for each instance, which end with it.
         Executor threads = task -> daemons("local-process").newThread(task).start();
         this.processes = new Processes(data, apps::folderOf, environment, turn, podApi, stopGrace, clock, threads);
@@ -108,6 +112,11 @@ public final class LocalBackend implements Backend {
     @Override
     public Workloads workloads() {
         return processes;
+    }
+
+    @Override
+    public Optional<Instant> instancesEndedAt() {
+        return pulse.beforeThisRun();
     }
 
     @Override
@@ -152,6 +161,7 @@ public final class LocalBackend implements Backend {
             campaigns.forEach(Campaign::close);
         } finally {
             processes.close();
+            pulse.stop();
             store.close();
             data.close();
         }
@@ -164,6 +174,7 @@ public final class LocalBackend implements Backend {
             }
             processes.renewTurnFiles();
             store.refresh();
+            pulse.beatIfDue();
             lastFault = null;
             if (!poller.isShutdown()) {
                 ready.complete(null);

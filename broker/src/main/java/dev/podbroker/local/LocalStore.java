@@ -11,6 +11,7 @@ import dev.podbroker.store.Revisions;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
+import dev.podbroker.store.UsageRecords;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.Map;
@@ -23,10 +24,12 @@ final class LocalStore implements Store {
     private final FileShelf<SessionSpec, SessionStatus> sessions;
     private final FileShelf<UserSpec, Void> users;
     private final Revisions revisions;
+    private final FileUsage usage;
     private volatile boolean synced;
 
     LocalStore(AppShelf apps, DataFolder data, Clock clock) {
         this.apps = apps;
+        this.usage = new FileUsage(data.usage());
         this.revisions = data.revisions();
         this.sessions = new FileShelf<>(
                 data.sessions(), BrokerAppUserConfig.class, SessionSpec.class, SessionStatus.class, clock);
@@ -46,6 +49,11 @@ final class LocalStore implements Store {
     @Override
     public Shelf<UserSpec, Void> users() {
         return users;
+    }
+
+    @Override
+    public UsageRecords usage() {
+        return usage;
     }
 
     @Override
@@ -74,6 +82,7 @@ final class LocalStore implements Store {
             apps.refresh();
         } else {
             apps.settle();
+            usage.load();
         }
         users.refresh();
         sessions.refresh();
@@ -83,5 +92,6 @@ final class LocalStore implements Store {
     void close() {
         sessions.close();
         users.close();
+        usage.close();
     }
 }

@@ -21,6 +21,7 @@ import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.LocalFolders;
 import dev.podbroker.settings.SettingsException;
+import dev.podbroker.usage.Budgets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -113,6 +114,12 @@ class CoreConfiguration {
         return new UserRecords(backend.store(), settings.signIn().groupsMaxAge());
     }
 
+    /** In every role, so that an entry which names no user stops the start. */
+    @Bean
+    Budgets budgets(BrokerSettings settings, Backend backend, UserRecords users, Clock clock) {
+        return Budgets.of(settings.budgets(), backend.store().usage(), users, clock);
+    }
+
     @Bean
     Domains domains(Catalog catalog, Addresses addresses, Backend backend) {
         return new Domains(catalog, addresses, new RouteHosts(backend.instances())::appOf);
@@ -186,6 +193,7 @@ class CoreConfiguration {
                                         users,
                                         addresses,
                                         settings.limits(),
+                                        settings.budgets(),
                                         clock,
                                         oversight.work()))
                         : null,

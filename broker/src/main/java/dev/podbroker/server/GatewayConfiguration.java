@@ -35,6 +35,7 @@ import dev.podbroker.session.Wishes;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.SettingsException;
+import dev.podbroker.usage.Budgets;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.util.LinkedHashSet;
@@ -131,9 +132,16 @@ class GatewayConfiguration {
             Catalog catalog,
             SessionIndex index,
             UserRecords users,
+            Budgets budgets,
             Addresses addresses) {
         return new Wishes(
-                backend.store(), catalog, index, users, new UserLimit(index, settings.limits()), addresses.routing());
+                backend.store(),
+                catalog,
+                index,
+                users,
+                new UserLimit(index, settings.limits()),
+                budgets,
+                addresses.routing());
     }
 
     @Bean

@@ -5,8 +5,10 @@ import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -25,6 +27,11 @@ public interface Backend extends AutoCloseable {
     }
 
     KeySource keys();
+
+    /** When the broker before this one ended, if its instances ended with it. */
+    default Optional<Instant> instancesEndedAt() {
+        return Optional.empty();
+    }
 
     /**
      * Follows a Secret that the settings name. Call this before {@link #start}.

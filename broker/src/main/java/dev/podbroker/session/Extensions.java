@@ -67,9 +67,12 @@ public final class Extensions {
     private static RefusedException atItsLimit(Session session) {
         return conflict(
                 "CannotExtend",
-                "MaxAge".equals(session.status().stopReason)
-                        ? "This run reaches the app's time limit, which cannot be extended. Launch it again afterwards."
-                        : "The app allows an unused session no more time. Using it keeps it awake.");
+                switch (String.valueOf(session.status().stopReason)) {
+                    case "MaxAge" ->
+                        "This run reaches the app's time limit, which cannot be extended. Launch it again afterwards.";
+                    case Allowance.SPENT -> "This month's budget is spent, so the session cannot be extended.";
+                    default -> "The app allows an unused session no more time. Using it keeps it awake.";
+                });
     }
 
     private static RefusedException conflict(String reason, String message) {

@@ -33,15 +33,23 @@ public final class Wishes {
     private final SessionIndex index;
     private final UserRecords users;
     private final UserLimit limit;
+    private final Allowance allowance;
     private final Routing routing;
 
     public Wishes(
-            Store store, Catalog catalog, SessionIndex index, UserRecords users, UserLimit limit, Routing routing) {
+            Store store,
+            Catalog catalog,
+            SessionIndex index,
+            UserRecords users,
+            UserLimit limit,
+            Allowance allowance,
+            Routing routing) {
         this.shelf = store.sessions();
         this.catalog = catalog;
         this.index = index;
         this.users = users;
         this.limit = limit;
+        this.allowance = allowance;
         this.routing = routing;
     }
 
@@ -127,6 +135,7 @@ public final class Wishes {
         if (newRun) {
             refuseIf(app.reportedFault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
             refuseIf(goneImage(app, session, asked).map(cause -> new Refusal(Kind.CONFLICT, cause, "imageTag")));
+            refuseIf(allowance.objection(app, caller, choices).map(cause -> new Refusal(Kind.FORBIDDEN, cause, null)));
             // Another replica may have taken a stop a moment ago.
             limit.inTheWayOf(key, Session::active).forEach(other -> index.refresh(other.key()));
             refuseIf(limit.objection(key, Session::active).map(cause -> new Refusal(Kind.CONFLICT, cause, null)));

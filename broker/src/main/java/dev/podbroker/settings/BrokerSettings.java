@@ -40,6 +40,7 @@ public record BrokerSettings(
         @DefaultValue WebhookSettings webhook,
         @DefaultValue ChannelSettings channel,
         @DefaultValue Limits limits,
+        @DefaultValue List<Budget> budgets,
         @DefaultValue NodeSettings nodes,
         @DefaultValue ImageSettings images,
         @DefaultValue RouteSettings routes,
@@ -136,6 +137,7 @@ public record BrokerSettings(
                 keysSecret == null || keysSecret.matches("pod-broker-[-a-z0-9.]+"),
                 "broker.keys-secret must name a Secret that begins with pod-broker-, which no app can provide, not "
                         + keysSecret);
+        Budget.requireDistinct(budgets);
         if (mode == Mode.LOCAL) {
             require(bind.isLoopbackAddress(), "local mode isolates nothing, so it binds loopback only");
             require(roles.size() == Role.values().length, "local mode always runs both roles");

@@ -20,6 +20,8 @@ public interface Store {
     /** For the controller alone. */
     Revisions revisions();
 
+    UsageRecords usage();
+
     /** The data of a ConfigMap beside the apps. The same map is returned until it changes. */
     Optional<Map<String, String>> configMap(String name);
 

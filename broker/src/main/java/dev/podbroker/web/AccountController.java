@@ -35,6 +35,7 @@ final class AccountController {
     private final Duration longest;
     private final Deeds deeds;
     private final Pages pages;
+    private final BudgetsController budgets;
 
     record Me(String user, String id, List<String> groups, List<String> staleGroups, boolean admin) {}
 
@@ -53,13 +54,15 @@ final class AccountController {
             BrokerSettings settings,
             Addresses addresses,
             Deeds deeds,
-            Pages pages) {
+            Pages pages,
+            BudgetsController budgets) {
         this.tokens = tokens;
         this.admins = admins;
         this.minting = settings.signIn().allowsTokens(addresses.routing());
         this.longest = settings.signIn().tokenMaxAge();
         this.deeds = deeds;
         this.pages = pages;
+        this.budgets = budgets;
     }
 
     @GetMapping("/_broker/account")
@@ -68,15 +71,22 @@ final class AccountController {
                 .filter(each -> each.compareTo(longest) <= 0)
                 .distinct()
                 .toList();
-        return pages.send(
-                exchange,
-                200,
-                "account",
-                Map.of(
-                        "me", me(caller),
-                        "tokens", tokensOf(caller),
-                        "minting", minting,
-                        "lifetimes", TimeChoice.of(lifetimes, USUAL_LIFETIME)));
+        return budgets.of(caller)
+                .flatMap(standing -> pages.send(
+                        exchange,
+                        200,
+                        "account",
+                        Map.of(
+                                "me",
+                                me(caller),
+                                "budgets",
+                                standing,
+                                "tokens",
+                                tokensOf(caller),
+                                "minting",
+                                minting,
+                                "lifetimes",
+                                TimeChoice.of(lifetimes, USUAL_LIFETIME))));
     }
 
     @GetMapping("/api/v1/me")

@@ -35,6 +35,7 @@ final class LauncherController {
     private final Admins admins;
     private final Changes changes;
     private final Pages pages;
+    private final BudgetsController budgets;
     private final Addresses addresses;
     private final Shares shares;
     private final Invitations invitations;
@@ -70,6 +71,7 @@ final class LauncherController {
             Admins admins,
             Changes changes,
             Pages pages,
+            BudgetsController budgets,
             Addresses addresses,
             Shares shares,
             Invitations invitations) {
@@ -78,6 +80,7 @@ final class LauncherController {
         this.admins = admins;
         this.changes = changes;
         this.pages = pages;
+        this.budgets = budgets;
         this.addresses = addresses;
         this.shares = shares;
         this.invitations = invitations;
@@ -87,8 +90,11 @@ final class LauncherController {
     Mono<Void> page(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
         return invitations
                 .of(caller)
-                .flatMap(shared ->
-                        pages.send(exchange, 200, "launcher", Map.of("board", boardOf(caller), "invitations", shared)));
+                .zipWith(
+                        budgets.of(caller),
+                        (shared, standing) -> Map.<String, Object>of(
+                                "board", boardOf(caller), "invitations", shared, "budgets", standing))
+                .flatMap(model -> pages.send(exchange, 200, "launcher", model));
     }
 
     @GetMapping("/_broker/board")

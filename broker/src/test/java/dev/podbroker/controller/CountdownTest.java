@@ -17,6 +17,7 @@ import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Stored;
 import dev.podbroker.testing.Samples;
+import dev.podbroker.usage.Funds;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.net.URI;
 import java.time.Instant;
@@ -296,7 +297,8 @@ class CountdownTest {
     private Facts facts() {
         Session session = Session.of(new Stored<>(metadata, spec, status, null)).orElseThrow();
         Addresses addresses = new Addresses(URI.create("http://localhost:8080"), null);
-        return new Facts(session, app, Samples.ada(), instance, true, reading, addresses, watchingSince, now);
+        return new Facts(
+                session, app, Samples.ada(), instance, true, reading, Funds.ENOUGH, addresses, watchingSince, now);
     }
 
     private void assertStops(String time, String reason) {

@@ -11,6 +11,7 @@ import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
+import dev.podbroker.usage.MemoryUsage;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ final class MemoryStore implements Store, Revisions {
     private final MemoryShelf<AppSpec, AppStatus> apps;
     private final MemoryShelf<SessionSpec, SessionStatus> sessions;
     private final MemoryShelf<UserSpec, Void> users;
+    private final MemoryUsage usage = new MemoryUsage();
     private final Map<String, Map<String, Revision>> revisions = new HashMap<>();
 
     MemoryStore(Consumer<Runnable> gate) {
@@ -48,6 +50,11 @@ final class MemoryStore implements Store, Revisions {
     @Override
     public Shelf<UserSpec, Void> users() {
         return users;
+    }
+
+    @Override
+    public MemoryUsage usage() {
+        return usage;
     }
 
     @Override

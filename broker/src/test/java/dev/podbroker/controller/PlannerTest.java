@@ -18,6 +18,7 @@ import dev.podbroker.settings.Addresses;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Stored;
 import dev.podbroker.testing.Samples;
+import dev.podbroker.usage.Funds;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.net.URI;
 import java.time.Instant;
@@ -293,8 +294,8 @@ class PlannerTest {
     private Plan assertPlan(String phaseAndReason, Step step) {
         Session session = Session.of(new Stored<>(metadata, spec, status, null)).orElseThrow();
         Addresses addresses = new Addresses(URI.create("http://localhost:8080"), null);
-        Plan plan =
-                Planner.plan(new Facts(session, app, owner, instance, answering, null, addresses, watchingSince, now));
+        Plan plan = Planner.plan(
+                new Facts(session, app, owner, instance, answering, null, Funds.ENOUGH, addresses, watchingSince, now));
         status = plan.status();
         assertThat(status.phase.label() + (status.reason == null ? "" : " " + status.reason) + ", " + plan.step())
                 .isEqualTo(phaseAndReason + ", " + step);

@@ -23,6 +23,7 @@ import dev.podbroker.session.UserLimit;
 import dev.podbroker.session.Wishes;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.Addresses;
+import dev.podbroker.settings.Budget;
 import dev.podbroker.settings.Limits;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Digests;
@@ -30,8 +31,10 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.Store;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.testing.Samples;
+import dev.podbroker.usage.Budgets;
 import java.net.URI;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -68,14 +71,27 @@ final class World implements Backend {
 
     private final UserRecords users = new UserRecords(store);
     private final Limits limits;
+    private final List<Budget> budgets;
     private final Wishes wishes;
     private Agenda agenda = new Agenda(clock);
     private Subscription controller = () -> {};
 
     World(Limits limits, long seed) {
+        this(limits, List.of(), seed);
+    }
+
+    World(Limits limits, List<Budget> budgets, long seed) {
+        this.budgets = budgets;
         this.limits = limits;
         this.random = new Random(seed);
-        this.wishes = new Wishes(store, catalog, index, users, new UserLimit(index, limits), Routing.HOST);
+        this.wishes = new Wishes(
+                store,
+                catalog,
+                index,
+                users,
+                new UserLimit(index, limits),
+                Budgets.of(budgets, store.usage(), users, clock),
+                Routing.HOST);
         restartController();
     }
 
@@ -90,7 +106,7 @@ final class World implements Backend {
     void restartController() {
         controller.close();
         agenda = new Agenda(clock);
-        controller = new Controller(this, catalog, index, users, ADDRESSES, limits, clock, agenda);
+        controller = new Controller(this, catalog, index, users, ADDRESSES, limits, budgets, clock, agenda);
     }
 
     /** Creates or replaces an app that runs the tag, with the lines of {@code more} added to its spec. */
@@ -142,7 +158,11 @@ final class World implements Backend {
     }
 
     void pass(String time) {
-        now = now.plus(Durations.parse(time).orElseThrow());
+        pass(Durations.parse(time).orElseThrow());
+    }
+
+    void pass(Duration time) {
+        now = now.plus(time);
     }
 
     /** Runs one task of the controller's, inside another if a gate calls it. */

@@ -129,6 +129,7 @@ abstract class DomainsFixture {
                 users,
                 new Addresses(URI.create("https://apps.example.com"), null),
                 Limits.DEFAULTS,
+                List.of(),
                 Clock.systemUTC(),
                 (name, workers, task) ->
                         new WorkQueue(name, workers, key -> task.apply(key).map(due -> due.dividedBy(10))));

@@ -54,7 +54,7 @@ public class SessionStatus {
     @JsonPropertyDescription("When the session will sleep or stop, unless it is used.")
     public @Nullable String stopsAt;
 
-    @JsonPropertyDescription("The limit behind stopsAt: Idle or MaxAge.")
+    @JsonPropertyDescription("The limit behind stopsAt: Idle, MaxAge or BudgetSpent.")
     public @Nullable String stopReason;
 
     @JsonPropertyDescription("True once stopsAt is so near that the owner is warned.")
