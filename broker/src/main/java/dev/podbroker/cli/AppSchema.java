@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The JSON Schema of app files, for editors. It is made from the CRD, and knows shapes but not {@code validate}'s rules. */
-final class AppSchema {
+public final class AppSchema {
     static final String FILE_NAME = "app.schema.json";
 
     private static final String KIND = "BrokerAppConfig";
@@ -53,7 +53,7 @@ final class AppSchema {
     }
 
     /** A resource's schema in plain JSON Schema, where a field that Kubernetes would prune is an error. */
-    static JsonNode of(CustomResourceDefinition definition) {
+    public static JsonNode of(CustomResourceDefinition definition) {
         JsonNode schema =
                 Json.tree(definition.getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema());
         translate(schema);

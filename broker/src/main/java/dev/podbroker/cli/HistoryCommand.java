@@ -32,7 +32,7 @@ abstract class HistoryCommand implements Runnable {
     @Option(names = "--local", description = "An app of local mode. --apps and --data imply it.")
     boolean local;
 
-    @Option(names = "--apps", paramLabel = "DIR", description = "As for local. Default: apps.")
+    @Option(names = "--apps", paramLabel = "DIR", description = "As for local.")
     @Nullable
     Path apps;
 

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -222,7 +223,7 @@ class ChartIT extends ClusterFixture {
         String volume =
                 installation.kubectl("get", "-n", ada.namespace(), "pvc/" + claim, "-o", "jsonpath={.spec.volumeName}");
         String backup = Commands.temporaryFile("").toString();
-        ToolRun.run(Commands.podbroker(List.of("backup", "--namespace", installation.namespace, backup)), Map.of(), "")
+        ToolRun.run(Jar.built().command("backup", "--namespace", installation.namespace, backup), Map.of(), "")
                 .orFail();
 
         // The disk stands for what a backup of volumes would bring back.

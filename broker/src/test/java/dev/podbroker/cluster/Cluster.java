@@ -79,8 +79,4 @@ abstract class Cluster {
 
     /** For tests that must share the node's network, to reach a pod or to be reached by the container runtime. */
     abstract void requireNodeNetwork();
-
-    static Path jar() {
-        return Path.of(System.getProperty("podbroker.jar"));
-    }
 }

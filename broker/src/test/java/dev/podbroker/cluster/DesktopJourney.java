@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
@@ -57,7 +58,7 @@ final class DesktopJourney {
             assertThat(on.podUid(ada, APP)).isNotEqualTo(firstPod);
             type(page, "cat note.txt | tee seen-again.txt");
             awaitFile(ada, "seen-again.txt", "typed by " + ada.address());
-            page.screenshot(new Page.ScreenshotOptions().setPath(Cluster.jar().resolveSibling("desktop.png")));
+            page.screenshot(new Page.ScreenshotOptions().setPath(Jar.built().path().resolveSibling("desktop.png")));
 
             Page other = bobs.newPage();
             other.navigate(front.url());

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import dev.podbroker.testing.Jar;
 import static dev.podbroker.cluster.ClusterFixture.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -94,7 +95,7 @@ class GkeDeployIT {
     void prepare(@TempDir Path folder) {
         build = new Build(folder);
         build.google(GOOGLE);
-        build.set("PODBROKER_JAR", Cluster.jar().toString());
+        build.set("PODBROKER_JAR", Jar.built().path().toString());
         build.set("GKE_POLL", "1");
         build.write("credentials", cluster.adminKubeconfig());
         build.write("broker-digest", digest);

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import dev.podbroker.testing.Jar;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
@@ -30,7 +31,7 @@ final class Installation {
 
     void install() {
         ToolRun.run(
-                        Commands.podbroker(List.of("install", "--namespace", namespace)),
+                        Jar.built().command("install", "--namespace", namespace),
                         Map.of(
                                 "KUBECONFIG",
                                 Commands.temporaryFile(cluster.adminKubeconfig())

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
@@ -65,7 +66,7 @@ final class K3s extends Cluster {
     Running startBroker(String kubeconfig, Port port, List<String> arguments) {
         GenericContainer<?> broker = new GenericContainer<>("eclipse-temurin:17-jre")
                 .withNetworkMode("container:" + node.getContainerId())
-                .withCopyFileToContainer(MountableFile.forHostPath(jar()), "/pod-broker.jar")
+                .withCopyFileToContainer(MountableFile.forHostPath(Jar.built().path()), "/pod-broker.jar")
                 .withCopyToContainer(Transferable.of(kubeconfig), "/kubeconfig")
                 .withEnv("KUBECONFIG", "/kubeconfig")
                 .withEnv("BROKER_BIND", "0.0.0.0")

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.settings.Routing;
@@ -269,7 +270,7 @@ class PoolsIT extends ClusterFixture {
         String kubeconfig =
                 Commands.temporaryFile(installation.cluster.adminKubeconfig()).toString();
         return ToolRun.run(
-                        Commands.podbroker(List.of(command, app, "--namespace", installation.namespace)),
+                        Jar.built().command(command, app, "--namespace", installation.namespace),
                         Map.of("KUBECONFIG", kubeconfig),
                         "")
                 .orFail();

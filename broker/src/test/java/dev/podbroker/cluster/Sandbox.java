@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.ToolRun;
 import java.io.IOException;
@@ -42,8 +43,8 @@ final class Sandbox extends Cluster {
 
     @Override
     Running startBroker(String kubeconfig, Port port, List<String> arguments) {
-        Path log = Cluster.jar().resolveSibling("broker-" + port.inside() + ".log");
-        ProcessBuilder builder = new ProcessBuilder(Commands.podbroker(arguments))
+        Path log = Jar.built().path().resolveSibling("broker-" + port.inside() + ".log");
+        ProcessBuilder builder = new ProcessBuilder(Jar.built().command(arguments))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         builder.environment()

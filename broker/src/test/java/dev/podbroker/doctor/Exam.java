@@ -1,5 +1,6 @@
 package dev.podbroker.doctor;
 
+import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -46,11 +47,7 @@ record Exam(Ward ward) {
 
     /** The packaged program, told of nothing but KUBECONFIG. */
     ToolRun command(String... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                System.getProperty("podbroker.jar"),
+        List<String> command = new ArrayList<>(Jar.built().command(
                 "doctor",
                 "--namespace",
                 Ward.NAMESPACE));

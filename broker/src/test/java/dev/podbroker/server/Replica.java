@@ -1,5 +1,6 @@
 package dev.podbroker.server;
 
+import dev.podbroker.testing.Jar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -32,11 +33,7 @@ final class Replica {
         out = folder.resolve(name + ".out");
         err = folder.resolve(name + ".err");
         ProcessBuilder builder = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-jar",
-                        System.getProperty("podbroker.jar"),
+                        Jar.built().command(
                         "serve",
                         "--auth=token",
                         "--port=" + port,
@@ -45,7 +42,7 @@ final class Replica {
                         "--terminate-on-files",
                         watched.toString(),
                         "--broker.metrics.port=" + metrics,
-                        "--broker.shutdown.stream-grace=1h")
+                        "--broker.shutdown.stream-grace=1h"))
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());
         // From a file, as the chart gives it.

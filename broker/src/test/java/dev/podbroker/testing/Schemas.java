@@ -1,5 +1,6 @@
 package dev.podbroker.testing;
 
+import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import java.util.List;
@@ -11,6 +12,13 @@ public final class Schemas {
             SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12);
 
     private Schemas() {}
+
+    /** What keeps a schema from being one. The validator carries the meta-schema, and fetches nothing. */
+    public static List<String> faultsAsDraft7(JsonNode schema) {
+        return REGISTRY.getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_7.getDialectId())).validate(schema).stream()
+                .map(Object::toString)
+                .toList();
+    }
 
     /** Each as {@code /path: cause}. */
     public static List<String> faults(JsonNode schema, JsonNode value) {

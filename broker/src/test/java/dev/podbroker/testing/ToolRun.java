@@ -34,11 +34,17 @@ public record ToolRun(int exit, String output) {
 
     /** In a folder that is also its home, and with nothing else inherited but PATH, so that it finds no credentials. */
     public static ToolRun isolated(Path folder, Map<String, String> environment, String input, List<String> command) {
+        ProcessBuilder builder = isolated(folder, command);
+        builder.environment().putAll(environment);
+        return finish(builder, input);
+    }
+
+    /** The same for a program that the test must end. */
+    public static ProcessBuilder isolated(Path folder, List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().clear();
         builder.environment().putAll(Map.of("PATH", System.getenv("PATH"), "HOME", folder.toString()));
-        builder.environment().putAll(environment);
-        return finish(builder, input);
+        return builder;
     }
 
     /** Runs {@code helm template} on our chart. */

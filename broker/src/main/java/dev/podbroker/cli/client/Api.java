@@ -24,6 +24,9 @@ final class Api {
     /** The broker itself gives up on a write after 30 s, and says why. */
     private static final Duration TO_ANSWER = Duration.ofSeconds(45);
 
+    /** A shorter one would match ordinary words. */
+    private static final int SHORTEST_REAL_TOKEN = 16;
+
     private final Login login;
     private final HttpClient http;
     private boolean answered;
@@ -40,6 +43,14 @@ final class Api {
 
     JsonNode get(String target) {
         return send("GET", target, null);
+    }
+
+    /** The reply, if it has this field. Any JSON at all would otherwise pass for an empty list or a session. */
+    JsonNode having(String field, JsonNode reply) {
+        if (!reply.hasNonNull(field)) {
+            throw notABroker("its reply has no " + field);
+        }
+        return reply;
     }
 
     /** The target is a path below {@code /api/v1/}, already encoded. */
@@ -123,8 +134,13 @@ final class Api {
             return body;
         }
         try (body) {
-            throw refusal(reply.statusCode(), parse(body.rest(Deadline.in(patience))));
+            throw refusal(reply.statusCode(), parse(withoutToken(body.rest(Deadline.in(patience)))));
         }
+    }
+
+    /** An error ends up in a job's log, and some proxies quote the request's headers. */
+    private String withoutToken(String text) {
+        return login.token().length() < SHORTEST_REAL_TOKEN ? text : text.replace(login.token(), "[token]");
     }
 
     private ClientException refusal(int status, JsonNode problem) {
@@ -144,7 +160,7 @@ final class Api {
         }
         // Such answers come from a proxy in front.
         return exit == Exit.UNAVAILABLE || exit == Exit.SIGNED_OUT || exit == Exit.REFUSED
-                ? new ClientException(exit, "Http" + status, login.server() + " answered with status " + status + ".")
+                ? new ClientException(exit, "Http" + status, "A proxy or another server at " + login.server() + " answered with status " + status + ".")
                 : notABroker(status == 200 ? "its reply is not the API's JSON" : "status " + status);
     }
 

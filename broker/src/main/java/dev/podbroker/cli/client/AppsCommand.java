@@ -13,7 +13,8 @@ public final class AppsCommand extends ClientCommand {
 
     @Override
     void run(Terminal terminal) {
-        JsonNode reply = api().get("apps");
+        Api api = api();
+        JsonNode reply = api.having("items", api.get("apps"));
         if (json()) {
             terminal.json(reply);
             return;

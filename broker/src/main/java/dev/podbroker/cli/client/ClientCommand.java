@@ -1,5 +1,6 @@
 package dev.podbroker.cli.client;
 
+import java.util.function.Consumer;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
 import java.nio.file.Path;
@@ -79,6 +80,11 @@ abstract class ClientCommand implements Callable<Integer> {
         } catch (ClientException e) {
             return report(terminal, e);
         }
+    }
+
+    /** For what only a person wants to know. With JSON, standard error holds nothing but the error. */
+    final Consumer<String> remarks(Terminal terminal) {
+        return json() ? remark -> {} : terminal::note;
     }
 
     final Api api() {

@@ -1,5 +1,6 @@
 package dev.podbroker.cli.client;
 
+import java.util.function.Consumer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
@@ -26,16 +27,19 @@ final class Events implements AutoCloseable {
 
     private final Api api;
     private final Supplier<String> target;
+    private final Consumer<String> remarks;
     private final StringBuilder data = new StringBuilder();
     private String type = "";
     private boolean first;
+    private boolean outageTold;
     private @Nullable Body body;
     private @Nullable Deadline outage;
 
     /** The target is asked for at each opening, so that it can say where to resume. */
-    Events(Api api, Supplier<String> target) {
+    Events(Api api, Supplier<String> target, Consumer<String> remarks) {
         this.api = api;
         this.target = target;
+        this.remarks = remarks;
     }
 
     /** Null once the deadline has passed. */
@@ -93,8 +97,14 @@ final class Events implements AutoCloseable {
         if (deadline.passed()) {
             return;
         }
+        // A stream that merely ends is routine. One that cannot be opened again is worth a word.
+        if (body == null && !outageTold) {
+            outageTold = true;
+            remarks.accept("podbroker: " + failure.getMessage() + " Trying again for a minute.");
+        }
         close();
         if (outage == null) {
+            outageTold = false;
             outage = Deadline.in(LONGEST_OUTAGE);
         }
         try {

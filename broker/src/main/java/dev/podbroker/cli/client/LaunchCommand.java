@@ -52,8 +52,10 @@ public final class LaunchCommand extends ClientCommand {
         if (tooLate && !json()) {
             terminal.note(which + " is running already. The options apply at its next start.");
         }
-        JsonNode session = waiting.through(
-                UNDER_WAY, "Running", api, which, accepted, deadline, json() ? step -> {} : new Progress(terminal));
+        Waiting.Goal goal = new Waiting.Goal(
+                "Running", UNDER_WAY, "The start goes on. To cancel it: " + which.command("stop"));
+        Consumer<String> remarks = remarks(terminal);
+        JsonNode session = waiting.until(goal, api, which, accepted, deadline, new Progress(remarks), remarks);
         String phase = text(session, "phase");
         if (json()) {
             terminal.json(session);
@@ -64,7 +66,8 @@ public final class LaunchCommand extends ClientCommand {
         if (!UNDER_WAY.contains(phase) && !phase.equals("Running")) {
             String reason = text(session, "reason");
             throw new ClientException(
-                    Exit.FAILED, reason.isEmpty() ? phase : reason, which + " did not start. " + standing(session));
+                    Exit.FAILED, reason.isEmpty() ? phase : reason, which + " did not start. " + standing(session)
+ + (phase.equals("Failed") ? "\nIts log: " + which.command("logs") : ""));
         }
         if (!json()) {
             terminal.note(which + " is " + phase + ".");
@@ -97,19 +100,19 @@ public final class LaunchCommand extends ClientCommand {
 
     /** A line for each step, which reads the same in a terminal and in a job's log. */
     private static final class Progress implements Consumer<JsonNode> {
-        private final Terminal terminal;
+        private final Consumer<String> remarks;
         private final long began = System.nanoTime();
         private String last = "";
 
-        Progress(Terminal terminal) {
-            this.terminal = terminal;
+        Progress(Consumer<String> remarks) {
+            this.remarks = remarks;
         }
 
         @Override
         public void accept(JsonNode session) {
             String step = standing(session);
             if (!step.equals(last)) {
-                terminal.note(String.format("%4ds  %s", (System.nanoTime() - began) / 1_000_000_000, step));
+                remarks.accept(String.format("%4ds  %s", (System.nanoTime() - began) / 1_000_000_000, step));
             }
             last = step;
         }

@@ -1,5 +1,8 @@
 package dev.podbroker.cli.client;
 
+import picocli.CommandLine.Unmatched;
+import java.util.ArrayList;
+import java.util.List;
 import dev.podbroker.store.Json;
 import java.net.URI;
 import java.util.Arrays;
@@ -16,10 +19,14 @@ public final class LoginCommand extends ClientCommand {
     @Parameters(
             paramLabel = "URL",
             arity = "0..1",
-            description = "The broker, whose token is then asked for or read from standard input; or a sign-in link."
-                    + " With neither, the link is read in the same way.")
+            description = "The broker. Its token is then asked for, or read from standard input."
+                    + " With no URL, a sign-in link is read in the same way.")
     @Nullable
     String address;
+
+    /** Taken here, since the parser's own complaint would quote what is likely a token. */
+    @Unmatched
+    List<String> surplus = new ArrayList<>();
 
     LoginCommand() {}
 
@@ -27,10 +34,7 @@ public final class LoginCommand extends ClientCommand {
     void run(Terminal terminal) {
         Login login = offered();
         Api api = new Api(login);
-        JsonNode me = api.get("me");
-        if (text(me, "user").isEmpty()) {
-            throw api.notABroker("it names no user");
-        }
+        JsonNode me = api.having("user", api.get("me"));
         new Logins(shell()).save(login);
         if (json()) {
             terminal.json(Json.object().put("server", login.server().origin()).put("user", text(me, "user")));
@@ -44,14 +48,16 @@ public final class LoginCommand extends ClientCommand {
     }
 
     private Login offered() {
+        if (!surplus.isEmpty() || (address != null && tokenIn(address).isPresent())) {
+            throw ClientException.usage("login takes a URL and the options in its --help. A token or a sign-in link"
+                    + " goes to its prompt or standard input, since other users can see arguments.");
+        }
         Optional<Server> named = address == null ? namedServer() : Optional.of(Server.of(address));
         if (server != null && !named.equals(namedServer())) {
             throw ClientException.usage("URL and --server name different brokers.");
         }
         named.ifPresent(this::requireSafe);
-        String secret = address != null && tokenIn(address).isPresent()
-                ? address
-                : shell().secret(named.map(broker -> "A token from " + broker + "/_broker/account, or a sign-in link")
+        String secret = shell().secret(named.map(broker -> "A token from " + broker + "/_broker/account, or a sign-in link")
                         .orElse("The sign-in link"));
         Optional<String> linked = tokenIn(secret);
         if (linked.isEmpty()) {

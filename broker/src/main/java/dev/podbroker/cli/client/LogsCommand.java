@@ -45,7 +45,8 @@ public final class LogsCommand extends ClientCommand {
             follow(terminal);
             return;
         }
-        JsonNode log = api().get(target());
+        Api api = api();
+        JsonNode log = api.having("lines", api.get(target()));
         if (json()) {
             terminal.json(log);
         } else {
@@ -57,7 +58,7 @@ public final class LogsCommand extends ClientCommand {
     }
 
     private void follow(Terminal terminal) {
-        try (Events events = new Events(api(), this::target)) {
+        try (Events events = new Events(api(), this::target, remarks(terminal))) {
             while (!terminal.closed()) {
                 Events.Event event = requireNonNull(events.next(Deadline.never()));
                 JsonNode data = event.data();

@@ -17,7 +17,8 @@ public final class OpenCommand extends ClientCommand {
 
     @Override
     void run(Terminal terminal) {
-        String url = text(api().get(which.target("")), "url");
+        Api api = api();
+        String url = text(api.having("url", api.get(which.target(""))), "url");
         if (json()) {
             terminal.json(Json.object().put("url", url));
         } else {

@@ -32,6 +32,11 @@ final class SessionName {
         return "sessions/" + app + below + (pairs.isEmpty() ? "" : "?" + String.join("&", pairs));
     }
 
+    /** What to type for this session. */
+    String command(String verb) {
+        return "podbroker " + verb + " " + app + (name == null ? "" : " --name " + name);
+    }
+
     private static void add(List<String> pairs, @Nullable String key, @Nullable String value) {
         if (value != null) {
             pairs.add(key + "=" + URLEncoder.encode(value, UTF_8).replace("+", "%20"));

@@ -12,7 +12,8 @@ public final class SessionsCommand extends ClientCommand {
 
     @Override
     void run(Terminal terminal) {
-        JsonNode reply = api().get("sessions");
+        Api api = api();
+        JsonNode reply = api.having("items", api.get("sessions"));
         if (json()) {
             terminal.json(reply);
             return;

@@ -1,5 +1,6 @@
 package dev.podbroker.cli.client;
 
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -48,6 +49,9 @@ public record Shell(
             char[] typed = console.readPassword("%s: ", prompt);
             return typed == null ? "" : new String(typed).strip();
         }
+        if (typedInTheOpen()) {
+            throw ClientException.usage("A token cannot be typed unseen while the output is redirected. Pipe it in.");
+        }
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         try {
             for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
@@ -60,5 +64,15 @@ public record Shell(
             throw ClientException.usage("Standard input cannot be read: " + e.getMessage());
         }
         return line.toString(UTF_8).replace("\uFEFF", "").strip();
+    }
+
+    /** Java has a console only if the output is a terminal too. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean typedInTheOpen() {
+        try {
+            return in == System.in && Path.of("/dev/stdin").toRealPath().toString().matches("/dev/(pts/|tty).*");
+        } catch (IOException e) {
+            return false;
+        }
     }
 }

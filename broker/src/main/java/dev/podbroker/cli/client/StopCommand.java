@@ -20,8 +20,9 @@ public final class StopCommand extends ClientCommand {
         Deadline deadline = waiting.deadline();
         String target = which.target("");
         Api api = api();
-        JsonNode session = waiting.through(
-                Set.of("Stopping"), "Stopped", api, which, api.send("DELETE", target, null), deadline, step -> {});
+        Waiting.Goal goal = new Waiting.Goal("Stopped", Set.of("Stopping"), "The stop goes on.");
+        JsonNode accepted = api.send("DELETE", target, null);
+        JsonNode session = waiting.until(goal, api, which, accepted, deadline, step -> {}, remarks(terminal));
         String phase = text(session, "phase");
         if (json()) {
             terminal.json(session);

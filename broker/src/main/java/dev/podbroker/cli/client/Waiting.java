@@ -31,26 +31,35 @@ final class Waiting {
         return time.isZero() ? Deadline.never() : Deadline.in(time);
     }
 
-    /** The session once it has left these phases, or as it is at the deadline. */
-    JsonNode through(
-            Set<String> phases,
-            String goal,
+    /**
+     * What is waited for.
+     *
+     * @param phases those on the way to it
+     * @param interrupted what the user is told on Ctrl-C
+     */
+    record Goal(String phase, Set<String> phases, String interrupted) {}
+
+    /** The session once it has left the goal's phases, or as it is at the deadline. */
+    JsonNode until(
+            Goal goal,
             Api api,
             SessionName which,
             JsonNode start,
             Deadline deadline,
-            Consumer<JsonNode> seen) {
-        JsonNode session = start;
-        try (Events events = new Events(api, () -> which.target("/events"))) {
-            while (!noWait && phases.contains(text(session, "phase"))) {
+            Consumer<JsonNode> seen,
+            Consumer<String> remarks) {
+        JsonNode session = api.having("phase", start);
+        try (Events events = new Events(api, () -> which.target("/events"), remarks);
+                LastWords unused = new LastWords(() -> remarks.accept(goal.interrupted()))) {
+            while (!noWait && goal.phases().contains(text(session, "phase"))) {
                 seen.accept(session);
                 Events.Event event = events.next(deadline);
                 if (event == null) {
                     break;
                 }
-                session = event.data();
+                session = api.having("phase", event.data());
                 String phase = text(session, "phase");
-                if (event.first() && !phase.equals(goal) && !phases.contains(phase)) {
+                if (event.first() && !phase.equals(goal.phase()) && !goal.phases().contains(phase)) {
                     Events.Event correction = events.next(deadline.orWithin(LAG));
                     session = correction == null ? session : correction.data();
                 }

@@ -1,0 +1,32 @@
+package dev.podbroker.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The packaged program, on a JVM that starts quickly. */
+public record Jar(Path path) {
+
+    /** The one that this build made. Only integration tests have it. */
+    public static Jar built() {
+        return new Jar(Path.of(System.getProperty("podbroker.jar")));
+    }
+
+    public Jar copiedTo(Path folder) throws IOException {
+        return new Jar(Files.copy(path, folder.resolve("pod-broker.jar")));
+    }
+
+    public List<String> command(String... arguments) {
+        return command(List.of(arguments));
+    }
+
+    public List<String> command(List<String> arguments) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return Stream.concat(
+                        Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m", "-jar", path.toString()),
+                        arguments.stream())
+                .toList();
+    }
+}
