@@ -163,6 +163,9 @@ class ClientTest {
         assertThat(ada.runs("launch crashing").failure(6)).contains("did not start", "3", "podbroker logs crashing");
         assertThat(ada.runs("logs crashing").orFail()).contains("no licence \\u001b[2J\n");
 
+        assertThat(ada.runs("launch crashing --name Ada's&co").failure(6))
+                .contains("podbroker logs crashing --name='Ada'\\''s&co'");
+
         Printed again = ada.runs("launch crashing -o json");
         assertThat(Json.parse(again.failure(6), JsonNode.class).propertyNames()).containsExactly("reason", "detail");
         assertThat(Json.parse(again.out(), JsonNode.class).path("phase").asString())
@@ -205,7 +208,6 @@ class ClientTest {
             launch notes --tier huge     ; 2 ; nodeTier
             launch notes -p theme=pink   ; 2 ; theme
             launch notes -p theme        ; 2 ; KEY=VALUE
-            launch notes --name A&b      ; 2 ; name
             launch notes --timeout soon  ; 2 ; --timeout is a time
             logs notes --tail 0          ; 2 ; tail
             apps -o xml                  ; 2 ; --output

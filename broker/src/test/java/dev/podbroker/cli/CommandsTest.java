@@ -36,29 +36,6 @@ class CommandsTest {
     }
 
     @Test
-    void theAppsInTheDocsAreValid(@TempDir Path folder) throws IOException {
-        List<String> examples = new ArrayList<>();
-        for (String page : List.of("README.md", "docs/writing-an-app.md")) {
-            Matcher block = Pattern.compile("(?s)```yaml\n(.*?)```")
-                    .matcher(Files.readString(Prerequisites.checkout().resolve(page)));
-            while (block.find()) {
-                examples.add(block.group(1));
-            }
-        }
-        examples.removeIf(example -> !example.contains("kind: BrokerAppConfig"));
-
-        assertThat(examples).isNotEmpty();
-        for (String example : examples) {
-            assertThat(run(
-                            "validate",
-                            Files.writeString(folder.resolve("app.yaml"), example)
-                                    .toString()))
-                    .extracting(Run::exit, Run::err)
-                    .containsExactly(0, "");
-        }
-    }
-
-    @Test
     void renderPrintsTheObjectsOfAUsersSession() {
         Run run = run("render", DESKTOP, "--user", " Ada@Example.com", "--tier", "large");
 

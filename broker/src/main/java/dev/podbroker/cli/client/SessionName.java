@@ -34,7 +34,11 @@ final class SessionName {
 
     /** What to type for this session. */
     String command(String verb) {
-        return "podbroker " + verb + " " + app + (name == null ? "" : " --name " + name);
+        return "podbroker " + verb + " " + app + (name == null ? "" : " --name=" + forShell(name));
+    }
+
+    private static String forShell(String word) {
+        return word.matches("[-\\w.]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     private static void add(List<String> pairs, @Nullable String key, @Nullable String value) {
