@@ -202,6 +202,15 @@ class ClientFaultsTest {
         assertThat(asked.get(1)).contains("after=c1");
     }
 
+    @Test
+    void aLogThatIsEndedByASignOutSaysSo() {
+        replies.addAll(List.of(
+                new Reply(200, EVENTS, "event:end\ndata:{\"reason\": \"SignedOut\"}\n\n"),
+                new Reply(401, JSON, "{\"reason\": \"SignedOut\", \"detail\": \"It was revoked.\"}")));
+
+        assertThat(job.runs("logs a -f").failure(3)).contains("It was revoked.");
+    }
+
     /** Answers with the next of the replies, and returns its port. */
     private int serve(HttpServer server, List<String> targets) throws IOException {
         server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

@@ -161,7 +161,7 @@ class ClientTest {
     @Test
     void aFailedLaunchGivesItsCauseAndItsLog() {
         assertThat(ada.runs("launch crashing").failure(6)).contains("did not start", "3", "podbroker logs crashing");
-        assertThat(ada.runs("logs crashing").orFail()).contains("no licence \\u001b[2J\n");
+        assertThat(ada.runs("logs crashing").orFail()).contains("no licence").doesNotContain("\033");
 
         assertThat(ada.runs("launch crashing --name Ada's&co").failure(6))
                 .contains("podbroker logs crashing --name='Ada'\\''s&co'");

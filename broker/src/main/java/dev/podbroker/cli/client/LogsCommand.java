@@ -71,9 +71,8 @@ public final class LogsCommand extends ClientCommand {
                     cursor = text(data, "cursor").isEmpty() ? cursor : text(data, "cursor");
                 } else if (event.type().equals("end") && text(data, "reason").equals("Ended")) {
                     return;
-                } else if (event.type().equals("end") && !text(data, "reason").equals("TimeLimit")) {
-                    throw new ClientException(Exit.UNAVAILABLE, text(data, "reason"), text(data, "detail"));
                 }
+                // After any other end the stream is opened again, which either carries on or is refused with a status.
             }
         }
     }
