@@ -84,8 +84,9 @@ class ArchitectureTest {
     @ArchTest
     static final ArchRule plansReadNoClock = noClasses()
             .that()
-            .haveNameMatching(".*\\.(Planner|PoolPlanner|PoolRules|Queueing|Line|Updates|Statuses|Deadline|Admission"
-                    + "|SessionObjects|SessionPod|PodReader)")
+            .haveNameMatching(
+                    ".*\\.(Planner|PoolPlanner|PoolRules|Queueing|Line|Updates|Statuses|controller\\.Deadline|Admission"
+                            + "|SessionObjects|SessionPod|PodReader)")
             .should()
             .callMethod(Instant.class, "now")
             .orShould()

@@ -125,8 +125,8 @@ class AppAuthoringTest {
             A_b ; {}                                         ; /metadata/name
             """)
     void theSchemaPointsAtAMistake(String name, String spec, String place) {
-        JsonNode app = YAML.readTree(
-                "{apiVersion: gcp.solutions/v1, kind: BrokerAppConfig, metadata: {name: %s}, spec: %s}"
+        JsonNode app =
+                YAML.readTree("{apiVersion: gcp.solutions/v1, kind: BrokerAppConfig, metadata: {name: %s}, spec: %s}"
                         .formatted(name, spec));
 
         assertThat(Schemas.faults(SCHEMA, app)).singleElement().asString().contains(place);

@@ -186,7 +186,8 @@ class ClientTest {
 
     @Test
     void aFollowedLogEndsWithTheRun() throws Exception {
-        String id = ada.runs("launch talker --no-wait -o json").json().path("id").asString();
+        String id =
+                ada.runs("launch talker --no-wait -o json").json().path("id").asString();
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> ada.runs("logs talker").out().contains("before"));
         CompletableFuture<Printed> followed = CompletableFuture.supplyAsync(() -> ada.runs("logs talker -f"));

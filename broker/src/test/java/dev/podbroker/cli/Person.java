@@ -26,8 +26,7 @@ record Person(Map<String, String> variables) {
     }
 
     Printed pipes(String input, String arguments) {
-        return Printed.in(
-                new Shell(variables, new ByteArrayInputStream(input.getBytes(UTF_8)), null),
-                (Object[]) arguments.split(" ", -1));
+        return Printed.in(new Shell(variables, new ByteArrayInputStream(input.getBytes(UTF_8)), null), (Object[])
+                arguments.split(" ", -1));
     }
 }

@@ -1,14 +1,15 @@
 package dev.podbroker.cli;
 
-import tools.jackson.databind.JsonNode;
-import dev.podbroker.store.Json;
-import dev.podbroker.cli.client.Shell;
-import java.io.InputStream;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podbroker.cli.client.Shell;
+import dev.podbroker.store.Json;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** What a command printed, run in this process. */
 record Printed(int exit, String out, String err) {

@@ -1,11 +1,11 @@
 package dev.podbroker.cluster;
 
-import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.TestCa;
 import dev.podbroker.testing.TestCa.Issued;
 import dev.podbroker.testing.ToolRun;

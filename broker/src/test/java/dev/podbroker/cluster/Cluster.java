@@ -7,7 +7,6 @@ import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.nio.file.Path;
 import java.util.List;
 import org.testcontainers.DockerClientFactory;
 

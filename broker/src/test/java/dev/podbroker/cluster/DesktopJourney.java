@@ -1,6 +1,5 @@
 package dev.podbroker.cluster;
 
-import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
@@ -12,6 +11,7 @@ import com.microsoft.playwright.options.Cookie;
 import dev.podbroker.cluster.ClusterFixture.Person;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Browsers;
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.Prerequisites;
 import java.net.URI;
 import java.util.List;
@@ -58,7 +58,8 @@ final class DesktopJourney {
             assertThat(on.podUid(ada, APP)).isNotEqualTo(firstPod);
             type(page, "cat note.txt | tee seen-again.txt");
             awaitFile(ada, "seen-again.txt", "typed by " + ada.address());
-            page.screenshot(new Page.ScreenshotOptions().setPath(Jar.built().path().resolveSibling("desktop.png")));
+            page.screenshot(
+                    new Page.ScreenshotOptions().setPath(Jar.built().path().resolveSibling("desktop.png")));
 
             Page other = bobs.newPage();
             other.navigate(front.url());

@@ -1,6 +1,5 @@
 package dev.podbroker.cluster;
 
-import dev.podbroker.testing.Jar;
 import static dev.podbroker.cluster.ClusterFixture.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,6 +10,7 @@ import dev.podbroker.gke.Terraform;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
 import dev.podbroker.testing.ToolRun;

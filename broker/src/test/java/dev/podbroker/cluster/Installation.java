@@ -1,13 +1,12 @@
 package dev.podbroker.cluster;
 
-import dev.podbroker.testing.Jar;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.store.Json;
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.Config;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;

@@ -1,10 +1,10 @@
 package dev.podbroker.cluster;
 
-import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;

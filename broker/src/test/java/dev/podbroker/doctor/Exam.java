@@ -1,9 +1,9 @@
 package dev.podbroker.doctor;
 
-import dev.podbroker.testing.Jar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.ToolRun;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,10 +47,7 @@ record Exam(Ward ward) {
 
     /** The packaged program, told of nothing but KUBECONFIG. */
     ToolRun command(String... arguments) {
-        List<String> command = new ArrayList<>(Jar.built().command(
-                "doctor",
-                "--namespace",
-                Ward.NAMESPACE));
+        List<String> command = new ArrayList<>(Jar.built().command("doctor", "--namespace", Ward.NAMESPACE));
         command.addAll(List.of(arguments));
         Path kubeconfig = ward.api.kubeconfig();
         return ToolRun.isolated(kubeconfig.getParent(), Map.of("KUBECONFIG", kubeconfig.toString()), "", command);

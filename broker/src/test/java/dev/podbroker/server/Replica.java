@@ -1,11 +1,11 @@
 package dev.podbroker.server;
 
-import dev.podbroker.testing.Jar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.Scrape;
 import java.io.IOException;
@@ -32,17 +32,17 @@ final class Replica {
     Replica(String name, Path watched, Path folder, Path kubeconfig) throws IOException {
         out = folder.resolve(name + ".out");
         err = folder.resolve(name + ".err");
-        ProcessBuilder builder = new ProcessBuilder(
-                        Jar.built().command(
-                        "serve",
-                        "--auth=token",
-                        "--port=" + port,
-                        "--terminate-on-files",
-                        folder.resolve("absent").toString(),
-                        "--terminate-on-files",
-                        watched.toString(),
-                        "--broker.metrics.port=" + metrics,
-                        "--broker.shutdown.stream-grace=1h"))
+        ProcessBuilder builder = new ProcessBuilder(Jar.built()
+                        .command(
+                                "serve",
+                                "--auth=token",
+                                "--port=" + port,
+                                "--terminate-on-files",
+                                folder.resolve("absent").toString(),
+                                "--terminate-on-files",
+                                watched.toString(),
+                                "--broker.metrics.port=" + metrics,
+                                "--broker.shutdown.stream-grace=1h"))
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());
         // From a file, as the chart gives it.

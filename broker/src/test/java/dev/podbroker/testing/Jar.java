@@ -25,7 +25,13 @@ public record Jar(Path path) {
     public List<String> command(List<String> arguments) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         return Stream.concat(
-                        Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m", "-jar", path.toString()),
+                        Stream.of(
+                                java,
+                                "-XX:TieredStopAtLevel=1",
+                                "-XX:+UseSerialGC",
+                                "-Xmx384m",
+                                "-jar",
+                                path.toString()),
                         arguments.stream())
                 .toList();
     }

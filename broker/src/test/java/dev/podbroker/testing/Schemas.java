@@ -15,7 +15,10 @@ public final class Schemas {
 
     /** What keeps a schema from being one. The validator carries the meta-schema, and fetches nothing. */
     public static List<String> faultsAsDraft7(JsonNode schema) {
-        return REGISTRY.getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_7.getDialectId())).validate(schema).stream()
+        return REGISTRY
+                .getSchema(SchemaLocation.of(SpecificationVersion.DRAFT_7.getDialectId()))
+                .validate(schema)
+                .stream()
                 .map(Object::toString)
                 .toList();
     }

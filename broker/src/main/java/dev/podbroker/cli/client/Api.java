@@ -160,7 +160,10 @@ final class Api {
         }
         // Such answers come from a proxy in front.
         return exit == Exit.UNAVAILABLE || exit == Exit.SIGNED_OUT || exit == Exit.REFUSED
-                ? new ClientException(exit, "Http" + status, "A proxy or another server at " + login.server() + " answered with status " + status + ".")
+                ? new ClientException(
+                        exit,
+                        "Http" + status,
+                        "A proxy or another server at " + login.server() + " answered with status " + status + ".")
                 : notABroker(status == 200 ? "its reply is not the API's JSON" : "status " + status);
     }
 

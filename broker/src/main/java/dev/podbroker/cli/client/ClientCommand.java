@@ -1,11 +1,11 @@
 package dev.podbroker.cli.client;
 
-import java.util.function.Consumer;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;

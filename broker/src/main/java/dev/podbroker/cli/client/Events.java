@@ -1,9 +1,9 @@
 package dev.podbroker.cli.client;
 
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

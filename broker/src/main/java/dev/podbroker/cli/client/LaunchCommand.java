@@ -52,8 +52,8 @@ public final class LaunchCommand extends ClientCommand {
         if (tooLate && !json()) {
             terminal.note(which + " is running already. The options apply at its next start.");
         }
-        Waiting.Goal goal = new Waiting.Goal(
-                "Running", UNDER_WAY, "The start goes on. To cancel it: " + which.command("stop"));
+        Waiting.Goal goal =
+                new Waiting.Goal("Running", UNDER_WAY, "The start goes on. To cancel it: " + which.command("stop"));
         Consumer<String> remarks = remarks(terminal);
         JsonNode session = waiting.until(goal, api, which, accepted, deadline, new Progress(remarks), remarks);
         String phase = text(session, "phase");
@@ -66,8 +66,10 @@ public final class LaunchCommand extends ClientCommand {
         if (!UNDER_WAY.contains(phase) && !phase.equals("Running")) {
             String reason = text(session, "reason");
             throw new ClientException(
-                    Exit.FAILED, reason.isEmpty() ? phase : reason, which + " did not start. " + standing(session)
- + (phase.equals("Failed") ? "\nIts log: " + which.command("logs") : ""));
+                    Exit.FAILED,
+                    reason.isEmpty() ? phase : reason,
+                    which + " did not start. " + standing(session)
+                            + (phase.equals("Failed") ? "\nIts log: " + which.command("logs") : ""));
         }
         if (!json()) {
             terminal.note(which + " is " + phase + ".");

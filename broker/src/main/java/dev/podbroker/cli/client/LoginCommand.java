@@ -1,15 +1,15 @@
 package dev.podbroker.cli.client;
 
-import picocli.CommandLine.Unmatched;
-import java.util.ArrayList;
-import java.util.List;
 import dev.podbroker.store.Json;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Unmatched;
 import tools.jackson.databind.JsonNode;
 
 @Command(
@@ -57,8 +57,9 @@ public final class LoginCommand extends ClientCommand {
             throw ClientException.usage("URL and --server name different brokers.");
         }
         named.ifPresent(this::requireSafe);
-        String secret = shell().secret(named.map(broker -> "A token from " + broker + "/_broker/account, or a sign-in link")
-                        .orElse("The sign-in link"));
+        String secret = shell().secret(
+                        named.map(broker -> "A token from " + broker + "/_broker/account, or a sign-in link")
+                                .orElse("The sign-in link"));
         Optional<String> linked = tokenIn(secret);
         if (linked.isEmpty()) {
             Server broker = named.orElseThrow(() -> ClientException.usage(

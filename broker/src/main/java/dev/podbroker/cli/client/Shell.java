@@ -1,12 +1,12 @@
 package dev.podbroker.cli.client;
 
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +70,8 @@ public record Shell(
     @SuppressWarnings("ReferenceEquality")
     private boolean typedInTheOpen() {
         try {
-            return in == System.in && Path.of("/dev/stdin").toRealPath().toString().matches("/dev/(pts/|tty).*");
+            return in == System.in
+                    && Path.of("/dev/stdin").toRealPath().toString().matches("/dev/(pts/|tty).*");
         } catch (IOException e) {
             return false;
         }

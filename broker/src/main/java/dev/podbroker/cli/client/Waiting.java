@@ -59,7 +59,9 @@ final class Waiting {
                 }
                 session = api.having("phase", event.data());
                 String phase = text(session, "phase");
-                if (event.first() && !phase.equals(goal.phase()) && !goal.phases().contains(phase)) {
+                if (event.first()
+                        && !phase.equals(goal.phase())
+                        && !goal.phases().contains(phase)) {
                     Events.Event correction = events.next(deadline.orWithin(LAG));
                     session = correction == null ? session : correction.data();
                 }
