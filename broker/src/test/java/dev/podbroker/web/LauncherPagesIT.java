@@ -208,6 +208,11 @@ class LauncherPagesIT {
             inspect(page, "launcher-logs");
             assertThat(page.locator("u, b")).hasCount(0);
 
+            // The session's own host serves no log, so its page leads to the launcher's.
+            page.navigate(tab.api.session("fragile").field("url"));
+            link(tab.awaitProgress("Failed"), "Logs").click();
+            assertThat(page.locator("#logs")).containsText("<b>no licence</b> found");
+
             tab.api.send("PUT", "/api/v1/sessions/slow?name=one", null);
             tab.api.send("PUT", "/api/v1/sessions/slow?name=two", null);
             page.navigate(broker.url());
