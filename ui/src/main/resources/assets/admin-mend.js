@@ -1,5 +1,7 @@
 // Brings a part of a page up to date in place.
 
+const SET_IN_THE_BROWSER = ['open', 'style'];
+
 /** Changes only what differs, so that focus, ticks, scrolling and selected text stay as they are. */
 export function mend(shown, fresh) {
   if (shown.nodeType !== Node.ELEMENT_NODE) {
@@ -8,7 +10,7 @@ export function mend(shown, fresh) {
     }
     return;
   }
-  for (const name of shown.getAttributeNames().filter(name => name !== 'open' && !fresh.hasAttribute(name))) {
+  for (const name of shown.getAttributeNames().filter(name => !SET_IN_THE_BROWSER.includes(name) && !fresh.hasAttribute(name))) {
     shown.removeAttribute(name);
   }
   for (const {name, value} of fresh.attributes) {

@@ -81,6 +81,7 @@ function ask(sessions) {
 async function stopAll(sessions) {
   const ids = [...sessions.keys()];
   let stopped = 0;
+  let failed;
   Object.assign(progress, {max: ids.length, value: 0, hidden: ids.length <= IN_ONE_CALL});
   try {
     for (let next = 0; next < ids.length && dialog.open && sessions === asked; next += IN_ONE_CALL) {
@@ -91,10 +92,13 @@ async function stopAll(sessions) {
         picked.delete(id);
       }
       progress.value = next + items.length;
-      const failed = items.find(item => item.outcome === 'failed');
-      if (failed) {
-        throw new Error(failed.detail);
+      failed ??= items.find(item => item.outcome === 'failed');
+      if (items.every(item => item.outcome === 'failed')) {
+        break;
       }
+    }
+    if (failed) {
+      throw new Error(failed.detail);
     }
     if (sessions === asked) {
       dialog.close();

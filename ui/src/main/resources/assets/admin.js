@@ -124,6 +124,10 @@ document.addEventListener('error', ({target}) => {
   }
 }, true);
 
+// A phone has no room for all the tabs.
+const tab = document.querySelector('.bar .tabs [aria-current]');
+tab?.parentElement.scrollTo({left: tab.offsetLeft + tab.offsetWidth / 2 - innerWidth / 2});
+
 showTimes(document);
 fetchParts();
 setInterval(() => {

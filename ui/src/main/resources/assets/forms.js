@@ -6,7 +6,9 @@ const live = document.querySelector('[data-follow]');
 
 /** A page that follows a stream shows the change by itself. */
 function showChange() {
-  if (!live) {
+  if (document.querySelector('[data-live]')) {
+    document.querySelector('dialog[open]')?.close();
+  } else if (!live) {
     location.reload();
   }
 }

@@ -7,13 +7,14 @@ import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Wishes;
-import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.StoreException;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -26,11 +27,16 @@ import tools.jackson.core.JsonToken;
 /** Stops other people's sessions, with a line in the audit log for each. Their homes are kept. */
 @Controller
 final class AdminStopsController {
+    private static final Logger log = LoggerFactory.getLogger(AdminStopsController.class);
+
     /** So many fit in a body, and are done in seconds. The console sends a larger choice in turns. */
     static final int MOST_AT_ONCE = 500;
 
     /** Leaves most of the writers free for users' own launches. */
     private static final int SIDE_BY_SIDE = 8;
+
+    /** Then the store itself is taken to be down, and the rest is not tried: each could take as long to fail. */
+    private static final int MOST_FAILURES = 8;
 
     private final Roster roster;
     private final SessionIndex index;
@@ -55,32 +61,30 @@ final class AdminStopsController {
 
     @PostMapping(AdminFilter.API + "/sessions/stop")
     Mono<Void> many(ServerWebExchange exchange) {
-        AtomicBoolean storeDown = new AtomicBoolean();
+        AtomicInteger failures = new AtomicInteger();
         return JsonBody.read(exchange.getRequest(), AdminStopsController::idsOf)
                 .filter(ids -> !ids.isEmpty())
                 .switchIfEmpty(Mono.error(AdminStopsController::notIds))
                 .flatMapIterable(ids -> ids)
-                .flatMapSequential(id -> outcomeOf(id, storeDown, exchange), SIDE_BY_SIDE)
+                .flatMapSequential(id -> outcomeOf(id, failures, exchange), SIDE_BY_SIDE)
                 .collectList()
                 .flatMap(outcomes -> Replies.json(exchange, Map.of("items", outcomes)));
     }
 
-    /** Once the store has failed, the rest is not tried: each could take as long to fail. */
-    private Mono<Outcome> outcomeOf(String id, AtomicBoolean storeDown, ServerWebExchange exchange) {
+    private Mono<Outcome> outcomeOf(String id, AtomicInteger failures, ServerWebExchange exchange) {
         Session session = index.byId(id).orElse(null);
         if (session == null) {
             return Mono.just(new Outcome(id, "notFound", "There is no session " + id + "."));
         }
-        Outcome failed = new Outcome(id, "failed", "The broker cannot record changes just now. Try again shortly.");
-        if (storeDown.get()) {
+        Outcome failed = new Outcome(id, "failed", "The stop could not be stored. The broker's log says why.");
+        if (failures.get() >= MOST_FAILURES) {
             return Mono.just(failed);
         }
         return stop(session, exchange)
                 .map(changed -> new Outcome(id, changed ? "stopped" : "unchanged", null))
                 .onErrorResume(StoreException.class, error -> {
-                    if (!(error instanceof StaleWriteException)) {
-                        storeDown.set(true);
-                    }
+                    log.warn("The session {} cannot be stopped: {}", id, error.getMessage());
+                    failures.incrementAndGet();
                     return Mono.just(failed);
                 });
     }

@@ -115,7 +115,8 @@ class AccountPagesIT {
         user.locator("[data-reason=Suspended]").waitFor();
         Browsers.screenshot(user, "suspended");
 
-        button(row, "Rename").click();
+        button(row, "More for una@example.com").click();
+        row.locator("[data-ask=rename]").click();
         admin.getByLabel("New address").fill("admin@example.com");
         button(admin.locator("#rename"), "Rename").click();
         admin.getByText("not your own").waitFor();

@@ -2,6 +2,7 @@ package dev.podbroker.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
@@ -10,12 +11,14 @@ import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -95,6 +98,22 @@ class AdminAccessTest {
                         }
                     }
                 });
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aLivePageEndsWhenItsReaderIsSuspended() {
+        Client reader = site.as("otto@example.com", "operators").with("Accept", "text/event-stream");
+        try (Stream<String> lines = Client.exchange(
+                        reader.request("/_broker/admin/apps").build(), HttpResponse.BodyHandlers.ofLines())
+                .body()) {
+            Iterator<String> stream = lines.iterator();
+            assertThat(stream.next()).startsWith("data:").contains("sample");
+
+            site.admin.send("POST", "/api/v1/admin/users/otto@example.com/suspend", null);
+
+            assertThatNoException().isThrownBy(() -> stream.forEachRemaining(line -> {}));
+        }
     }
 
     @ParameterizedTest

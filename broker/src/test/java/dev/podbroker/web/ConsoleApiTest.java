@@ -3,13 +3,17 @@ package dev.podbroker.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.podbroker.session.Backend;
 import dev.podbroker.store.Json;
+import dev.podbroker.store.Shelf;
 import dev.podbroker.testing.AuditLog;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Client.Reply;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -123,6 +127,29 @@ class ConsoleApiTest {
                         .findValuesAsString("outcome"))
                 .containsExactly("stopped", "notFound", "unchanged");
         assertThat(site.as("fay@example.com").session("studio").field("reason")).isNotEqualTo("StoppedByAdmin");
+    }
+
+    @Test
+    void aSessionWhoseStopCannotBeStoredHoldsUpNoOther() throws IOException {
+        List<String> ids = new ArrayList<>();
+        for (int i = 0; i < 30; i++) {
+            ids.add(Crowd.sleeper(site.broker.data().getParent(), "studio", i + "@sleepers.example", 5));
+        }
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> get("sessions?q=sleepers").path("total").asInt() == ids.size());
+        Shelf<?, ?> shelf = site.broker.bean(Backend.class).store().sessions();
+        Path damaged = site.broker.data().resolve("sessions/" + ids.get(0) + ".json");
+        // Until no write of the controller's has put the file right again.
+        await().until(() -> {
+            Files.writeString(damaged, "{");
+            return shelf.fetch(ids.get(0)).isPresent() && Files.size(damaged) == 1;
+        });
+
+        List<String> outcomes = stopMany(ids).json().findValuesAsString("outcome");
+
+        assertThat(outcomes.get(0)).isEqualTo("failed");
+        assertThat(outcomes.subList(1, ids.size())).containsOnly("stopped");
+        AuditLog.of(site.broker).await("admin", "session", ids.get(0), "outcome", "failed");
     }
 
     @Test

@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.LocatorAssertions.IsInViewportOptions;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
-import dev.podbroker.testing.Browsers;
+import dev.podbroker.identity.User;
+import dev.podbroker.identity.UserRecords;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
 import java.io.IOException;
@@ -133,6 +135,7 @@ class ConsoleIT {
         assertThat(page.locator("#revisions tbody tr").first()).containsText("defaultTag");
         assertThat(page.locator("#revisions tbody tr").last().locator("[data-label=Sessions]"))
                 .hasText("1");
+        page.locator("#revisions").scrollIntoViewIfNeeded();
         look(page, "admin-app");
 
         link(page.locator("header"), "Tiers").click();
@@ -144,7 +147,7 @@ class ConsoleIT {
     }
 
     @Test
-    void aUserIsSuspendedFoundAmongTheSuspendedAndResumed() {
+    void aUserIsSuspendedRelinkedAndResumed() {
         Client ivy = as("ivy");
         ivy.send("POST", "/api/v1/tokens", "{\"name\": \"laptop\"}");
         Page page = site.open("/_broker/admin/users");
@@ -154,6 +157,22 @@ class ConsoleIT {
         assertThat(rowOf(page, "ivy@example.com")).containsText("Suspended");
         assertThat(ivy.get("/api/v1/me").refusal()).isEqualTo("403 Suspended");
         look(page, "admin-users");
+
+        site.broker.bean(UserRecords.class).edit(User.of("ivy@example.com"), (account, spec) -> {
+            spec.issuer = "https://login.example.com";
+            spec.subject = "first-account";
+        });
+        assertThat(rowOf(page, "ivy@example.com")).containsText("first-account");
+        Locator more = button(page.locator("#users"), "More for ivy@example.com");
+        more.press("Enter");
+        assertThat(page.locator(".more:popover-open")).isInViewport(new IsInViewportOptions().setRatio(1));
+        inspect(page, "admin-user-menu");
+        page.keyboard().press("Tab");
+        page.keyboard().press("Tab");
+        page.keyboard().press("Enter");
+        button(page.locator("#relink"), "Relink").click();
+        assertThat(rowOf(page, "ivy@example.com")).containsText("Not linked");
+        assertThat(more).isFocused();
 
         page.locator("select[name=state]").selectOption("suspended");
         assertThat(page.locator("#users tbody tr")).hasCount(1);
@@ -201,7 +220,7 @@ class ConsoleIT {
         inspect(page, name);
         page.setViewportSize(390, 844);
         assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(390);
-        Browsers.screenshot(page, name + "-phone");
+        Showcase.photograph(page, name + "-phone");
         page.setViewportSize(1280, 800);
     }
 
