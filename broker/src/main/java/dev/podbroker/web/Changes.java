@@ -68,7 +68,10 @@ final class Changes {
     Mono<Void> stream(ServerWebExchange exchange, User user, Flux<?> values) {
         ServerHttpResponse response = exchange.getResponse();
         Flux<String> keepAlives = Flux.interval(KEEP_ALIVE).onBackpressureDrop().map(tick -> ": keep-alive\n\n");
-        Flux<String> frames = Flux.merge(1, values.map(value -> "data: " + Json.text(value) + "\n\n"), keepAlives)
+        Flux<String> events = values.map(value -> "data: " + Json.text(value) + "\n\n");
+        // The keep-alives never end by themselves, so an empty frame marks the end of the values.
+        Flux<String> frames = Flux.merge(1, events.concatWithValues(""), keepAlives)
+                .takeWhile(frame -> !frame.isEmpty())
                 .take(LONGEST_STREAM);
         return held(user, Mono.defer(() -> {
             response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);

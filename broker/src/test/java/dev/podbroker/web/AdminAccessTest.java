@@ -2,12 +2,12 @@ package dev.podbroker.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -112,7 +112,11 @@ class AdminAccessTest {
 
             site.admin.send("POST", "/api/v1/admin/users/otto@example.com/suspend", null);
 
-            assertThatNoException().isThrownBy(() -> stream.forEachRemaining(line -> {}));
+            try {
+                stream.forEachRemaining(line -> {});
+            } catch (UncheckedIOException cut) {
+                // The gateway judges streams too, and may be first. One that goes on runs into the time-out.
+            }
         }
     }
 

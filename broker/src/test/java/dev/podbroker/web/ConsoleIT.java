@@ -5,6 +5,7 @@ import static dev.podbroker.web.ConsoleSite.inspect;
 import static dev.podbroker.web.Tab.button;
 import static dev.podbroker.web.Tab.link;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -16,7 +17,9 @@ import dev.podbroker.identity.UserRecords;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -127,6 +130,13 @@ class ConsoleIT {
         look(page, "admin-apps");
 
         site.broker.putApp("lab", lab + "defaultTag: v2");
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> site.admin
+                                .get("/api/v1/admin/apps/lab/revisions")
+                                .json()
+                                .path("items")
+                                .size()
+                        == 2);
         link(page.locator("#apps"), "Physics lab").click();
         assertThat(page.locator("#conditions")).containsText("DomainReserved");
         assertThat(page.locator("#queue")).containsText("hal@example.com");
@@ -213,6 +223,19 @@ class ConsoleIT {
             assertThat(live.locator("main")).containsText(shown.get(1));
             assertThat(live.locator("#injected")).hasCount(0);
         }
+    }
+
+    @Test
+    void thePageOfAnAppThatIsDeletedSaysSo() throws IOException {
+        site.broker.putApp("passing", SampleApps.STUCK);
+        Page page = site.open("/_broker/admin/apps/passing");
+        site.broker.putApp("passing", SampleApps.STUCK + "description: Soon gone.");
+        assertThat(page.locator("#app")).containsText("Soon gone.");
+
+        Files.delete(site.broker.apps().resolve("passing.yaml"));
+
+        assertThat(page.locator("#offline")).hasText("What this page shows has been deleted.");
+        assertThat(page.locator("#offline")).isVisible();
     }
 
     /** With axe, and at a phone's width, which nothing may overflow. */
