@@ -1,5 +1,9 @@
 package dev.podbroker.usage;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.temporal.ChronoUnit;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Choices;
@@ -24,6 +28,9 @@ public final class Budgets implements Allowance {
     private final IntFunction<Book> books;
     private final UserRecords users;
     private final Clock clock;
+    private SharedSums recent = new SharedSums(Instant.EPOCH, new ConcurrentHashMap<>());
+
+    private record SharedSums(Instant second, Map<Budget, Balance> balances) {}
 
     Budgets(List<Budget> budgets, IntFunction<Book> books, UserRecords users, Clock clock) {
         this.budgets = budgets.stream().map(Budgets::normalized).toList();
@@ -54,7 +61,8 @@ public final class Budgets implements Allowance {
 
     /** Every budget that binds the user: their own first, then those that they share. */
     public List<Balance> balancesOf(Caller caller) {
-        return at(clock.instant()).of(caller);
+        Instant now = clock.instant();
+        return new Reckoning(budgets, books, users, now, sharedSumsAt(now)).of(caller);
     }
 
     /** The shared budgets, and those of the users who have spent or are named. The most used comes first. */
@@ -67,7 +75,16 @@ public final class Budgets implements Allowance {
     }
 
     Reckoning at(Instant now) {
-        return new Reckoning(budgets, books, users, now);
+        return new Reckoning(budgets, books, users, now, new HashMap<>());
+    }
+
+    /** Each goes through every user, so the launches of one second share it. */
+    private synchronized Map<Budget, Balance> sharedSumsAt(Instant now) {
+        Instant second = now.truncatedTo(ChronoUnit.SECONDS);
+        if (!second.equals(recent.second())) {
+            recent = new SharedSums(second, new ConcurrentHashMap<>());
+        }
+        return recent.balances();
     }
 
     private static Budget normalized(Budget budget) {

@@ -24,7 +24,7 @@ final class Reckoning {
     private final UserRecords users;
     private final Instant now;
     private final Map<Integer, Map<String, Spending>> shards = new HashMap<>();
-    private final Map<Budget, Balance> shared = new HashMap<>();
+    private final Map<Budget, Balance> shared;
 
     private record Spending(long spent, long perHour) {
         static final Spending NONE = new Spending(0, 0);
@@ -34,12 +34,13 @@ final class Reckoning {
         }
     }
 
-    /** The budgets name users by their addresses as {@link User} has them. */
-    Reckoning(List<Budget> budgets, IntFunction<Book> books, UserRecords users, Instant now) {
+    /** The budgets name users by their addresses as {@link User} has them. {@code shared} takes the sums over users. */
+    Reckoning(List<Budget> budgets, IntFunction<Book> books, UserRecords users, Instant now, Map<Budget, Balance> shared) {
         this.budgets = budgets;
         this.books = books;
         this.users = users;
         this.now = now;
+        this.shared = shared;
     }
 
     /** Every budget that binds the user: their own first, then those that they share. */
