@@ -1,9 +1,5 @@
 package dev.podbroker.usage;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.temporal.ChronoUnit;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Choices;
@@ -18,8 +14,12 @@ import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.UsageRecords;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 
 /** The monthly budgets, and how they stand. It reads only from memory. */

@@ -35,7 +35,12 @@ final class Reckoning {
     }
 
     /** The budgets name users by their addresses as {@link User} has them. {@code shared} takes the sums over users. */
-    Reckoning(List<Budget> budgets, IntFunction<Book> books, UserRecords users, Instant now, Map<Budget, Balance> shared) {
+    Reckoning(
+            List<Budget> budgets,
+            IntFunction<Book> books,
+            UserRecords users,
+            Instant now,
+            Map<Budget, Balance> shared) {
         this.budgets = budgets;
         this.books = books;
         this.users = users;

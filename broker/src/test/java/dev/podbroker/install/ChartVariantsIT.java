@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.settings.BrandSettings;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.Budget;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.SharedData;
@@ -131,6 +132,16 @@ class ChartVariantsIT {
         assertThat(settingsOf(BrokerSettings.Role.GATEWAY, rendered("brand: {color: '#0f766e'}"))
                         .brand())
                 .isEqualTo(new BrandSettings("Pod Broker", null, "#0f766e"));
+    }
+
+    @Test
+    void budgetsReachBothRoles() throws IOException {
+        var manifests = rendered("budgets: [{perUser: 12.5}, {group: lab, total: 2000000}]");
+
+        for (BrokerSettings.Role role : BrokerSettings.Role.values()) {
+            assertThat(settingsOf(role, manifests).budgets())
+                    .containsExactly(new Budget(null, null, 12.5, null), new Budget(null, "lab", null, 2e6));
+        }
     }
 
     @Test
