@@ -202,6 +202,7 @@ networkPolicy:
   # The same for metrics. If empty, any namespace that is not a user's or a pool's.
   metricsFrom: []
   # NetworkPolicy egress rules for both roles. If empty, anywhere. They need DNS, the API server, pods and the issuer.
+  # The rule that lets gateways call controllers is added.
   egress: []
 
 metrics:

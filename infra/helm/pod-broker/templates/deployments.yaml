@@ -60,7 +60,9 @@ spec:
             - --broker.shutdown.delay={{ int $.Values.shutdown.delaySeconds }}s
             - --broker.shutdown.stream-grace={{ int $.Values.shutdown.streamGraceSeconds }}s
             - --broker.tls.profile.config-map=pod-broker-tls-profile
+            - --broker.channel.url=http://pod-broker-controller:8082
             {{- else }}
+            - --broker.channel.port=8082
             {{- if $profileFile }}
             - --broker.tls.profile.file=/etc/pod-broker/tls-profile/serving-info.yaml
             {{- else }}
@@ -100,7 +102,10 @@ spec:
             - {name: http, containerPort: 8080, protocol: TCP}
             {{- if $gateway }}
             - {name: pod-api, containerPort: 8081, protocol: TCP}
-            {{- else if $.Values.webhook.enabled }}
+            {{- else }}
+            - {name: channel, containerPort: 8082, protocol: TCP}
+            {{- end }}
+            {{- if and (not $gateway) $.Values.webhook.enabled }}
             - {name: webhook, containerPort: 9443, protocol: TCP}
             {{- end }}
             {{- if $.Values.metrics.enabled }}

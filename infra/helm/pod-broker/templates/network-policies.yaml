@@ -10,9 +10,15 @@ spec:
     matchLabels: {{- include "broker.selector" (list $ $role) | nindent 6 }}
   policyTypes: [Ingress{{ if $policy.egress }}, Egress{{ end }}]
   {{- with $policy.egress }}
-  egress: {{ toJson . }}
+  egress:
+    {{- toYaml . | nindent 4 }}
+    {{- if eq $role "gateway" }}
+    - ports: [{port: 8082, protocol: TCP}]
+      to:
+        - podSelector:
+            matchLabels: {{- include "broker.selector" (list $ "controller") | nindent 14 }}
+    {{- end }}
   {{- end }}
-  {{- if or (eq $role "gateway") $.Values.webhook.enabled $.Values.metrics.enabled }}
   ingress:
     {{- if eq $role "gateway" }}
     - ports: [{port: 8080, protocol: TCP}]
@@ -30,7 +36,13 @@ spec:
           podSelector:
             matchExpressions: [{key: app.kubernetes.io/managed-by, operator: In, values: [pod-broker, reservation-broker]}]
         {{- end }}
-    {{- else if $.Values.webhook.enabled }}
+    {{- else }}
+    - ports: [{port: 8082, protocol: TCP}]
+      from:
+        - podSelector:
+            matchLabels: {{- include "broker.selector" (list $ "gateway") | nindent 14 }}
+    {{- end }}
+    {{- if and (eq $role "controller") $.Values.webhook.enabled }}
     # From anywhere, as the API server has no address that holds on every cluster.
     - ports: [{port: 9443, protocol: TCP}]
     {{- end }}
@@ -46,6 +58,5 @@ spec:
             matchExpressions: [{key: app.broker/broker, operator: DoesNotExist}]
         {{- end }}
     {{- end }}
-  {{- end }}
 {{- end }}
 {{- end }}

@@ -44,16 +44,19 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{- include "broker.clusterMetadata" (list $ "controller") | nindent 2 }}
 rules:
-  # It cannot delete a namespace. It patches a home to grow it, and deletes one only when its session names it.
+  # It cannot delete a namespace. It patches a home to grow it, and deletes one only when its session or an admin's purge names it.
   - apiGroups: [""]
     resources: [namespaces]
-    verbs: [get, create]
+    verbs: [get, list, create]
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
   - apiGroups: [""]
     resources: [secrets, configmaps]
     verbs: [get, list, watch, create, update, delete]

@@ -16,6 +16,15 @@ spec:
     - {name: https, port: 443, targetPort: http, protocol: TCP}
     {{- end }}
     - {name: pod-api, port: 8081, targetPort: pod-api, protocol: TCP}
+---
+# Gateways call any controller here, for the work that they may not do themselves.
+apiVersion: v1
+kind: Service
+metadata: {{- include "broker.metadata" (list $ "pod-broker-controller") | nindent 2 }}
+spec:
+  selector: {{- include "broker.selector" (list $ "controller") | nindent 4 }}
+  ports:
+    - {name: channel, port: 8082, targetPort: channel, protocol: TCP}
 {{- with .Values.exposure.service }}
 {{- if and (eq $.Values.exposure.type "service") (ne .type "ClusterIP") }}
 ---

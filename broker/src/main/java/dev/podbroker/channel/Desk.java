@@ -60,13 +60,13 @@ public final class Desk implements Channel.Line {
             AtomicBoolean gone = new AtomicBoolean();
             caller.onCancel(() -> gone.set(true));
             workers.execute(() -> {
+                String answer;
                 try {
-                    if (!gone.get()) {
-                        caller.success(answer(handler, request));
-                    }
+                    answer = gone.get() ? null : answer(handler, request);
                 } finally {
                     places.release();
                 }
+                caller.success(answer);
             });
         });
     }

@@ -70,7 +70,8 @@ final class Rights {
         all.here("list watch create update delete", "apps", "daemonsets deployments");
         all.here("get create update patch", LEASES, "leases");
         all.here("create", "", "events");
-        all.everywhere("get create", "", "namespaces");
+        all.everywhere("get list create", "", "namespaces");
+        all.everywhere("get", "", "pods/log");
         all.everywhere("get list watch create patch delete", "", "persistentvolumeclaims pods");
         all.everywhere("get list watch create update delete", "", "secrets configmaps");
         all.everywhere("list", "", "events");

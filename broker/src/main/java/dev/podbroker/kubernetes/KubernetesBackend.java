@@ -2,6 +2,7 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podbroker.homes.HomeStock;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.logs.LogSource;
 import dev.podbroker.session.Backend;
@@ -110,6 +111,15 @@ public final class KubernetesBackend implements Backend {
     /** For a process that runs the controller. */
     public LogSource logs() {
         return logs;
+    }
+
+    /** For a process that runs the controller. */
+    public HomeStock homeStock() {
+        return new ClaimStock(
+                api,
+                namespace,
+                claim -> extension().flatMap(other -> other.sessionOfHome(claim)),
+                ClaimStock.USUAL_PAGE);
     }
 
     @Override

@@ -30,6 +30,7 @@ public final class Names {
     static final String SPARE_LABEL = "app.broker/spare";
 
     public static final String USER_ANNOTATION = "app.broker/user";
+    static final String SESSION_NAME_ANNOTATION = "app.broker/session-name";
     static final String STAMP_ANNOTATION = "app.broker/launch";
 
     static final String APP_CONTAINER = "app";

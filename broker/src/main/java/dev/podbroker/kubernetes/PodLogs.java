@@ -35,8 +35,8 @@ import org.slf4j.LoggerFactory;
 
 /** Reads the logs of an instance's pods, and keeps the end of them when it has failed. */
 final class PodLogs implements LogSource {
-    /** Of one container in one call. A kubelet's log file holds 10 MiB unless it is told otherwise. */
-    private static final int MOST_BYTES_READ = 16 * 1024 * 1024;
+    /** Of one container in one call. It is held whole, and users decide how long their lines are. */
+    private static final int MOST_BYTES_READ = 4 * 1024 * 1024;
 
     private static final int SAVED_CONTAINERS = 4;
     private static final int SAVED_LINES = 500;

@@ -103,7 +103,7 @@ public record SessionObjects(String broker, BrokerSettings.Pods defaults, TurnCr
     }
 
     private static Map<String, String> sessionName(SessionKey key) {
-        return key.name() == null ? Map.of() : Map.of("app.broker/session-name", key.name());
+        return key.name() == null ? Map.of() : Map.of(Names.SESSION_NAME_ANNOTATION, key.name());
     }
 
     Pod pod(Launch launch, List<String> pullSecrets) {

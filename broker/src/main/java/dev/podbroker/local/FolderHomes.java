@@ -40,13 +40,15 @@ final class FolderHomes implements Homes {
     }
 
     @Override
-    public synchronized Optional<Homes.Volume> find(SessionKey key) {
-        if (!AppRules.isName(key.app())) {
-            return Optional.empty(); // A session's file may name anything, and the id becomes a path.
-        }
-        Path idFile = data.homeId(key.id());
+    public Optional<Homes.Volume> find(SessionKey key) {
+        // A session's file may name anything, and the id becomes a path.
+        return AppRules.isName(key.app()) ? find(key.id()) : Optional.empty();
+    }
+
+    synchronized Optional<Homes.Volume> find(String id) {
+        Path idFile = data.homeId(id);
         try {
-            if (!Files.isDirectory(data.home(key.id()))) {
+            if (!Files.isDirectory(data.home(id))) {
                 Files.deleteIfExists(idFile);
                 return Optional.empty();
             }
@@ -65,24 +67,31 @@ final class FolderHomes implements Homes {
         return watchers.add(changedSessionId);
     }
 
-    /** The folder is moved aside first, so that no start ever finds half a home. */
     @Override
-    public synchronized void delete(SessionKey key, String uid) {
-        if (hasInstance.test(key.id())) {
+    public void delete(SessionKey key, String uid) {
+        if (AppRules.isName(key.app()) && !deleteUnlessUsed(key.id(), uid)) {
             throw new StoreException("A program still uses them.", null);
         }
-        if (find(key).filter(home -> home.uid().equals(uid)).isEmpty()) {
-            return;
+    }
+
+    /** The folder is moved aside first, so that no start ever finds half a home. False if a program uses it. */
+    synchronized boolean deleteUnlessUsed(String id, String uid) {
+        if (hasInstance.test(id)) {
+            return false;
+        }
+        if (find(id).filter(home -> home.uid().equals(uid)).isEmpty()) {
+            return true;
         }
         Path discarded = data.homes().resolve(DISCARDED + UUID.randomUUID());
         try {
-            Files.move(data.home(key.id()), discarded, StandardCopyOption.ATOMIC_MOVE);
-            DurableFiles.delete(data.homeId(key.id()));
+            Files.move(data.home(id), discarded, StandardCopyOption.ATOMIC_MOVE);
+            DurableFiles.delete(data.homeId(id));
         } catch (IOException e) {
             throw new StoreException(FileFaults.describe(e), e);
         }
         threads.execute(() -> purge(discarded));
-        watchers.announce(key.id());
+        watchers.announce(id);
+        return true;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.podbroker.local;
 
+import dev.podbroker.homes.HomeStock;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.identity.Keys;
 import dev.podbroker.logs.LogSource;
@@ -46,6 +47,7 @@ public final class LocalBackend implements Backend {
     private final LocalEvents events;
     private final ProcessLogs logs;
     private final Pulse pulse;
+    private final FolderStock homeStock;
     private final CompletableFuture<Void> ready = new CompletableFuture<>();
     private final List<Campaign> campaigns = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor(daemons("local-files"));
@@ -87,7 +89,12 @@ public final class LocalBackend implements Backend {
         this.processes = new Processes(data, apps::folderOf, environment, turn, podApi, stopGrace, clock, threads);
         this.events = new LocalEvents(clock);
         this.logs = new ProcessLogs(data, processes::outputOf, () -> keys, events);
+        this.homeStock = new FolderStock(data, processes.homes(), clock);
         processes.beforeGone(logs::save);
+    }
+
+    public HomeStock homeStock() {
+        return homeStock;
     }
 
     public LogSource logs() {

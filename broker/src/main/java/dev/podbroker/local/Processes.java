@@ -2,7 +2,6 @@ package dev.podbroker.local;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Cause;
-import dev.podbroker.session.Homes;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Launch;
@@ -187,7 +186,7 @@ final class Processes implements Instances, Workloads {
     }
 
     @Override
-    public Homes homes() {
+    public FolderHomes homes() {
         return homes;
     }
 

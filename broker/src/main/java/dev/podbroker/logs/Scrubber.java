@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 public record Scrubber(List<String> secrets) {
     public static final String MASK = "[secret]";
 
+    /** Far more than is shown of a line. It bounds the work that one line can cause. */
+    private static final int LONGEST_DRAWING = 64 * 1024;
+
     /** Control sequences, strings such as titles and links, other escapes, and control characters but for the tab. */
     private static final Pattern CODES = Pattern.compile("(?:\\x1b\\[|\\x9b)[0-?]*[ -/]*[@-~]"
             + "|\\x1b[\\]PX^_][^\\x07\\x1b]*"
@@ -17,13 +20,11 @@ public record Scrubber(List<String> secrets) {
 
     /** Of a line that was drawn over and over, as by a progress bar, the last drawing is left. */
     public String line(String raw) {
-        String text = raw;
-        if (raw.chars().anyMatch(Character::isISOControl)) {
-            List<String> drawings = Stream.of(raw.split("\r", -1))
-                    .map(drawing -> CODES.matcher(drawing).replaceAll(""))
-                    .filter(drawing -> !drawing.isEmpty())
-                    .toList();
-            text = drawings.isEmpty() ? "" : drawings.get(drawings.size() - 1);
+        String text = "";
+        for (int end = raw.length(); end > 0 && text.isEmpty(); ) {
+            int start = raw.lastIndexOf('\r', end - 1) + 1;
+            text = plain(raw.substring(start, Math.min(end, start + LONGEST_DRAWING)));
+            end = start - 1;
         }
         for (String secret : secrets) {
             text = text.replace(secret, MASK);
@@ -33,5 +34,11 @@ public record Scrubber(List<String> secrets) {
 
     public String lines(String raw) {
         return Stream.of(raw.split("\n", -1)).map(this::line).collect(Collectors.joining("\n"));
+    }
+
+    private static String plain(String text) {
+        return text.chars().anyMatch(Character::isISOControl)
+                ? CODES.matcher(text).replaceAll("")
+                : text;
     }
 }

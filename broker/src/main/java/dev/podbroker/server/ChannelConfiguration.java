@@ -17,7 +17,7 @@ import org.springframework.context.annotation.Import;
 
 /** The way from a gateway to a controller, for the work that a gateway may not do itself. */
 @Configuration(proxyBeanMethods = false)
-@Import(InspectionConfiguration.class)
+@Import({InspectionConfiguration.class, HomesConfiguration.class})
 class ChannelConfiguration {
     @Bean
     Channel.Line line(BrokerSettings settings, Backend backend, List<Handler<?, ?>> handlers, Clock clock) {

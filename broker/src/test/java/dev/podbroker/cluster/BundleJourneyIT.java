@@ -53,6 +53,7 @@ class BundleJourneyIT extends ClusterFixture {
                         .get(0)
                         .getAddress()
                 + ":" + port;
+        int channel = Prerequisites.freePort();
         String api = installation.cluster.apiUrl();
         Broker gateway = new Broker(
                 installation,
@@ -61,8 +62,11 @@ class BundleJourneyIT extends ClusterFixture {
                 front.url(),
                 api,
                 "--bind=0.0.0.0",
+                "--admin=" + Platform.ADMIN,
+                "--broker.channel.url=http://127.0.0.1:" + channel,
                 "--broker.pods.api.port=" + port);
-        Broker controller = new Broker(installation, "controller", Routing.HOST, front.url(), api);
+        Broker controller = new Broker(
+                installation, "controller", Routing.HOST, front.url(), api, "--broker.channel.port=" + channel);
         own = new Platform(installation, gateway, controller);
         front.forwardTo(gateway.awaitReady().client());
         controller.awaitReady();
@@ -111,6 +115,14 @@ class BundleJourneyIT extends ClusterFixture {
             launch(page, app);
             assertThat(notes(page)).containsExactly("milk", "hook in " + pod);
         }
+        assertThat(ada.client()
+                        .get("/api/v1/sessions/" + app + "/logs?container=socket")
+                        .body())
+                .contains("\"source\":\"live\"", "\"containers\":[\"web\",\"socket\"");
+        assertThat(client().as(Platform.ADMIN)
+                        .get("/api/v1/admin/homes?app=" + app)
+                        .body())
+                .contains(ada.namespace() + "/persist-" + pod, ada.address(), "InUse");
         Person bob = person();
         String notes = ada.client().session(app).field("url") + "files/notes.txt";
         assertThat(bob.client().visit(notes).status()).isEqualTo(403);

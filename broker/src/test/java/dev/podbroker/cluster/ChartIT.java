@@ -101,7 +101,7 @@ class ChartIT extends ClusterFixture {
     @Order(3)
     void aStreamStaysOpenWhileEveryControllerRestarts() throws IOException {
         Person ada = person();
-        String app = addApp(Ticks.SCRIPT, "");
+        String app = addApp("echo started\n" + Ticks.SCRIPT, "");
         String url = ada.client().run(app);
         String pod = podUid(ada, app);
 
@@ -114,6 +114,12 @@ class ChartIT extends ClusterFixture {
         }
 
         assertThat(podUid(ada, app)).isEqualTo(pod);
+        eventually()
+                .untilAsserted(() -> assertThat(ada.client()
+                                .get("/api/v1/sessions/" + app + "/logs")
+                                .body())
+                        .as("a log, through the controllers' Service")
+                        .contains("\"lines\":[\"started\""));
         awaitWebhook();
     }
 

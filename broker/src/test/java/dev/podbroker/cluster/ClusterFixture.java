@@ -8,6 +8,7 @@ import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Digests;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.Prerequisites;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
@@ -22,9 +23,20 @@ abstract class ClusterFixture {
     private static Platform shared;
 
     record Platform(Installation installation, Broker gateway, Broker controller) {
+        static final String ADMIN = "operator@example.com";
+
         static Platform start(Installation installation, Routing routing, String apiUrl) {
-            Broker gateway = new Broker(installation, "gateway", routing, null, apiUrl);
-            Broker controller = new Broker(installation, "controller", routing, gateway.url(), apiUrl);
+            int channel = Prerequisites.freePort();
+            Broker gateway = new Broker(
+                    installation,
+                    "gateway",
+                    routing,
+                    null,
+                    apiUrl,
+                    "--admin=" + ADMIN,
+                    "--broker.channel.url=http://127.0.0.1:" + channel);
+            Broker controller = new Broker(
+                    installation, "controller", routing, gateway.url(), apiUrl, "--broker.channel.port=" + channel);
             return new Platform(installation, gateway.awaitReady(), controller.awaitReady());
         }
     }

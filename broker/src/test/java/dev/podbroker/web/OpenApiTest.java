@@ -110,7 +110,13 @@ class OpenApiTest {
         JsonNode stopped = api.call(admin, "stopSession", null, "wait=2m");
         api.call(admin, "stopAnySession", null);
         api.call(admin, "stopSessions", "{\"ids\": [%s, \"none-such\"]}".formatted(stopped.path("id")));
+        JsonNode plan =
+                api.call(admin, "planPurge", "{\"uids\": [%s, \"none-such\"]}".formatted(stopped.at("/home/uid")));
         api.call(admin, "deleteHome", null, "confirm=" + stopped.at("/home/uid").asString());
+        api.call(
+                admin,
+                "purgeHomes",
+                "{\"uids\": [%s], \"confirm\": %s}".formatted(stopped.at("/home/uid"), plan.path("confirm")));
         api.call(admin, "deleteSession", null, "confirm=" + stopped.path("id").asString());
     }
 

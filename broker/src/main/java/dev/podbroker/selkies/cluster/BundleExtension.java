@@ -13,6 +13,7 @@ import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.store.Digests;
 import dev.podbroker.store.Stored;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.net.InetAddress;
 import java.time.Clock;
@@ -60,6 +61,11 @@ public final class BundleExtension implements Extension, BundleSessions {
                         run.plan().stamp().nonce().equals(instance.stamp().nonce()))
                 .flatMap(run -> pods.of(run).stream().sorted(Comparator.comparing(pod -> !run.restsOn(pod))))
                 .toList();
+    }
+
+    @Override
+    public Optional<String> sessionOfHome(PersistentVolumeClaim claim) {
+        return BundleHomes.sessionOf(claim);
     }
 
     @Override

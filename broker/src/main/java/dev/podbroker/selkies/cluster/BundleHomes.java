@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.kubernetes.Api;
 import dev.podbroker.kubernetes.ApiErrors;
+import dev.podbroker.kubernetes.ClaimStock;
 import dev.podbroker.kubernetes.Mirror;
 import dev.podbroker.kubernetes.Names;
 import dev.podbroker.kubernetes.SessionObjects;
@@ -17,8 +18,6 @@ import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaimStatus;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaimVolumeSource;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Comparator;
@@ -30,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The back end's own homes, and the claims that outlive a bundle's sessions. Of several, one is shown at a time. */
-final class BundleHomes implements Homes {
+public final class BundleHomes implements Homes {
     private static final Comparator<Claim> MAIN_FIRST = Comparator.<Claim, Boolean>comparing(
                     claim -> !claim.key().name().startsWith("persist-"))
             .thenComparing(Claim::key);
@@ -78,7 +77,7 @@ final class BundleHomes implements Homes {
         try {
             namespaces.verify(key.user());
             if (api.client().pods().inNamespace(namespace).list().getItems().stream()
-                    .flatMap(BundleHomes::claimsMountedBy)
+                    .flatMap(ClaimStock::mountedBy)
                     .anyMatch(name::equals)) {
                 throw new StoreException("A pod still uses them.", null);
             }
@@ -99,10 +98,9 @@ final class BundleHomes implements Homes {
         own.grow(key, uid, size); // A bundle's claims have no asked size, so nobody asks this of them.
     }
 
-    static Stream<String> claimsMountedBy(Pod pod) {
-        return pod.getSpec().getVolumes().stream()
-                .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
-                .map(PersistentVolumeClaimVolumeSource::getClaimName);
+    /** Empty unless the claim outlives a bundle's session. */
+    public static Optional<String> sessionOf(PersistentVolumeClaim claim) {
+        return Optional.ofNullable(read(claim)).map(Claim::sessionId);
     }
 
     private Stream<Claim> claimsOf(SessionKey key) {

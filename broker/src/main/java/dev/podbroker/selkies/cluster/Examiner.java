@@ -2,6 +2,7 @@ package dev.podbroker.selkies.cluster;
 
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.kubernetes.ApiErrors;
+import dev.podbroker.kubernetes.ClaimStock;
 import dev.podbroker.kubernetes.PodEvents;
 import dev.podbroker.kubernetes.PodReader;
 import dev.podbroker.session.Instance;
@@ -83,7 +84,7 @@ final class Examiner {
         return switch (reason) {
             case PodReader.PREPARING -> events.latest(namespace, "involvedObject.uid", BundlePods.uid(pod)).stream();
             case PodReader.WAITING_FOR_VOLUME, PodReader.SCHEDULING ->
-                BundleHomes.claimsMountedBy(pod)
+                ClaimStock.mountedBy(pod)
                         .flatMap(claim -> events.latest(namespace, "involvedObject.name", claim).stream());
             default -> Stream.empty();
         };

@@ -1,0 +1,40 @@
+package dev.podbroker.homes;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The port through which a controller finds every home, whether it still has a session or not. Both methods block. */
+public interface HomeStock {
+    /**
+     * One home, as the back end holds it.
+     *
+     * @param location a claim's namespace and name, or a folder's name
+     * @param user null unless the back end has it on record
+     * @param bytes what a claim can hold, or what a folder does; null if that is not known
+     */
+    record Item(
+            String uid,
+            String location,
+            String sessionId,
+            @Nullable String user,
+            @Nullable String sessionName,
+            @Nullable Long bytes,
+            Instant createdAt,
+            boolean deleting) {}
+
+    /**
+     * Reads past every cache.
+     *
+     * @throws StoreException unless all of them could be read
+     */
+    List<Item> list();
+
+    /**
+     * Begins to delete this very home, and never its successor.
+     *
+     * @return false, with nothing done, if a pod or program uses it
+     * @throws StoreException if that cannot be found out, or it cannot be deleted
+     */
+    boolean delete(Item home);
+}
