@@ -12,6 +12,7 @@ import dev.podbroker.identity.Keys;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
+import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Clock;
@@ -161,7 +162,7 @@ class ChannelTest {
 
     private int listen(String... keys) {
         ChannelPort port = new ChannelPort(
-                new InetSocketAddress("127.0.0.1", 0), desk, keys(keys), () -> ready, Clock.systemUTC());
+                new InetSocketAddress(NetUtil.LOCALHOST4, 0), desk, keys(keys), () -> ready, Clock.systemUTC());
         open.add(port);
         return port.port();
     }
