@@ -7,6 +7,7 @@ image:
   digest: ""
   # The chart's appVersion, if empty.
   tag: ""
+  # Always, IfNotPresent or Never.
   pullPolicy: IfNotPresent
   # Names of Secrets. One whose name does not begin with pod-broker- is also copied beside users' pods.
   pullSecrets: []
@@ -17,11 +18,14 @@ url: ""
 sessionDomain: ""
 # More host names of the launcher.
 aliases: []
+# Admins' addresses.
 admins: []
+# Groups whose members are admins.
 adminGroups: []
 
 # Whose pages these are. Each that is empty is Pod Broker's own. See docs/launcher.md.
 brand:
+  # The name on every page.
   title: ""
   # A base64 data: URL of an SVG, a PNG or a JPEG, or the path of a file that the gateways mount.
   logo: ""
@@ -33,7 +37,9 @@ auth:
   # oidc, iap, header, or token: one user, who signs in by a link in the gateways' log.
   mode: token
   oidc:
+    # Exactly as the provider names itself.
     issuer: ""
+    # The broker's client at that provider.
     clientId: ""
     # With the key clientSecret. If empty, the client is a public one.
     existingSecret: ""
@@ -54,13 +60,18 @@ exposure:
   service:
     # LoadBalancer and NodePort add the Service pod-broker-public, which leaves out the port that pods call.
     type: ClusterIP
+    # Of that Service.
     annotations: {}
+    # If empty, the cluster's own load balancer.
     loadBalancerClass: ""
+    # Address ranges that may connect. If empty, all.
     loadBalancerSourceRanges: []
     # Local keeps clients' addresses.
     externalTrafficPolicy: Local
   ingress:
+    # If empty, the default IngressClass.
     className: ""
+    # Of the Ingress.
     annotations: {}
     # The certificate of all hosts. If empty, the Ingress has no tls section.
     tlsSecret: ""
@@ -69,35 +80,44 @@ exposure:
   gateway:
     # If false, the routes attach to a Gateway of yours.
     create: true
+    # Of the Gateway, whoever creates it.
     name: pod-broker
-    # These two are for a Gateway of yours. If empty, this namespace and every listener.
+    # Of a Gateway of yours. If empty, this one.
     namespace: ""
+    # The listener of a Gateway of yours. If empty, every one.
     section: ""
-    # These are for the Gateway that the chart creates.
+    # The GatewayClass of the Gateway that the chart creates.
     className: ""
+    # Of that Gateway.
     annotations: {}
+    # Its spec.addresses.
     addresses: []
     # Certificates of the https listener. Leave it empty where an annotation names them, as on GKE.
     tlsSecrets: []
     # 0s lifts the limit that some implementations put on a reply. Leave it empty for one without time-outs, as GKE's.
     requestTimeout: 0s
-    # cert-manager's issuer for apps' own domains. If the name is empty, no Certificate is made.
+    # cert-manager's issuer for apps' own domains.
     issuer:
+      # If empty, no Certificate is made.
       name: ""
+      # ClusterIssuer or Issuer.
       kind: ClusterIssuer
     # Serves those certificates through a ListenerSet for each app. It needs Gateway API 1.5, and a Gateway that has them.
     listenerSets: false
 
 # Policies for Google's load balancer, with exposure.type gateway. infra/terraform sets these; see docs/gke.md.
 gke:
+  # Creates the policies.
   enabled: false
   # The longest that a reply, or silence on a WebSocket, may last. Google's own default is 30.
   timeoutSeconds: 86400
-  # Names of an SSL policy and of a Cloud Armor policy.
+  # The name of an SSL policy.
   sslPolicy: ""
+  # The name of a Cloud Armor policy.
   securityPolicy: ""
   # IAP's OAuth client, under auth.mode iap.
   iap:
+    # Its id.
     clientId: ""
     # With the key key.
     existingSecret: ""
@@ -106,6 +126,7 @@ gke:
 
 # The Service pod-broker, in front of the gateways.
 service:
+  # Of the Service.
   annotations: {}
   # Pods call the broker at this address. Pin it, and those that outlive a reinstall still can.
   clusterIP: ""
@@ -126,24 +147,30 @@ tls:
 serviceCa:
   # builtin, openshift, or none, which leaves pod-broker-webhook-tls and the webhook's caBundle to you.
   provider: builtin
+  # The end of Services' full names.
   clusterDomain: cluster.local
   # Also serve what bundles make in users' and pools' namespaces. The controller may then list every Service.
   sessionNamespaces: false
 
 webhook:
+  # Has the API server refuse a faulty app when it is applied.
   enabled: true
   # With Fail, no app can be applied while the controllers are down. The controller checks every app either way.
   failurePolicy: Ignore
+  # How long the API server waits for an answer.
   timeoutSeconds: 5
+  # Of the ValidatingWebhookConfiguration.
   annotations: {}
 
 # The Job that runs `podbroker install` before an install or upgrade. Without it, apply infra/crds yourself.
 installJob:
+  # Runs the Job.
   enabled: true
   # It fails after this long, as when its image cannot be pulled. Twice certManager.timeoutSeconds is added, if used.
   timeoutSeconds: 900
   # Such as -Dhttps.proxyHost=proxy.example.com -Dhttps.proxyPort=3128, for the download of cert-manager.
   javaOptions: ""
+  # Of its container.
   resources:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 512Mi}
@@ -160,33 +187,50 @@ certManager:
   timeoutSeconds: 300
 
 gateway:
+  # Pods that serve users. With autoscaling, the fewest.
   replicas: 2
   autoscaling:
     # Between replicas and maxReplicas. It needs metrics-server.
     enabled: false
+    # The most pods.
     maxReplicas: 10
+    # The target, in percent of the CPU request.
     cpuUtilization: 70
+  # Of each container.
   resources:
     requests: {cpu: 250m, memory: 512Mi}
     limits: {memory: 1Gi}
+  # As in a pod's spec.
   nodeSelector: {}
+  # As in a pod's spec.
   tolerations: []
+  # As in a pod's spec.
   affinity: {}
   # If empty, replicas spread over zones and nodes where they can.
   topologySpreadConstraints: []
+  # Of each pod.
   podAnnotations: {}
+  # Of the role's ServiceAccount, as for workload identity.
   serviceAccountAnnotations: {}
 
 controller:
+  # One leads, and the others stand by.
   replicas: 2
+  # Of each container.
   resources:
     requests: {cpu: 100m, memory: 512Mi}
     limits: {memory: 1Gi}
+  # As in a pod's spec.
   nodeSelector: {}
+  # As in a pod's spec.
   tolerations: []
+  # As in a pod's spec.
   affinity: {}
+  # If empty, replicas spread over zones and nodes where they can.
   topologySpreadConstraints: []
+  # Of each pod.
   podAnnotations: {}
+  # Of the role's ServiceAccount, as for workload identity.
   serviceAccountAnnotations: {}
 
 shutdown:
@@ -196,6 +240,7 @@ shutdown:
   streamGraceSeconds: 60
 
 networkPolicy:
+  # Creates NetworkPolicies for the broker's own pods.
   enabled: true
   # NetworkPolicy peers that may reach the gateways' public port. If empty, anyone.
   from: []
@@ -210,19 +255,27 @@ metrics:
   enabled: true
   # By the service CA. With provider none, supply the Secret pod-broker-metrics-tls and the ConfigMap pod-broker-metrics-ca.
   tls: false
-  # These two need the Prometheus Operator's CRDs. The labels are those by which your Prometheus selects them.
+  # It needs the Prometheus Operator's CRDs.
   podMonitor:
+    # Creates a PodMonitor.
     enabled: false
+    # Between scrapes.
     interval: 30s
+    # Those by which your Prometheus selects it.
     labels: {}
+  # They need those CRDs too.
   rules:
+    # Creates a PrometheusRule with the alerts.
     enabled: false
+    # Those by which your Prometheus selects it.
     labels: {}
   # A ConfigMap for Grafana's sidecar.
   dashboard:
+    # Creates it.
     enabled: false
     # If empty, this one.
     namespace: ""
+    # Those by which the sidecar selects it.
     labels: {grafana_dashboard: "1"}
 
 # text or json.
@@ -236,23 +289,35 @@ turn:
   existingSecret: ""
   # A TURN server in this namespace, on UDP and TCP port 3478.
   coturn:
+    # Runs it.
     enabled: false
     image:
+      # coturn's image.
       repository: docker.io/coturn/coturn
+      # Its version.
       tag: 4.6.3
+      # sha256:... It outranks the tag.
       digest: ""
     service:
+      # LoadBalancer, NodePort or ClusterIP.
       type: LoadBalancer
+      # Of its Service.
       annotations: {}
+      # If empty, the cluster's own load balancer.
       loadBalancerClass: ""
+      # A reserved address. If empty, the load balancer picks one.
       loadBalancerIP: ""
       # Adds the Service pod-broker-turn-tcp at the same loadBalancerIP, for a load balancer that takes one protocol.
       onePerProtocol: false
+    # Of each pod.
     podAnnotations: {}
+    # Of each container.
     resources:
       requests: {cpu: 100m, memory: 64Mi}
       limits: {memory: 512Mi}
+    # As in a pod's spec.
     nodeSelector: {}
+    # As in a pod's spec.
     tolerations: []
 
 selkies:
@@ -268,15 +333,22 @@ selkies:
 # What may be spent in a month, as in [{perUser: 50}, {group: research, total: 2000}]. See docs/usage.md.
 budgets: []
 
-# Any other property of docs/settings.md, without "broker.", as in {limits: {per-user: 3}}. It outranks the above.
+# Any other property of docs/settings.md, without "broker.", as in {limits: {per-user: 3}}. It outranks the chart's other values.
 settings: {}
 
-# For the pods of both roles.
+# For the pods of both roles, as are the values that follow.
 priorityClassName: ""
+# Options of the JVM.
 javaOptions: ""
+# More arguments of `podbroker serve`.
 extraArgs: []
+# More entries of the container's env.
 extraEnv: []
+# More entries of its envFrom.
 extraEnvFrom: []
+# More volumes of the pod.
 extraVolumes: []
+# Where the container mounts them.
 extraVolumeMounts: []
+# More labels, which the install Job's pod gets too.
 podLabels: {}

@@ -77,7 +77,7 @@ final class NewCommand implements Runnable {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "text|json",
-            description = "Default: text.")
+            description = "The form of the result. Default: text.")
     Format format = Format.text;
 
     @Override

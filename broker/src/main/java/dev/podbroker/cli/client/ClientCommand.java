@@ -39,7 +39,7 @@ abstract class ClientCommand implements Callable<Integer> {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "text|json",
-            description = "Default: text.")
+            description = "The form of the result. Default: text.")
     Format format = Format.text;
 
     @SuppressWarnings("NullAway.Init")

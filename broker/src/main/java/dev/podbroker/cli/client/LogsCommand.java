@@ -29,7 +29,7 @@ public final class LogsCommand extends ClientCommand {
     @Option(
             names = {"-c", "--container"},
             paramLabel = "NAME",
-            description = "Default: the app's own, or the one that failed.")
+            description = "The container. Default: the app's own, or the one that failed.")
     @Nullable
     String container;
 
