@@ -22,6 +22,13 @@ aliases: []
 admins: []
 # Groups whose members are admins.
 adminGroups: []
+# The admins who may register and edit apps in the console, which amounts to running any pod: see docs/app-editor.md.
+# The controller may write apps only while this names someone.
+editor:
+  users: []
+  groups: []
+  # Without sessionDomain, any app that an editor opens could use their right. The editor then stays off unless this is set.
+  allowPathRouting: false
 
 # Whose pages these are. Each that is empty is Pod Broker's own. See docs/launcher.md.
 brand:

@@ -24,6 +24,11 @@ brand:
 {{- with .Values.budgets }}
 budgets: {{ toJson . }}
 {{- end }}
+{{- with .Values.editor }}
+{{- if or .users .groups }}
+editor: {users: {{ toJson (.users | default list) }}, groups: {{ toJson (.groups | default list) }}, allow-path-routing: {{ .allowPathRouting | default false }}}
+{{- end }}
+{{- end }}
 auth: {{ .Values.auth.mode }}
 {{- if eq .Values.auth.mode "oidc" }}
 oidc:

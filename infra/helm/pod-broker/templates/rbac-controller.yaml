@@ -10,6 +10,15 @@ rules:
   - apiGroups: [gcp.solutions]
     resources: [brokerappconfigs/status, brokerappuserconfigs/status]
     verbs: [update]
+  {{- $broker := dig "broker" dict (include "broker.settings" . | fromYaml) }}
+  {{- $editor := dig "editor" dict $broker }}
+  {{- $byHost := and (get $broker "session-domain") (ne (lower (get $broker "routing")) "path") }}
+  {{- if and (or $editor.users $editor.groups) (or $byHost (eq (toString (get $editor "allow-path-routing")) "true")) }}
+  # The console's app editor.
+  - apiGroups: [gcp.solutions]
+    resources: [brokerappconfigs]
+    verbs: [create, update]
+  {{- end }}
   - apiGroups: [apps]
     resources: [controllerrevisions]
     verbs: [get, list, create, update, delete]

@@ -24,7 +24,15 @@ class ArchitectureTest {
     static final ArchRule theRulesKnowThePortsAndNoBackEnd = noClasses()
             .that()
             .resideOutsideOfPackages(ours(
-                    "kubernetes", "local", "install", "doctor", "server", "cli", "selkies.migrate", "selkies.cluster"))
+                    "kubernetes",
+                    "local",
+                    "install",
+                    "doctor",
+                    "preview",
+                    "server",
+                    "cli",
+                    "selkies.migrate",
+                    "selkies.cluster"))
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage(ours("kubernetes", "local"));

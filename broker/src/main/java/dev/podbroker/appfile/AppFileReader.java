@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts the documents of one file by kind, and reads the apps and ConfigMaps among them. */
@@ -33,9 +34,13 @@ final class AppFileReader {
     }
 
     static AppFile read(Path file) {
+        return read(file, () -> new YamlDocuments(file));
+    }
+
+    static AppFile read(Path file, Supplier<YamlDocuments> source) {
         AppFileReader reader = new AppFileReader(file);
         try {
-            YamlDocuments documents = new YamlDocuments(file);
+            YamlDocuments documents = source.get();
             for (Optional<Value> next = documents.next(); next.isPresent(); next = documents.next()) {
                 reader.sort(next.get());
             }

@@ -51,7 +51,11 @@ final class YamlDocuments {
     private final Expansion expansion = new Expansion();
 
     YamlDocuments(Path file) {
-        text = textOf(file);
+        this(textOf(file));
+    }
+
+    YamlDocuments(String text) {
+        this.text = text;
         stream = new StreamReader(SETTINGS, text);
         composer = new ShallowComposer(stream);
     }

@@ -4,20 +4,19 @@ import dev.podbroker.appfile.AppDocument;
 import dev.podbroker.appfile.Finding;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
-import dev.podbroker.catalog.Options;
 import dev.podbroker.catalog.Problem;
-import dev.podbroker.catalog.Refusal;
+import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.AppSpec;
-import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.User;
 import dev.podbroker.kubernetes.ClusterRules;
 import dev.podbroker.kubernetes.SessionObjects;
+import dev.podbroker.preview.BundleRendering;
+import dev.podbroker.preview.SampleLaunch;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.bundle.BundleException;
 import dev.podbroker.selkies.bundle.Bundles;
 import dev.podbroker.selkies.bundle.Tenant;
 import dev.podbroker.session.Launch;
-import dev.podbroker.session.SessionKey;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.Routing;
 import dev.podbroker.settings.SettingsException;
@@ -31,7 +30,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,9 +40,6 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "render", description = "Prints the objects of a session as YAML, without a cluster.")
 final class RenderCommand implements Callable<Integer> {
-    /** A real one is random. This one keeps the output the same from run to run. */
-    private static final String NONCE = "0".repeat(32);
-
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec command;
@@ -135,21 +130,11 @@ final class RenderCommand implements Callable<Integer> {
                         objects);
     }
 
-    /** Access rules are no concern here, so the user counts as a member of every tier's groups. */
     private Launch launch(App app, User owner) {
-        Caller caller = new Caller(
-                owner,
-                app.tiers().stream()
-                        .flatMap(each -> Stream.ofNullable(each.groups()))
-                        .flatMap(List::stream)
-                        .collect(Collectors.toSet()));
-        Choices choices = new Choices(tier, null, null, params);
-        List<Refusal> objections = Options.objections(app, caller, choices);
-        if (!objections.isEmpty()) {
-            throw new SettingsException(
-                    app.name() + ": " + objections.get(0).cause().message());
+        try {
+            return SampleLaunch.of(app, owner, new Choices(tier, null, null, params), routing);
+        } catch (RefusedException e) {
+            throw new SettingsException(app.name() + ": " + e.getMessage());
         }
-        SessionKey key = new SessionKey(app.name(), owner, null);
-        return new Launch(key, key.id(), 1, app, Options.of(app, caller, choices), choices, routing, NONCE, "");
     }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.appfile.Finding;
 import dev.podbroker.kubernetes.ClusterFindings;
+import dev.podbroker.preview.BundleFindings;
+import dev.podbroker.selkies.SelkiesSettings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +39,8 @@ public final class ValidateCommand implements Callable<Integer> {
         AppCheck.Result result = AppCheck.run(paths, (app, configMaps) -> {
             List<Finding> findings = new ArrayList<>(ClusterFindings.of(app));
             if (findings.stream().noneMatch(Finding::isError)) {
-                findings.addAll(BundleFindings.of(app, folder.behind(configMaps), bundles != null));
+                findings.addAll(BundleFindings.of(
+                        app, folder.behind(configMaps), bundles != null, SelkiesSettings.from(System.getenv())));
             }
             return findings;
         });

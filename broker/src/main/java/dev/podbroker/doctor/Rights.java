@@ -2,6 +2,7 @@ package dev.podbroker.doctor;
 
 import dev.podbroker.kubernetes.RestartLease;
 import dev.podbroker.settings.InstalledSettings;
+import dev.podbroker.settings.Routing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -76,6 +77,9 @@ final class Rights {
         all.everywhere("get list watch create update delete", "", "secrets configmaps");
         all.everywhere("list", "", "events");
         all.everywhere("get list watch create update", "networking.k8s.io", "networkpolicies");
+        if (settings.editor().isOn(settings.sessionDomain() == null ? Routing.PATH : Routing.HOST)) {
+            all.here("create update", OURS, "brokerappconfigs");
+        }
         if (settings.routes().keepsRoutes()) {
             all.here("list create update delete", "gateway.networking.k8s.io", "httproutes");
         }

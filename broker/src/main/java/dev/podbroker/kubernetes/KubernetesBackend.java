@@ -2,6 +2,8 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podbroker.banner.Billboard;
+import dev.podbroker.editor.AppSources;
 import dev.podbroker.homes.HomeStock;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.logs.LogSource;
@@ -154,6 +156,16 @@ public final class KubernetesBackend implements Backend {
     @Override
     public Exposure exposure() {
         return exposure;
+    }
+
+    @Override
+    public AppSources sources() {
+        return new ClusterSources(api.client(), namespace);
+    }
+
+    @Override
+    public Billboard billboard() {
+        return new ClusterBillboard(api.client(), namespace, store);
     }
 
     @Override

@@ -112,6 +112,10 @@ final class AppShelf implements Shelf<AppSpec, AppStatus> {
         return configMapWatchers.add(changedName);
     }
 
+    Optional<Path> fileOf(String name) {
+        return Optional.ofNullable(files.get(name));
+    }
+
     /** The folder of the app's file, or the apps folder for an app that has just gone. */
     Path folderOf(String name) {
         return Optional.ofNullable(files.get(name)).map(Path::getParent).orElse(folder.root());

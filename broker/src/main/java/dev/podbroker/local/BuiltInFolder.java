@@ -21,8 +21,11 @@ public final class BuiltInFolder {
 
     /** Takes the files by their relative paths. */
     public static Path unpack(SortedMap<String, byte[]> files, Path dataFolder) {
-        Path folder =
-                dataFolder.toAbsolutePath().normalize().resolve("built-in-apps").resolve(Json.digest(files));
+        Path folder = dataFolder
+                .toAbsolutePath()
+                .normalize()
+                .resolve(DataFolder.BUILT_IN_APPS)
+                .resolve(Json.digest(files));
         if (Files.isDirectory(folder)) {
             return folder;
         }

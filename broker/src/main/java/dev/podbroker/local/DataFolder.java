@@ -28,6 +28,7 @@ final class DataFolder implements AutoCloseable {
     private static final String SESSIONS = "sessions";
     private static final String USERS = "users";
     static final String REVISIONS = "revisions";
+    static final String BUILT_IN_APPS = "built-in-apps";
     private static final String HOMES = "homes";
     private static final String HOME_IDS = "home-ids";
     private static final String LOGS = "logs";
@@ -72,6 +73,14 @@ final class DataFolder implements AutoCloseable {
 
     FileRevisions revisions() {
         return new FileRevisions(root);
+    }
+
+    boolean isBuiltIn(Path apps) {
+        return apps.startsWith(root.resolve(BUILT_IN_APPS));
+    }
+
+    Path banner() {
+        return root.resolve("banner.json");
     }
 
     Path sessions() {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 
@@ -22,6 +23,10 @@ public final class DurableFiles {
     }
 
     static void write(Path file, byte[] content) throws IOException {
+        write(file, content, PosixFilePermissions.fromString("rw-------"));
+    }
+
+    static void write(Path file, byte[] content, Set<PosixFilePermission> permissions) throws IOException {
         Path draft = file.resolveSibling("." + file.getFileName() + ".tmp");
         Files.deleteIfExists(draft);
         try {
@@ -34,6 +39,9 @@ public final class DurableFiles {
                     channel.write(bytes);
                 }
                 channel.force(true);
+            }
+            if (!permissions.equals(Files.getPosixFilePermissions(draft))) {
+                Files.setPosixFilePermissions(draft, permissions);
             }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {

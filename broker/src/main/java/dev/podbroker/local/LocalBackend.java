@@ -1,5 +1,7 @@
 package dev.podbroker.local;
 
+import dev.podbroker.banner.Billboard;
+import dev.podbroker.editor.AppSources;
 import dev.podbroker.homes.HomeStock;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.identity.Keys;
@@ -43,6 +45,8 @@ public final class LocalBackend implements Backend {
     private final DataFolder data;
     private final Keys keys;
     private final LocalStore store;
+    private final AppSources sources;
+    private final Billboard billboard;
     private final Processes processes;
     private final LocalEvents events;
     private final ProcessLogs logs;
@@ -84,6 +88,8 @@ public final class LocalBackend implements Backend {
         AppShelf apps = new AppShelf(new AppsFolder(appsRoot, data.homes(), error -> log.error("{}", error)), clock);
         this.store = new LocalStore(apps, data, clock);
         this.pulse = new Pulse(data.usage().resolve("pulse"), clock);
+        this.sources = new FileSources(apps, appsRoot, data.isBuiltIn(appsRoot));
+        this.billboard = new FileBillboard(data.banner());
         // Two threads for each instance, which end with it.
         Executor threads = task -> daemons("local-process").newThread(task).start();
         this.processes = new Processes(data, apps::folderOf, environment, turn, podApi, stopGrace, clock, threads);
@@ -124,6 +130,16 @@ public final class LocalBackend implements Backend {
     @Override
     public Optional<Instant> instancesEndedAt() {
         return pulse.beforeThisRun();
+    }
+
+    @Override
+    public AppSources sources() {
+        return sources;
+    }
+
+    @Override
+    public Billboard billboard() {
+        return billboard;
     }
 
     @Override

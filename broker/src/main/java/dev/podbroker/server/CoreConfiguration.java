@@ -42,6 +42,7 @@ import org.springframework.context.annotation.Import;
 @Import({
     SelkiesApiConfiguration.class,
     OperationsConfiguration.class,
+    EditorConfiguration.class,
     CertsConfiguration.class,
     ChannelConfiguration.class,
     ImagesConfiguration.class

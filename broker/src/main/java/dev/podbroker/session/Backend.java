@@ -1,5 +1,7 @@
 package dev.podbroker.session;
 
+import dev.podbroker.banner.Billboard;
+import dev.podbroker.editor.AppSources;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Store;
@@ -24,6 +26,15 @@ public interface Backend extends AutoCloseable {
     /** For a process that runs the controller. */
     default Exposure exposure() {
         return Exposure.NONE;
+    }
+
+    /** For a process that runs the controller. */
+    default AppSources sources() {
+        throw new UnsupportedOperationException("this back end keeps no text of apps");
+    }
+
+    default Billboard billboard() {
+        throw new UnsupportedOperationException("this back end keeps no banner");
     }
 
     KeySource keys();

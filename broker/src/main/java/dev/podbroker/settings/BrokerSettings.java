@@ -30,6 +30,7 @@ public record BrokerSettings(
         @Nullable String auditFile,
         @Nullable String keysSecret,
         @DefaultValue BrandSettings brand,
+        @DefaultValue EditorSettings editor,
         @DefaultValue SignInSettings signIn,
         @DefaultValue OidcSettings oidc,
         @DefaultValue IapSettings iap,

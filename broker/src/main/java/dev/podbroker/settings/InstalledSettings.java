@@ -32,6 +32,7 @@ public record InstalledSettings(
         @DefaultValue List<String> admin,
         @DefaultValue List<String> adminGroup,
         @DefaultValue("pod-broker-keys") String keysSecret,
+        @DefaultValue EditorSettings editor,
         @DefaultValue OidcSettings oidc,
         @DefaultValue IapSettings iap,
         @DefaultValue TlsSettings tls,

@@ -1,5 +1,6 @@
 package dev.podbroker.web;
 
+import dev.podbroker.editor.Editors;
 import dev.podbroker.identity.Admins;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Gate;
@@ -24,13 +25,15 @@ final class AdminPages {
     private final Changes changes;
     private final Gate gate;
     private final Admins admins;
+    private final Editors editors;
     private final Workers workers = new Workers("console", 2);
 
-    AdminPages(Pages pages, Changes changes, Gate gate, Admins admins) {
+    AdminPages(Pages pages, Changes changes, Gate gate, Admins admins, Editors editors) {
         this.pages = pages;
         this.changes = changes;
         this.gate = gate;
         this.admins = admins;
+        this.editors = editors;
     }
 
     /**
@@ -68,9 +71,10 @@ final class AdminPages {
         return changes.stream(exchange, caller.user(), parts);
     }
 
-    private static Map<String, Object> withPage(Map<String, Object> model, String template, Caller caller) {
+    private Map<String, Object> withPage(Map<String, Object> model, String template, Caller caller) {
         Map<String, Object> all = new HashMap<>(model);
         all.put("template", template);
+        all.put("editor", editors.include(caller));
         all.put("user", caller.user().address());
         return all;
     }

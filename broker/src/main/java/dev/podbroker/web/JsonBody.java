@@ -66,6 +66,16 @@ final class JsonBody {
 
     /** An object of plain values under these names. One that is null or blank is left out. */
     static Mono<Map<String, String>> fields(ServerHttpRequest request, String... names) {
+        return verbatim(request, names).map(fields -> {
+            Map<String, String> stripped = new HashMap<>(fields);
+            stripped.replaceAll((name, value) -> value.strip());
+            stripped.values().removeIf(String::isEmpty);
+            return stripped;
+        });
+    }
+
+    /** As {@link #fields}, for texts whose white space counts. */
+    static Mono<Map<String, String>> verbatim(ServerHttpRequest request, String... names) {
         return read(request, parser -> {
                     Map<String, String> fields = new HashMap<>();
                     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
@@ -77,8 +87,8 @@ final class JsonBody {
                                             + ".");
                         }
                         String value = text(parser, name, "InvalidField");
-                        if (value != null && !value.isBlank()) {
-                            fields.put(name, value.strip());
+                        if (value != null) {
+                            fields.put(name, value);
                         }
                     }
                     return fields;

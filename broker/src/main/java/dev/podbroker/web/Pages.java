@@ -2,9 +2,12 @@ package dev.podbroker.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podbroker.banner.Billboard;
+import dev.podbroker.editor.Editors;
 import dev.podbroker.identity.Admins;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.settings.Addresses;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -24,13 +27,26 @@ final class Pages {
     private final Assets assets;
     private final Addresses addresses;
     private final Admins admins;
+    private final Editors editors;
+    private final Billboard billboard;
+    private final Clock clock;
     private final Workers workers = new Workers("pages", 4);
 
-    Pages(ITemplateEngine engine, Assets assets, Addresses addresses, Admins admins) {
+    Pages(
+            ITemplateEngine engine,
+            Assets assets,
+            Addresses addresses,
+            Admins admins,
+            Editors editors,
+            Billboard billboard,
+            Clock clock) {
         this.engine = engine;
         this.assets = assets;
         this.addresses = addresses;
         this.admins = admins;
+        this.editors = editors;
+        this.billboard = billboard;
+        this.clock = clock;
     }
 
     /** Adds to the model what the frame around every page needs. */
@@ -45,6 +61,8 @@ final class Pages {
         if (caller != null) {
             all.put("user", caller.user().address());
             all.put("admin", admins.include(caller));
+            all.put("editor", editors.include(caller));
+            billboard.showing(clock.instant()).ifPresent(banner -> all.put("banner", banner));
         }
         return render(template, all).flatMap(html -> Replies.send(exchange, status, HTML, html));
     }

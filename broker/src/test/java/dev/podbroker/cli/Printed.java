@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** What a command printed, run in this process. */
-record Printed(int exit, String out, String err) {
+public record Printed(int exit, String out, String err) {
 
-    static Printed by(Object... arguments) {
+    public static Printed by(Object... arguments) {
         return in(new Shell(Map.of(), InputStream.nullInputStream(), null), arguments);
     }
 

@@ -78,6 +78,7 @@ class ChartVariantsIT {
         aliases: [launcher.example.com]
         admins: [ada@example.com]
         brand: {title: "Physics: Lab", logo: "data:image/png;base64,iVBORw0KGgo=", color: "#0f766e"}
+        editor: {users: [ada@example.com], groups: [platform]}
         auth: {mode: oidc, oidc: {issuer: "https://id.example.com", clientId: "42", existingSecret: pod-broker-oidc}}
         exposure: {type: gateway, gateway: {className: eg, tlsSecrets: [pod-broker-tls], issuer: {name: acme}, listenerSets: true}}
         gateway: {autoscaling: {enabled: true}, nodeSelector: {pool: system}, tolerations: [{operator: Exists}]}

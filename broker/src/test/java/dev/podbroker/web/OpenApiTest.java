@@ -3,6 +3,7 @@ package dev.podbroker.web;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
 import dev.podbroker.testing.LocalBroker;
@@ -34,6 +35,7 @@ class OpenApiTest {
                 folder,
                 "--broker.auth=header",
                 "--broker.admin=ada@example.com",
+                "--broker.editor.users=ada@example.com",
                 "--broker.turn.urls=turn:127.0.0.1:3478",
                 "--broker.turn.secret=a-secret-of-some-length");
         broker.putApp("sample", HomeApp.spec() + """
@@ -105,6 +107,14 @@ class OpenApiTest {
                 .forEach(operation -> api.call(admin, operation.id(), null));
 
         api.call(admin, "actOnUser", null, "address=bob@example.com", "action=sign-out");
+        api.call(admin, "setBanner", "{\"message\": \"Hello\", \"until\": \"2999-01-01T00:00:00Z\"}");
+        api.call(admin, "removeBanner", null);
+        String yaml = EditorTest.app("typed");
+        api.call(admin, "reviewApp", Json.text(Map.of("yaml", yaml)));
+        api.call(admin, "reviewApp", Json.text(Map.of("yaml", yaml + "  hat: 1\n")));
+        JsonNode version =
+                api.call(admin, "registerApp", Json.text(Map.of("yaml", yaml))).get("version");
+        api.call(admin, "replaceAppSource", Json.text(Map.of("yaml", yaml, "version", version)), "app=typed");
         api.call(admin, "revokeToken", null, "name=laptop");
         api.call(admin, "revokeShare", null, "user=bob@example.com");
         JsonNode stopped = api.call(admin, "stopSession", null, "wait=2m");

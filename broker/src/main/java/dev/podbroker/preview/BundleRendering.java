@@ -1,4 +1,4 @@
-package dev.podbroker.cli;
+package dev.podbroker.preview;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.kubernetes.SessionObjects;
@@ -20,10 +20,10 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** What {@code render} prints for an app with a bundle. */
-record BundleRendering(App app, Bundles bundles) {
+public record BundleRendering(App app, Bundles bundles) {
 
     /** What Selkies would apply in a recorded context, Istio's objects included. */
-    Stream<String> asSelkies(Path contextFile) {
+    public Stream<String> asSelkies(Path contextFile) {
         TemplateContext context;
         try {
             context = ContextFile.read(Files.readString(contextFile), app);
@@ -36,7 +36,7 @@ record BundleRendering(App app, Bundles bundles) {
     }
 
     /** What this broker would apply: a session, or a pool and then one claim on it. */
-    Stream<String> asOurs(Tenant tenant, SelkiesSettings settings, SessionObjects broker) {
+    public Stream<String> asOurs(Tenant tenant, SelkiesSettings settings, SessionObjects broker) {
         return BundleCheck.stages(app, Surroundings.offline(settings), tenant).stream()
                 .flatMap(stage -> Fitting.of(Renderer.render(stage, bundles).all(), broker).stream())
                 .map(YamlWriter::document);

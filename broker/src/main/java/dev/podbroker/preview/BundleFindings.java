@@ -1,4 +1,4 @@
-package dev.podbroker.cli;
+package dev.podbroker.preview;
 
 import dev.podbroker.appfile.AppDocument;
 import dev.podbroker.appfile.Finding;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** What {@code validate} says of an app's bundles. */
-final class BundleFindings {
+public final class BundleFindings {
 
     private BundleFindings() {}
 
@@ -25,8 +25,11 @@ final class BundleFindings {
      *
      * @param required whether a ConfigMap that is not at hand is an error
      */
-    static List<Finding> of(
-            AppDocument document, Function<String, Optional<Map<String, String>>> configMaps, boolean required) {
+    public static List<Finding> of(
+            AppDocument document,
+            Function<String, Optional<Map<String, String>>> configMaps,
+            boolean required,
+            SelkiesSettings settings) {
         App app = new App(document.stored(), null);
         if (app.spec().bundle == null || document.findings().stream().anyMatch(Finding::isError)) {
             return List.of();
@@ -43,7 +46,6 @@ final class BundleFindings {
                     "is not checked without " + String.join(" and ", absent) + "; name its file too, or give --bundles";
             return List.of(document.locate(new Problem("spec.bundle", remark), Severity.WARNING));
         }
-        SelkiesSettings settings = SelkiesSettings.from(System.getenv());
         List<Problem> errors = BundleCheck.problems(app, configMaps, Surroundings.offline(settings));
         List<Problem> problems =
                 errors.isEmpty() ? BundleCheck.warnings(app, Bundles.of(app.spec(), configMaps), settings) : errors;
