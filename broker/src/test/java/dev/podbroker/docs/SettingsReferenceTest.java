@@ -101,8 +101,10 @@ class SettingsReferenceTest {
                     ? name.substring(0, name.lastIndexOf('.')) + written
                     : written.replaceFirst("^--", "broker.");
             // A map's key is written as <key> or KEY.
-            documented.put(
-                    name.replace("[n]", "[N]").replaceFirst("\\.(<.+>|[A-Z]+)$", ""), cells[2].replace("`0s`", "`0`"));
+            String setting = name.replace("[n]", "[N]").replaceFirst("\\.(<.+>|[A-Z]+)$", "");
+            assertThat(documented.put(setting, cells[2].replace("`0s`", "`0`")))
+                    .as("%s has two rows in docs/settings.md. Remove one", setting)
+                    .isNull();
         }
     }
 
