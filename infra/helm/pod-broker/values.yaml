@@ -25,7 +25,9 @@ adminGroups: []
 # The admins who may register and edit apps in the console, which amounts to running any pod: see docs/app-editor.md.
 # The controller may write apps only while this names someone.
 editor:
+  # Their addresses.
   users: []
+  # Their groups.
   groups: []
   # Without sessionDomain, any app that an editor opens could use their right. The editor then stays off unless this is set.
   allowPathRouting: false
