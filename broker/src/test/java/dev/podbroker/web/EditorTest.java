@@ -3,6 +3,7 @@ package dev.podbroker.web;
 import static dev.podbroker.web.ConsoleSite.ADMIN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.cli.Printed;
 import dev.podbroker.editor.EditorCalls;
@@ -11,6 +12,7 @@ import dev.podbroker.identity.User;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.AuditLog;
 import dev.podbroker.testing.Client;
+import dev.podbroker.testing.SampleBundles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,6 +129,17 @@ class EditorTest {
 
         assertThat(previewed).contains("PersistentVolumeClaim").isEqualTo(printed);
         assertThat(file("shown")).doesNotExist();
+    }
+
+    @Test
+    void aBundleIsPreviewedOnceTheBrokerHasItsConfigMap() throws IOException {
+        String yaml = SampleBundles.notes("bundled", "");
+        assertThat(review(yaml).path("noObjects").asString("")).contains("cannot be rendered");
+
+        Files.writeString(file("bundle"), SampleBundles.notesBundle("bundled", Map.of()));
+
+        await().untilAsserted(() ->
+                assertThat(review(yaml).findValuesAsString("kind")).contains("StatefulSet"));
     }
 
     @Test
