@@ -87,7 +87,7 @@ public final class Desk implements Channel.Line {
             return Answer.unavailable(
                     "StoreUnavailable",
                     "The controller could not read or write what this needs. Its log has the cause.");
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             log.error("{} failed", name, e);
             return Answer.unavailable(
                     "ControllerError", "The controller met an error of its own. Its log has the cause.");

@@ -66,6 +66,7 @@ class ChannelTest {
                     .satisfies(cause -> assertThat(cause.reason()).isEqualTo("StoreUnavailable"))
                     .satisfies(cause -> assertThat(cause.message()).doesNotContain("serviceaccount"));
             assertThat(reason(channel, "bug")).isEqualTo("ControllerError");
+            assertThat(reason(channel, "overflow")).isEqualTo("ControllerError");
             assertThat(reason(channel, "vast")).isEqualTo("ReplyTooLarge");
             assertThat(reason(channel, "x".repeat(Channel.LARGEST_REQUEST))).isEqualTo("RequestTooLarge");
             assertThatThrownBy(() -> channel.call(new Operation<>("newer", Words.class, Words.class), new Words(""))
@@ -155,6 +156,7 @@ class ChannelTest {
                 throw new RefusedException(new Refusal(Refusal.Kind.INVALID, new Cause("No", "Not that."), "text"));
             case "store" -> throw new StoreException("serviceaccount may not", null);
             case "bug" -> throw new IllegalStateException("a bug");
+            case "overflow" -> throw new StackOverflowError();
             case "vast" -> new Words("x".repeat(Channel.LARGEST_REPLY));
             default -> words;
         };
