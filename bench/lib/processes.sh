@@ -63,3 +63,6 @@ await_broker() {
   # shellcheck disable=SC2034 # for the caller
   broker_port=$(sed -n 's|.*http://localhost:\([1-9][0-9]*\).*|\1|p;T;q' "$WORK/broker.log")
 }
+
+# cpu_ticks PID: user and system time of all threads, ended ones included.
+cpu_ticks() { sed 's/.*) //' "/proc/$1/stat" | awk '{ print $12 + $13 }'; }

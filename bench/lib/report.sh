@@ -16,20 +16,40 @@ quartiles() {
     END { if (NR == 0) exit 1; print at(0), at(0.25), at(0.5), at(0.75), at(1) }'
 }
 
+median() { quartiles "$1" | cut -d' ' -f3; }
+
+# cell DECIMALS FILE
+cell() {
+  quartiles "$2" | LC_ALL=C awk -v f="%.$1f" '
+    $1 == $5 { printf "**" f "**", $3 }
+    $1 != $5 { printf "**" f "** (" f " to " f "; " f " to " f ")", $3, $2, $4, $1, $5 }'
+}
+
+# judge VALUE TARGET: prints the last two cells. A target is "at most N", "at least N", "under N" or "none".
+judge() {
+  LC_ALL=C awk -v value="$1" -v target="$2" 'BEGIN {
+    if (target == "none") { printf "none | "; exit }
+    bound = target
+    gsub(/^[a-z ]+|,/, "", bound)
+    met = target ~ /^at most/ ? value + 0 <= bound + 0 : target ~ /^at least/ ? value + 0 >= bound + 0 : value + 0 < bound + 0
+    printf "%s | %s", target, met ? "met" : "missed"
+  }'
+}
+
 # add_row MEASURE DECIMALS BROKER_FILE PEER PEER_FILE TARGET: a target with a unit is for the median, else for the ratio.
 add_row() {
-  local ours theirs row
-  ours=$(quartiles "$3") || die "no samples for: $1"
-  theirs=$(quartiles "$5") || die "no samples for: $4"
-  row=$(LC_ALL=C awk -v measure="$1" -v f="%.$2f" -v peer="$4" -v target="$6" '
-    function cell(i) {
-      return sprintf("**" f "** (" f " to " f "; " f " to " f ")", $(i + 2), $(i + 1), $(i + 3), $i, $(i + 4))
-    }
-    {
-      printf "| %s | %s | %s: %s | %.2f | at most %s | %s |\n",
-        measure, cell(1), peer, cell(6), $3 / $8, target, ((target ~ / / ? $3 : $3 / $8) <= target + 0 ? "met" : "missed")
-    }' <<<"$ours $theirs")
-  rows+=("$row")
+  [[ -s $3 && -s $5 ]] || die "no samples for: $1"
+  local ours ratio judged
+  ours=$(median "$3")
+  ratio=$(LC_ALL=C awk "BEGIN { print $ours / $(median "$5") }")
+  if [[ $6 =~ [0-9]$ ]]; then judged=$ratio; else judged=$ours; fi
+  rows+=("| $1 | $(cell "$2" "$3") | $4: $(cell "$2" "$5") | $(LC_ALL=C printf %.2f "$ratio") | $(judge "$judged" "$6") |")
+}
+
+# add_figure MEASURE DECIMALS FILE TARGET: for what has no peer. The target is for the median.
+add_figure() {
+  [[ -s $3 ]] || die "no samples for: $1"
+  rows+=("| $1 | $(cell "$2" "$3") | | | $(judge "$(median "$3")" "$4") |")
 }
 
 note() { notes+=("- $*"); }

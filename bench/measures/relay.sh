@@ -1,7 +1,12 @@
 # shellcheck shell=bash disable=SC2154 # the options are set by bench/run
 # CPU per relayed request, beside nginx.
 
-RELAY_TARGET=3
+offer relay "CPU per relayed request, beside nginx"
+option rounds 7 2 "rounds for each proxy"
+option round-seconds 5 2 "length of a round"
+option warm-seconds 35 4 "load on the broker beforehand"
+
+RELAY_TARGET="at most 3"
 CONNECTIONS=32
 
 relay_needs() {
@@ -63,9 +68,6 @@ start_nginx() {
   start nginx "$HERE/relay/nginx" proxy "$WORK/proxy" "$nginx_port" "$(<"$WORK/upstream/port")"
   await nginx has_worker
 }
-
-# User and system time of all threads, ended ones included.
-cpu_ticks() { sed 's/.*) //' "/proc/$1/stat" | awk '{ print $12 + $13 }'; }
 
 # load PROXY SECONDS: sets cost to the proxy's CPU time per request, in microseconds.
 load() {

@@ -1,8 +1,14 @@
 # shellcheck shell=bash disable=SC2154 # the options are set by bench/run
 # Launch to first byte, beside a bare pod. Launch.java does the timing.
 
-LAUNCH_TARGET=1.25
-WARM_TARGET="100 ms"
+offer launch "a cold launch to first byte, beside a bare pod"
+offer warm "a launch from a warm pool"
+option samples 20 2 "launches of each kind"
+option warm-launches 3 1 "untimed launches of each kind beforehand"
+option seed 1 1 "decides the order and the gaps"
+
+LAUNCH_TARGET="at most 1.25"
+WARM_TARGET="at most 100 ms"
 IMAGE=localhost/busybox:1
 # Serves the pod's name, so that a reply shows who sent it. httpd as PID 1 would ignore SIGTERM.
 COMMAND='["sh", "-c", "trap exit TERM; hostname >/tmp/index.html; httpd -f -p 8080 -h /tmp & wait"]'
