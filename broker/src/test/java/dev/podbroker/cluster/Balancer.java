@@ -12,13 +12,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
 /** A load balancer on loopback that is as unsticky as can be: it moves every connection but a WebSocket on command. */
 final class Balancer implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> movable = ConcurrentHashMap.newKeySet();
-    private InetSocketAddress target;
+    private Supplier<InetSocketAddress> target = () -> new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
     Balancer() throws IOException {
         threads.execute(this::accept);
@@ -37,8 +38,13 @@ final class Balancer implements AutoCloseable {
                 InetAddress.getLoopbackAddress(), gateway.client().port()));
     }
 
-    synchronized void sendTo(InetSocketAddress address) {
-        target = address;
+    void sendTo(InetSocketAddress address) {
+        sendTo(() -> address);
+    }
+
+    /** Asks anew for each connection. */
+    synchronized void sendTo(Supplier<InetSocketAddress> choice) {
+        target = choice;
         movable.forEach(Balancer::close);
         movable.clear();
     }
@@ -62,7 +68,9 @@ final class Balancer implements AutoCloseable {
     private synchronized void join(Socket client) {
         Socket gateway = new Socket();
         try {
-            gateway.connect(target, 5000);
+            client.setTcpNoDelay(true);
+            gateway.setTcpNoDelay(true);
+            gateway.connect(target.get(), 5000);
         } catch (IOException nobodyThere) {
             close(gateway);
             close(client);
@@ -86,6 +94,7 @@ final class Balancer implements AutoCloseable {
         } catch (IOException ended) {
             // Either end may go at any time.
         }
+        movable.remove(from);
     }
 
     private static void close(Socket socket) {

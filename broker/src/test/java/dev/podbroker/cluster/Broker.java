@@ -49,6 +49,14 @@ final class Broker {
         process.kill();
     }
 
+    void signal(String name) {
+        process.signal(name);
+    }
+
+    boolean alive() {
+        return process.alive();
+    }
+
     String output() {
         return process.output();
     }

@@ -22,6 +22,11 @@ abstract class Cluster {
 
         /** SIGKILL. */
         void kill();
+
+        /** Sends a signal such as STOP, CONT or TERM, and returns at once. */
+        void signal(String name);
+
+        boolean alive();
     }
 
     /** A port as the broker binds it, and as the tests reach it on loopback. */

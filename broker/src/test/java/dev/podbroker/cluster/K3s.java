@@ -89,6 +89,19 @@ final class K3s extends Cluster {
             public void kill() {
                 broker.stop();
             }
+
+            @Override
+            public void signal(String name) {
+                broker.getDockerClient()
+                        .killContainerCmd(broker.getContainerId())
+                        .withSignal(name)
+                        .exec();
+            }
+
+            @Override
+            public boolean alive() {
+                return broker.isRunning();
+            }
         };
     }
 

@@ -8,6 +8,7 @@ import dev.podbroker.testing.Client;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -149,11 +150,11 @@ class OutagesIT extends ClusterFixture {
         proxy.cutWatches();
         admin.resource(pod(ada, app)).delete();
         eventually().until(() -> pod(ada, app) == null);
-        proxy.expiredAnswers.set(0);
-        proxy.expireNextPodWatch.set(true);
+        AtomicBoolean due = new AtomicBoolean(true);
+        proxy.expires = request -> ApiProxy.isPodWatch(request) && due.getAndSet(false);
         proxy.held = request -> false;
 
-        eventually().until(() -> proxy.expiredAnswers.get() > 0);
+        eventually().until(() -> !due.get());
         own.gateway().start();
         own.gateway().awaitReady();
         awaitNewPod(ada, app, uid);

@@ -62,6 +62,17 @@ final class Sandbox extends Cluster {
                 public void kill() {
                     process.destroyForcibly().onExit().join();
                 }
+
+                @Override
+                public void signal(String name) {
+                    ToolRun.run(List.of("sh", "-c", "kill -s $0 $1", name, "" + process.pid()), Map.of(), "")
+                            .orFail();
+                }
+
+                @Override
+                public boolean alive() {
+                    return process.isAlive();
+                }
             };
         } catch (IOException e) {
             throw new UncheckedIOException(e);
