@@ -13,7 +13,7 @@ admin: {{ toJson . }}
 {{- with .Values.adminGroups }}
 admin-group: {{ toJson . }}
 {{- end }}
-{{- if compact (values .Values.brand) }}
+{{- if compact (values (.Values.brand | default dict)) }}
 brand:
   {{- range $name, $value := .Values.brand }}
   {{- with $value }}

@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,6 +38,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.SimpleCommandLinePropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.ByteArrayResource;
+import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
 /** What the chart renders, as a real API server and the broker's own settings judge it. */
@@ -142,6 +144,25 @@ class ChartVariantsIT {
         for (BrokerSettings.Role role : BrokerSettings.Role.values()) {
             assertThat(settingsOf(role, manifests).budgets())
                     .containsExactly(new Budget(null, null, 12.5, null), new Budget(null, "lab", null, 2e6));
+        }
+    }
+
+    /** Helm's {@code --reuse-values} puts the old chart's defaults in place of the new one's, so later values are absent. */
+    @Test
+    void anUpgradeThatReusesTheReleasedValuesRenders(@TempDir Path chart) throws IOException {
+        Path checkout = Prerequisites.checkout();
+        FileSystemUtils.copyRecursively(checkout.resolve("infra/helm/pod-broker"), chart);
+        Files.copy(
+                checkout.resolve("broker/src/test/resources/released-values.yaml"),
+                chart.resolve("values.yaml"),
+                StandardCopyOption.REPLACE_EXISTING);
+
+        ToolRun helm = ToolRun.run(
+                Prerequisites.program("helm"), "template", "pod-broker", chart.toString(), "--kube-version=1.34.0");
+
+        assertThat(helm.exit()).as(helm.output()).isZero();
+        for (BrokerSettings.Role role : BrokerSettings.Role.values()) {
+            assertThat(settingsOf(role, helm.output()).roles()).containsExactly(role);
         }
     }
 
