@@ -38,7 +38,7 @@ public final class AppRules {
     private static final Pattern HEADER_NAME = Pattern.compile("[-!#$%&'*+.^_`|~0-9A-Za-z]+");
     private static final Pattern URL_PATH = Pattern.compile("([-A-Za-z0-9._~!$&'()*+,;=:@/?#]|%[0-9A-Fa-f]{2})*");
     private static final Pattern ICON = Pattern.compile("(?s)(https?://|data:image/).+");
-    private static final Pattern SCRIPT = Pattern.compile("(?is)(javascript|vbscript|data):.*");
+    private static final Set<String> SCRIPT_SCHEMES = Set.of("javascript:", "vbscript:");
     private static final Pattern REPOSITORY = Pattern.compile("[A-Za-z0-9][-_.:/@A-Za-z0-9]*");
     private static final Pattern TAG = Pattern.compile("[A-Za-z0-9_][-_.A-Za-z0-9]{0,127}|sha256:[0-9a-f]{64}");
     private static final Pattern QUANTITY =
@@ -101,9 +101,15 @@ public final class AppRules {
         return ICON.matches(text);
     }
 
-    /** Whether a link to this could run a script. Browsers skip blanks and control characters in a scheme. */
-    private static boolean isScript(String url) {
-        return SCRIPT.matches(url.replaceAll("[\\x00-\\x20]", ""));
+    /** With its colon, as a browser reads it: in any case, and past blanks and control characters. */
+    private static String schemeOf(String url) {
+        String packed = url.replaceAll("[\\x00-\\x20]", "");
+        return packed.substring(0, packed.indexOf(':') + 1).toLowerCase(Locale.ROOT);
+    }
+
+    /** A {@code data:} address can run a script as a page, though not as an image. */
+    private static boolean isHarmlessLink(String url) {
+        return !SCRIPT_SCHEMES.contains(schemeOf(url)) && !schemeOf(url).equals("data:");
     }
 
     static boolean isTag(String text) {
@@ -121,11 +127,11 @@ public final class AppRules {
                 spec.icon == null
                         || spec.icon.isEmpty()
                         || isIcon(spec.icon)
-                        || (spec.bundle != null && !isScript(spec.icon)),
+                        || (spec.bundle != null && !SCRIPT_SCHEMES.contains(schemeOf(spec.icon))),
                 "spec.icon",
                 "must be an https:, http: or data:image/ URL");
         require(
-                spec.launchURL == null || !isScript(spec.launchURL),
+                spec.launchURL == null || isHarmlessLink(spec.launchURL),
                 "spec.launchURL",
                 "must be a path or an https: or http: URL");
         require(spec.container != null || spec.bundle != null, "spec.container", "is required");

@@ -54,6 +54,9 @@ class AppRulesTest {
         spec.container = null;
         assertThat(AppRules.check("web", spec)).isEmpty();
 
+        spec.icon = "data:img/png;base64,iVBORw0KGgo=";
+        assertThat(AppRules.check("web", spec)).isEmpty();
+
         spec.icon = "javascript:alert(1)";
         spec.launchURL = spec.icon;
         assertThat(AppRules.check("web", spec))
