@@ -47,6 +47,10 @@ public final class Channel {
         return new RefusedException(new Refusal(Refusal.Kind.UNAVAILABLE, reason, message));
     }
 
+    static RefusedException busy() {
+        return unavailable("ControllerBusy", "The controller has too much to do. Try again shortly.");
+    }
+
     private static String withinLimit(String request) {
         if (request.getBytes(UTF_8).length > LARGEST_REQUEST) {
             throw new RefusedException(new Refusal(

@@ -18,32 +18,39 @@ import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 import tools.jackson.core.JacksonException;
 
-/** Runs the handlers in a controller, on threads of their own, so that no flood of calls holds up a reconcile. */
+/**
+ * Runs the handlers in a controller. Each has threads of its own, so that a flood of calls, or a node that is silent, holds
+ * up neither a reconcile nor another operation.
+ */
 public final class Desk implements Channel.Line {
     static final int AT_WORK = 8;
 
-    /** Those at work and those that wait. One more is told that the controller is busy. */
+    /** Of one operation, at work and waiting. One more is told that the controller is busy. */
     static final int MOST_CALLS = 128;
 
     private static final Logger log = LoggerFactory.getLogger(Desk.class);
 
-    private final Map<String, Handler<?, ?>> handlers;
+    private final Map<String, Lane> lanes;
     private final BooleanSupplier ready;
-    private final Errands workers = new Errands("channel", AT_WORK);
-    private final Semaphore places = new Semaphore(MOST_CALLS);
+
+    private record Lane(Handler<?, ?> handler, Errands workers, Semaphore places) {
+        Lane(Handler<?, ?> handler) {
+            this(handler, new Errands("channel-" + handler.operation().name(), AT_WORK), new Semaphore(MOST_CALLS));
+        }
+    }
 
     /** No handler runs until {@code ready}, since a cache that is still filling would tell it that nothing exists. */
     public Desk(List<Handler<?, ?>> handlers, BooleanSupplier ready) {
-        this.handlers = handlers.stream()
-                .collect(Collectors.toMap(handler -> handler.operation().name(), handler -> handler));
+        this.lanes = handlers.stream()
+                .collect(Collectors.toMap(handler -> handler.operation().name(), Lane::new));
         this.ready = ready;
     }
 
     /** Work that has begun is finished even if its caller has gone. Work that still waits is dropped. */
     @Override
     public Mono<String> send(String operation, String request) {
-        Handler<?, ?> handler = handlers.get(operation);
-        if (handler == null) {
+        Lane lane = lanes.get(operation);
+        if (lane == null) {
             return Mono.just(Answer.unavailable(
                     "UnknownOperation",
                     "The controller does not offer " + operation + ". It may be of an older release."));
@@ -52,19 +59,18 @@ public final class Desk implements Channel.Line {
             return Mono.just(Answer.unavailable("NoController", "The controller is starting. Try again shortly."));
         }
         return Mono.create(caller -> {
-            if (!places.tryAcquire()) {
-                caller.success(
-                        Answer.unavailable("ControllerBusy", "The controller has too much to do. Try again shortly."));
+            if (!lane.places().tryAcquire()) {
+                caller.success(Answer.refusing(Channel.busy()));
                 return;
             }
             AtomicBoolean gone = new AtomicBoolean();
             caller.onCancel(() -> gone.set(true));
-            workers.execute(() -> {
+            lane.workers().execute(() -> {
                 String answer;
                 try {
-                    answer = gone.get() ? null : answer(handler, request);
+                    answer = gone.get() ? null : answer(lane.handler(), request);
                 } finally {
-                    places.release();
+                    lane.places().release();
                 }
                 caller.success(answer);
             });

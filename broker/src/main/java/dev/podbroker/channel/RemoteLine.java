@@ -11,6 +11,8 @@ import java.net.ConnectException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -23,7 +25,7 @@ import reactor.util.retry.Retry;
 
 /** Calls a controller in another process. Each call has a connection of its own, so none sticks to a replica that has gone. */
 public final class RemoteLine implements Channel.Line, AutoCloseable {
-    /** From one gateway at once. One more is told that the controller is busy. */
+    /** Of one operation, from one gateway at once. One more is told that the controller is busy. */
     static final int MOST_CALLS = 64;
 
     private static final int CONNECT_MILLIS = 2000;
@@ -34,7 +36,7 @@ public final class RemoteLine implements Channel.Line, AutoCloseable {
     private final Clock clock;
     private final LoopResources loop = LoopResources.create("channel-line", 1, true);
     private final HttpClient client;
-    private final Semaphore places = new Semaphore(MOST_CALLS);
+    private final Map<String, Semaphore> places = new ConcurrentHashMap<>();
     private final AtomicBoolean failing = new AtomicBoolean();
 
     public RemoteLine(URI url, KeySource keys, Clock clock) {
@@ -57,7 +59,7 @@ public final class RemoteLine implements Channel.Line, AutoCloseable {
     @Override
     public Mono<String> send(String operation, String request) {
         return Mono.using(
-                this::takePlace,
+                () -> takePlace(operation),
                 place -> Mono.defer(() -> post(Envelope.around(operation, request, clock.instant()), request))
                         .retryWhen(Retry.max(2)
                                 .filter(ConnectException.class::isInstance)
@@ -72,11 +74,12 @@ public final class RemoteLine implements Channel.Line, AutoCloseable {
         loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
     }
 
-    private Semaphore takePlace() {
-        if (!places.tryAcquire()) {
-            throw Channel.unavailable("ControllerBusy", "The controller has too much to do. Try again shortly.");
+    private Semaphore takePlace(String operation) {
+        Semaphore free = places.computeIfAbsent(operation, name -> new Semaphore(MOST_CALLS));
+        if (!free.tryAcquire()) {
+            throw Channel.busy();
         }
-        return places;
+        return free;
     }
 
     private Mono<String> post(Envelope call, String request) {

@@ -22,7 +22,7 @@ public final class Inspections {
         }
     }
 
-    record LogRequest(Whose session, LogQuery query) {}
+    record LogRequest(String reader, Whose session, LogQuery query) {}
 
     record Events(List<SessionEvent> items) {}
 
@@ -33,6 +33,7 @@ public final class Inspections {
     private final SessionIndex index;
     private final Instances instances;
     private final LogSource source;
+    private final Turns turns = new Turns();
 
     public Inspections(SessionIndex index, Instances instances, LogSource source) {
         this.index = index;
@@ -44,8 +45,8 @@ public final class Inspections {
     public static Inspector over(Channel channel) {
         return new Inspector() {
             @Override
-            public Mono<SessionLog> log(SessionKey key, LogQuery query) {
-                return channel.call(LOG, new LogRequest(Whose.of(key), query));
+            public Mono<SessionLog> log(User reader, SessionKey key, LogQuery query) {
+                return channel.call(LOG, new LogRequest(reader.address(), Whose.of(key), query));
             }
 
             @Override
@@ -57,7 +58,7 @@ public final class Inspections {
 
     public Handler<?, ?> logs() {
         return LOG.handledBy(request -> find(request.session())
-                .flatMap(session -> logOf(session, request.query()))
+                .flatMap(session -> turns.take(request.reader(), () -> logOf(session, request.query())))
                 .orElse(SessionLog.NONE));
     }
 

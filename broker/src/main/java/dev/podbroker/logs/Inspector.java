@@ -1,5 +1,6 @@
 package dev.podbroker.logs;
 
+import dev.podbroker.identity.User;
 import dev.podbroker.session.SessionKey;
 import java.util.List;
 import reactor.core.publisher.Mono;
@@ -9,8 +10,8 @@ import reactor.core.publisher.Mono;
  * caller checks that first. No method blocks.
  */
 public interface Inspector {
-    /** A session that has printed nothing, or never ran, has a log with no lines. */
-    Mono<SessionLog> log(SessionKey key, LogQuery query);
+    /** A session that has printed nothing, or never ran, has a log with no lines. Each reader has a limit. */
+    Mono<SessionLog> log(User reader, SessionKey key, LogQuery query);
 
     /** The latest {@link SessionEvent#MOST}, oldest first. */
     Mono<List<SessionEvent>> events(SessionKey key);

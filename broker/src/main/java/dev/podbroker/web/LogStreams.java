@@ -7,6 +7,7 @@ import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Gate;
 import dev.podbroker.identity.SignInException;
+import dev.podbroker.identity.User;
 import dev.podbroker.logs.Inspector;
 import dev.podbroker.logs.LogQuery;
 import dev.podbroker.logs.SessionLog;
@@ -66,17 +67,17 @@ final class LogStreams {
         BooleanSupplier stillAllowed = () -> gate.again(caller).filter(allowed).isPresent();
         return changes.held(
                 caller.user(),
-                look(0, key, query)
+                look(0, caller.user(), key, query)
                         .flatMap(first -> follow.equals("true")
-                                ? send(exchange.getResponse(), frames(first, key, stillAllowed))
+                                ? send(exchange.getResponse(), frames(first, caller.user(), key, stillAllowed))
                                 : Replies.json(exchange, first.log())));
     }
 
-    private Mono<Round> look(int number, SessionKey key, LogQuery query) {
+    private Mono<Round> look(int number, User reader, SessionKey key, LogQuery query) {
         return Mono.defer(() -> {
             boolean ended = index.find(key).filter(Session::active).isEmpty();
             return inspector
-                    .log(key, query)
+                    .log(reader, key, query)
                     .map(log -> new Round(
                             number,
                             log,
@@ -87,14 +88,14 @@ final class LogStreams {
         });
     }
 
-    private Flux<String> frames(Round first, SessionKey key, BooleanSupplier allowed) {
+    private Flux<String> frames(Round first, User reader, SessionKey key, BooleanSupplier allowed) {
         Instant deadline = clock.instant().plus(LONGEST_STREAM);
         Function<Round, Mono<Round>> next = last -> Mono.delay(PACE).flatMap(tick -> {
             if (!allowed.getAsBoolean()) {
                 return Mono.error(new Failure(401, SignInException.SIGNED_OUT, "You may no longer read this log."));
             }
             return clock.instant().isBefore(deadline)
-                    ? look(last.number() + 1, key, last.next())
+                    ? look(last.number() + 1, reader, key, last.next())
                     : Mono.error(new Failure(408, "TimeLimit", "Ask again, with the last cursor."));
         });
         return Mono.just(first)

@@ -40,12 +40,13 @@ class ChannelTest {
     record Words(String text) {}
 
     private static final Operation<Words, Words> ECHO = new Operation<>("echo", Words.class, Words.class);
+    private static final Operation<Words, Words> OTHER = new Operation<>("other", Words.class, Words.class);
 
     private final AtomicInteger handled = new AtomicInteger();
     private final Semaphore held = new Semaphore(0);
     private final List<AutoCloseable> open = new ArrayList<>();
     private volatile boolean ready = true;
-    private final Desk desk = new Desk(List.of(ECHO.handledBy(this::echo)), () -> ready);
+    private final Desk desk = new Desk(List.of(ECHO.handledBy(this::echo), OTHER.handledBy(this::echo)), () -> ready);
 
     @AfterEach
     void close() throws Exception {
@@ -130,7 +131,7 @@ class ChannelTest {
     }
 
     @Test
-    void aCallBeyondEitherLimitIsToldAtOnceAndTheRestAreAnswered() {
+    void aCallBeyondEitherLimitIsToldAtOnceAndTheRestAndOtherOperationsAreAnswered() {
         Map<Channel, Integer> limits =
                 Map.of(new Channel(desk), Desk.MOST_CALLS, to(listen(OLD), OLD), RemoteLine.MOST_CALLS);
         limits.forEach((channel, most) -> {
@@ -139,6 +140,7 @@ class ChannelTest {
                     .toList();
 
             assertThat(reason(channel, "a")).isEqualTo("ControllerBusy");
+            assertThat(channel.call(OTHER, new Words("b")).block()).isEqualTo(new Words("b"));
 
             held.release(most);
             calls.forEach(CompletableFuture::join);
