@@ -170,7 +170,7 @@ components:
         user: {type: string}
         phase: {$ref: "#/components/schemas/Phase"}
         reason: {type: [string, "null"]}
-        message: {type: [string, "null"]}
+        message: {type: [string, "null"], description: Its first line. What the app printed is in its log.}
         since: {type: [string, "null"], format: date-time, description: When the phase began.}
         activeAt: {type: [string, "null"], format: date-time, description: The last use that was noted.}
         stopsAt: {type: [string, "null"], format: date-time}

@@ -9,6 +9,7 @@ import dev.podbroker.crds.Phase;
 import dev.podbroker.logs.Inspector;
 import dev.podbroker.logs.SessionEvent;
 import dev.podbroker.session.Session;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionViews;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,14 +38,16 @@ final class AdminSessionsController {
     private final Catalog catalog;
     private final SessionViews views;
     private final Inspector inspector;
+    private final Readings readings;
     private final AdminPages console;
 
     AdminSessionsController(
-            Roster roster, Catalog catalog, SessionViews views, Inspector inspector, AdminPages console) {
+            Roster roster, Catalog catalog, SessionViews views, Inspector inspector, Readings readings, AdminPages console) {
         this.roster = roster;
         this.catalog = catalog;
         this.views = views;
         this.inspector = inspector;
+        this.readings = readings;
         this.console = console;
     }
 
@@ -92,8 +95,12 @@ final class AdminSessionsController {
     Mono<Void> details(@PathVariable String id, ServerWebExchange exchange) {
         return console.page(exchange, "admin-session", () -> {
             Session session = roster.require(id);
+            AdminSession row = roster.of(session);
+            if (!row.output().isEmpty()) {
+                readings.record(exchange, session.key());
+            }
             return Map.of(
-                    "row", roster.of(session),
+                    "row", row,
                     "view", views.of(session),
                     "badge", badgeOf(session.key().app()),
                     "appExists", catalog.find(session.key().app()).isPresent(),
@@ -104,11 +111,22 @@ final class AdminSessionsController {
     /** A part of the session's page that is fetched apart, since it takes a call to the controller. */
     @GetMapping(AdminFilter.PAGES + "/sessions/{id}/history")
     Mono<Void> history(@PathVariable String id, ServerWebExchange exchange) {
-        return inspector.events(roster.require(id).key()).flatMap(events -> {
+        return eventsOf(id, exchange).flatMap(events -> {
             List<SessionEvent> latestFirst = new ArrayList<>(events);
             Collections.reverse(latestFirst);
             return console.page(exchange, "admin-events", () -> Map.of("events", latestFirst));
         });
+    }
+
+    @GetMapping(AdminFilter.API + "/sessions/{id}/events")
+    Mono<Void> events(@PathVariable String id, ServerWebExchange exchange) {
+        return eventsOf(id, exchange).flatMap(events -> Replies.json(exchange, Map.of("items", events)));
+    }
+
+    private Mono<List<SessionEvent>> eventsOf(String id, ServerWebExchange exchange) {
+        SessionKey key = roster.require(id).key();
+        readings.record(exchange, key);
+        return inspector.events(key);
     }
 
     private Badge badgeOf(String app) {

@@ -35,7 +35,7 @@ final class LogStreams {
     private static final Duration PACE = Duration.ofSeconds(1);
 
     /** No longer than one line in the audit log stands for. The reader goes on from its cursor. */
-    private static final Duration LONGEST_STREAM = Duration.ofMinutes(5);
+    private static final Duration LONGEST_STREAM = Readings.ONE_READING;
 
     /** In rounds, to stay well within the 30 s after which proxies cut a silent connection. */
     private static final int KEEP_ALIVE_EVERY = 10;

@@ -127,6 +127,25 @@ class LogsTest {
     }
 
     @Test
+    void whateverShowsAnAdminTheLastLinesOfACrashIsAudited() {
+        for (String route : List.of(
+                "/_broker/admin/sessions/%s", "/_broker/admin/sessions/%s/history", "/api/v1/admin/sessions/%s/events")) {
+            String id = site.as("user" + route.length() + "@example.com")
+                    .launch("crashing")
+                    .field("id");
+            for (String unaudited : List.of("/_broker/admin", "/api/v1/admin/sessions", "/api/v1/admin/sessions/" + id)) {
+                assertThat(site.admin.get(unaudited).body())
+                        .contains(id, "exit code 3")
+                        .doesNotContain("no newline");
+            }
+
+            await().until(() -> site.admin.get(route.formatted(id)).body().contains("no newline"));
+
+            AuditLog.of(site.broker).await("admin", "action", "read-log", "session", id);
+        }
+    }
+
+    @Test
     void aBadQueryIsRefusedByItsField() {
         Client eve = site.as("eve@example.com");
         talk(site, eve);
