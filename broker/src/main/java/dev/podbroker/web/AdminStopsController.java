@@ -8,7 +8,7 @@ import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Wishes;
 import dev.podbroker.store.StoreException;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,7 +22,6 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 
 /** Stops other people's sessions, with a line in the audit log for each. Their homes are kept. */
 @Controller
@@ -63,7 +62,7 @@ final class AdminStopsController {
     Mono<Void> many(ServerWebExchange exchange) {
         AtomicInteger failures = new AtomicInteger();
         return JsonBody.read(exchange.getRequest(), AdminStopsController::idsOf)
-                .filter(ids -> !ids.isEmpty())
+                .filter(ids -> !ids.isEmpty() && ids.size() <= MOST_AT_ONCE)
                 .switchIfEmpty(Mono.error(AdminStopsController::notIds))
                 .flatMapIterable(ids -> ids)
                 .flatMapSequential(id -> outcomeOf(id, failures, exchange), SIDE_BY_SIDE)
@@ -96,20 +95,10 @@ final class AdminStopsController {
     }
 
     private static Set<String> idsOf(JsonParser parser) {
-        Set<String> ids = new LinkedHashSet<>();
+        Set<String> ids = Set.of();
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            if (!name.equals("ids")) {
-                throw Failure.invalid(
-                        "UnknownField", name, "There is no field named " + name + ". This route takes ids.");
-            }
-            if (parser.nextToken() != JsonToken.START_ARRAY) {
-                throw notIds();
-            }
-            for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-                if (token != JsonToken.VALUE_STRING || (ids.add(parser.getString()) && ids.size() > MOST_AT_ONCE)) {
-                    throw notIds();
-                }
-            }
+            JsonBody.requireKnown(name, List.of("ids"));
+            ids = JsonBody.texts(parser, AdminStopsController::notIds);
         }
         return ids;
     }

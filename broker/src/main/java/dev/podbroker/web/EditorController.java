@@ -80,37 +80,34 @@ final class EditorController {
 
     @PostMapping(AdminFilter.API + "/app-reviews")
     Mono<Void> review(ServerWebExchange exchange) {
-        Caller caller = editor(exchange);
-        return JsonBody.verbatim(exchange.getRequest(), "yaml", "app")
+        return body(exchange, "yaml", "app")
                 .flatMap(body ->
-                        reviewers.call(() -> reviewer.review(required(body, "yaml"), body.get("app"), caller.user())))
+                        reviewers.call(() -> reviewer.review(required(body, "yaml"), body.get("app"), editor(exchange).user())))
                 .flatMap(review -> Replies.json(exchange, review));
     }
 
     @PostMapping(AdminFilter.API + "/app-sources")
     Mono<Void> create(ServerWebExchange exchange) {
-        Caller caller = editor(exchange);
         Event event = Deeds.event("app-register", exchange);
-        return JsonBody.verbatim(exchange.getRequest(), "yaml")
+        return body(exchange, "yaml")
                 .map(body -> required(body, "yaml"))
                 .flatMap(yaml -> deeds.attempt(event, () -> {
                     AppDocument app = AppText.read(yaml).app();
                     event.with("app", app == null ? null : app.name());
-                    return controller.create(caller, yaml);
+                    return controller.create(editor(exchange), yaml);
                 }))
                 .flatMap(source -> Replies.send(exchange, 201, MediaType.APPLICATION_JSON, Json.text(source)));
     }
 
     @PutMapping(AdminFilter.API + "/app-sources/{app}")
     Mono<Void> replace(@PathVariable("app") String name, ServerWebExchange exchange) {
-        Caller caller = editor(exchange);
-        return JsonBody.verbatim(exchange.getRequest(), "yaml", "version")
+        return body(exchange, "yaml", "version")
                 .flatMap(body -> {
                     String yaml = required(body, "yaml");
                     String version = required(body, "version");
                     return deeds.attempt(
                             Deeds.event("app-edit", exchange).with("app", name),
-                            () -> controller.replace(caller, name, yaml, version));
+                            () -> controller.replace(editor(exchange), name, yaml, version));
                 })
                 .flatMap(source -> Replies.json(exchange, source));
     }
@@ -118,6 +115,12 @@ final class EditorController {
     private Mono<AppSource> read(ServerWebExchange exchange, String name) {
         Caller caller = editor(exchange);
         return readers.call(() -> controller.read(caller, name));
+    }
+
+    /** The right is checked before the body is read, and by each route again after it. */
+    private Mono<Map<String, String>> body(ServerWebExchange exchange, String... fields) {
+        var unused = editor(exchange);
+        return JsonBody.verbatim(exchange.getRequest(), fields);
     }
 
     private Caller editor(ServerWebExchange exchange) {

@@ -6,10 +6,13 @@ import dev.podbroker.identity.User;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
@@ -79,13 +82,7 @@ final class JsonBody {
         return read(request, parser -> {
                     Map<String, String> fields = new HashMap<>();
                     for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-                        if (!List.of(names).contains(name)) {
-                            throw Failure.invalid(
-                                    "UnknownField",
-                                    name,
-                                    "There is no field named " + name + ". This route takes " + String.join(", ", names)
-                                            + ".");
-                        }
+                        requireKnown(name, List.of(names));
                         String value = text(parser, name, "InvalidField");
                         if (value != null) {
                             fields.put(name, value);
@@ -94,6 +91,30 @@ final class JsonBody {
                     return fields;
                 })
                 .defaultIfEmpty(Map.of());
+    }
+
+    static void requireKnown(String field, List<String> known) {
+        if (!known.contains(field)) {
+            throw Failure.invalid(
+                    "UnknownField",
+                    field,
+                    "There is no field named " + field + ". This route takes " + String.join(", ", known) + ".");
+        }
+    }
+
+    /** The next value, which must be a list of strings. They keep their order, and each counts once. */
+    static Set<String> texts(JsonParser parser, Supplier<Failure> otherwise) {
+        if (parser.nextToken() != JsonToken.START_ARRAY) {
+            throw otherwise.get();
+        }
+        Set<String> texts = new LinkedHashSet<>();
+        for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+            if (token != JsonToken.VALUE_STRING) {
+                throw otherwise.get();
+            }
+            texts.add(parser.getString());
+        }
+        return texts;
     }
 
     /** The next value. Null stands for one that was not given. */

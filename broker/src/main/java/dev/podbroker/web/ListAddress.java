@@ -2,13 +2,18 @@ package dev.podbroker.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podbroker.identity.User;
 import java.net.URLEncoder;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.web.server.ServerWebExchange;
 
 /** The address of a list, whose query holds its filters, its order and its page. */
@@ -46,6 +51,38 @@ record ListAddress(String path, Map<String, String> query) {
         return query.getOrDefault(name, "");
     }
 
+    /** The parameter {@code user}, spelt as records have it if it is an address. */
+    String user() {
+        return User.parse(get("user")).map(User::address).orElse(get("user"));
+    }
+
+    /** Those that the parameter names, with commas between them, or all if it is not given. */
+    <T> Set<T> someOf(String name, List<T> all, Function<T, String> word) {
+        if (get(name).isEmpty()) {
+            return Set.copyOf(all);
+        }
+        return Stream.of(get(name).split(",", -1))
+                .map(given -> all.stream()
+                        .filter(each -> word.apply(each).equalsIgnoreCase(given.strip()))
+                        .findFirst()
+                        .orElseThrow(() ->
+                                notOneOf(name, given, all.stream().map(word).toList())))
+                .collect(Collectors.toSet());
+    }
+
+    /** What the parameter {@code sort} names, whichever way round it is asked for. */
+    <T> T order(Map<String, T> orders, String usual) {
+        T order = orders.get(query.getOrDefault("sort", usual).substring(isReversed() ? 1 : 0));
+        if (order == null) {
+            throw notOneOf("sort", get("sort"), orders.keySet());
+        }
+        return order;
+    }
+
+    boolean isReversed() {
+        return get("sort").startsWith("-");
+    }
+
     /** The address with one parameter changed, or removed if the value is empty. Any but the page begins the list anew. */
     public String with(String name, Object value) {
         Map<String, String> changed = new TreeMap<>(query);
@@ -58,5 +95,10 @@ record ListAddress(String path, Map<String, String> query) {
             }
         });
         return address.toString();
+    }
+
+    private static Failure notOneOf(String name, String given, Collection<String> known) {
+        return Failure.invalid(
+                "InvalidQuery", name, name + " must be one of " + String.join(", ", known) + ", not '" + given + "'.");
     }
 }

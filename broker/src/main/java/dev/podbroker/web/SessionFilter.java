@@ -3,9 +3,6 @@ package dev.podbroker.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.crds.Phase;
-import dev.podbroker.identity.User;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -47,9 +44,9 @@ final class SessionFilter {
     SessionFilter(ListAddress address) {
         this.address = address;
         this.words = List.of(address.get("q").toLowerCase(Locale.ROOT).split("\\s+", -1));
-        this.user = User.parse(address.get("user")).map(User::address).orElse(address.get("user"));
-        this.phases = phasesOf(address.get("phase"));
-        this.order = orderOf(address.get("sort").isEmpty() ? "phase" : address.get("sort"));
+        this.user = address.user();
+        this.phases = address.someOf("phase", PHASES, Phase::label);
+        this.order = orderOf(address);
     }
 
     /** Every filter but that by phase, so that the phases can be counted. */
@@ -85,33 +82,11 @@ final class SessionFilter {
         return words.stream().allMatch(text::contains);
     }
 
-    private static Set<Phase> phasesOf(String text) {
-        if (text.isEmpty()) {
-            return Set.copyOf(PHASES);
-        }
-        return Arrays.stream(text.split(",", -1))
-                .map(name -> PHASES.stream()
-                        .filter(phase -> phase.label().equalsIgnoreCase(name.strip()))
-                        .findFirst()
-                        .orElseThrow(() -> notOneOf(
-                                "phase", name, PHASES.stream().map(Phase::label).toList())))
-                .collect(Collectors.toSet());
-    }
-
     /** Ties are broken, so that no session is on two pages. */
-    private static Comparator<AdminSession> orderOf(String text) {
-        boolean reversed = text.startsWith("-");
-        Comparator<AdminSession> order = ORDERS.get(reversed ? text.substring(1) : text);
-        if (order == null) {
-            throw notOneOf("sort", text, ORDERS.keySet());
-        }
-        return (reversed ? order.reversed() : order)
+    private static Comparator<AdminSession> orderOf(ListAddress address) {
+        Comparator<AdminSession> order = address.order(ORDERS, "phase");
+        return (address.isReversed() ? order.reversed() : order)
                 .thenComparing(AdminSession::user)
                 .thenComparing(AdminSession::id);
-    }
-
-    private static Failure notOneOf(String name, String given, Collection<String> known) {
-        return Failure.invalid(
-                "InvalidQuery", name, name + " must be one of " + String.join(", ", known) + ", not '" + given + "'.");
     }
 }

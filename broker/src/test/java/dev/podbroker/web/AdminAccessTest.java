@@ -5,15 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
+import io.netty.util.NetUtil;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.bind.annotation.RequestMethod;
 import org.springframework.web.reactive.function.server.RouterFunction;
@@ -43,7 +49,7 @@ class AdminAccessTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        site = new ConsoleSite(folder, "--broker.admin-group=operators");
+        site = new ConsoleSite(folder, "--broker.admin-group=operators", "--broker.editor.groups=editors");
         site.broker.putApp("sample", HomeApp.spec());
     }
 
@@ -117,6 +123,44 @@ class AdminAccessTest {
             } catch (UncheckedIOException cut) {
                 // The gateway judges streams too, and may be first. One that goes on runs into the time-out.
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PUT /api/v1/admin/banner         | {"message": "Hello"} | editors   | NotAdmin
+            POST /api/v1/admin/sessions/stop | {"ids": ["any"]}     | editors   | NotAdmin
+            POST /api/v1/admin/homes/dry-run | {"uids": ["any"]}    | editors   | NotAdmin
+            POST /api/v1/admin/app-sources   | {"yaml": "any"}      | operators | NotEditor
+            """)
+    void aRightThatEndsWhileABodyIsOnItsWayIsNotUsed(String route, String body, String groupLeft, String reason)
+            throws IOException {
+        String user = "leaver" + Math.abs(route.hashCode()) + "@example.com";
+        String token = site.as(user, "operators", "editors")
+                .send("POST", "/api/v1/tokens", "{\"name\": \"cli\"}")
+                .field("token");
+        URI broker = URI.create(site.broker.url());
+        try (Socket socket = new Socket(NetUtil.LOCALHOST4, broker.getPort())) {
+            socket.setSoTimeout(60_000);
+            BufferedReader reply = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+            socket.getOutputStream()
+                    .write(String.join(
+                                    "\r\n",
+                                    route + " HTTP/1.1",
+                                    "Host: " + broker.getAuthority(),
+                                    "Authorization: Bearer " + token,
+                                    "Content-Length: " + body.length(),
+                                    "Expect: 100-continue",
+                                    "Connection: close",
+                                    "\r\n")
+                            .getBytes(UTF_8));
+            assertThat(reply.readLine()).contains("100");
+
+            // Making a token stores the groups.
+            site.as(user, groupLeft).send("POST", "/api/v1/tokens", "{\"name\": \"other\"}");
+            socket.getOutputStream().write(body.getBytes(UTF_8));
+
+            assertThat(reply.lines().collect(Collectors.joining("\n"))).contains("403", reason);
         }
     }
 
