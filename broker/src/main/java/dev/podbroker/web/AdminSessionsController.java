@@ -42,7 +42,12 @@ final class AdminSessionsController {
     private final AdminPages console;
 
     AdminSessionsController(
-            Roster roster, Catalog catalog, SessionViews views, Inspector inspector, Readings readings, AdminPages console) {
+            Roster roster,
+            Catalog catalog,
+            SessionViews views,
+            Inspector inspector,
+            Readings readings,
+            AdminPages console) {
         this.roster = roster;
         this.catalog = catalog;
         this.views = views;

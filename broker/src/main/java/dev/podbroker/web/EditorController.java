@@ -81,8 +81,10 @@ final class EditorController {
     @PostMapping(AdminFilter.API + "/app-reviews")
     Mono<Void> review(ServerWebExchange exchange) {
         return body(exchange, "yaml", "app")
-                .flatMap(body ->
-                        reviewers.call(() -> reviewer.review(required(body, "yaml"), body.get("app"), editor(exchange).user())))
+                .flatMap(body -> reviewers.call(() -> reviewer.review(
+                        required(body, "yaml"),
+                        body.get("app"),
+                        editor(exchange).user())))
                 .flatMap(review -> Replies.json(exchange, review));
     }
 

@@ -135,7 +135,7 @@ class AdminAccessTest {
             """)
     void aRightThatEndsWhileABodyIsOnItsWayIsNotUsed(String route, String body, String groupLeft, String reason)
             throws IOException {
-        String user = "leaver" + Math.abs(route.hashCode()) + "@example.com";
+        String user = "leaver" + route.replaceAll("[^a-z]", "") + "@example.com";
         String token = site.as(user, "operators", "editors")
                 .send("POST", "/api/v1/tokens", "{\"name\": \"cli\"}")
                 .field("token");

@@ -129,11 +129,13 @@ class LogsTest {
     @Test
     void whateverShowsAnAdminTheLastLinesOfACrashIsAudited() {
         for (String route : List.of(
-                "/_broker/admin/sessions/%s", "/_broker/admin/sessions/%s/history", "/api/v1/admin/sessions/%s/events")) {
+                "/_broker/admin/sessions/%s",
+                "/_broker/admin/sessions/%s/history", "/api/v1/admin/sessions/%s/events")) {
             String id = site.as("user" + route.length() + "@example.com")
                     .launch("crashing")
                     .field("id");
-            for (String unaudited : List.of("/_broker/admin", "/api/v1/admin/sessions", "/api/v1/admin/sessions/" + id)) {
+            for (String unaudited :
+                    List.of("/_broker/admin", "/api/v1/admin/sessions", "/api/v1/admin/sessions/" + id)) {
                 assertThat(site.admin.get(unaudited).body())
                         .contains(id, "exit code 3")
                         .doesNotContain("no newline");
