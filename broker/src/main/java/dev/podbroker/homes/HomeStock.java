@@ -1,10 +1,11 @@
 package dev.podbroker.homes;
 
+import java.util.Set;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The port through which a controller finds every home, whether it still has a session or not. Both methods block. */
+/** The port through which a controller finds every home, whether it still has a session or not. Every method blocks. */
 public interface HomeStock {
     /**
      * One home, as the back end holds it.
@@ -29,6 +30,13 @@ public interface HomeStock {
      * @throws StoreException unless all of them could be read
      */
     List<Item> list();
+
+    /**
+     * The UIDs of those that a pod or program uses now, be that the broker's or not.
+     *
+     * @throws StoreException if that cannot be found out
+     */
+    Set<String> inUse(List<Item> homes);
 
     /**
      * Begins to delete this very home, and never its successor.

@@ -2,6 +2,7 @@ package dev.podbroker.homes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Set;
 import dev.podbroker.audit.Audit;
 import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Cause;
@@ -65,10 +66,14 @@ public final class Purger {
         List<HomeRow> doomed = new ArrayList<>();
         List<Purge.Outcome> kept = new ArrayList<>();
         request.uids().stream().filter(uid -> !all.containsKey(uid)).forEach(uid -> kept.add(gone(uid, null)));
-        for (HomeRow home : inventory.rowsOf(request.uids().stream()
+        List<HomeStock.Item> named = request.uids().stream()
                 .flatMap(uid -> Stream.ofNullable(all.get(uid)))
-                .toList())) {
-            whyKept(home, Instant.MAX).ifPresentOrElse(kept::add, () -> doomed.add(home));
+                .toList();
+        Set<String> mounted = stock.inUse(named);
+        for (HomeRow home : inventory.rowsOf(named)) {
+            whyKept(home, Instant.MAX)
+                    .or(() -> mounted.contains(home.uid()) ? Optional.of(inUse(home)) : Optional.empty())
+                    .ifPresentOrElse(kept::add, () -> doomed.add(home));
         }
         doomed.sort(Comparator.comparing(HomeRow::location));
         String confirm = doomed.isEmpty()

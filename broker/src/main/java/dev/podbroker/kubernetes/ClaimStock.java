@@ -2,6 +2,9 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.stream.Collectors;
+import java.util.HashSet;
+import java.util.Set;
 import dev.podbroker.homes.HomeStock;
 import dev.podbroker.homes.SessionId;
 import dev.podbroker.session.Homes;
@@ -73,19 +76,37 @@ public final class ClaimStock implements HomeStock {
         return homes;
     }
 
-    /** Any pod counts, the broker's or not. */
+    @Override
+    public Set<String> inUse(List<HomeStock.Item> homes) {
+        Set<String> mounted = new HashSet<>();
+        homes.stream()
+                .map(home -> placeOf(home)[0])
+                .distinct()
+                .forEach(namespace -> each(
+                        api.client().pods().inNamespace(namespace),
+                        null,
+                        pod -> mountedBy(pod).forEach(claim -> mounted.add(namespace + "/" + claim))));
+        return homes.stream()
+                .filter(home -> mounted.contains(home.location()))
+                .map(HomeStock.Item::uid)
+                .collect(Collectors.toSet());
+    }
+
     @Override
     public boolean delete(HomeStock.Item home) {
-        String[] place = home.location().split("/", 2);
+        if (!inUse(List.of(home)).isEmpty()) {
+            return false;
+        }
+        String[] place = placeOf(home);
         return ApiErrors.call(home.location(), () -> {
-            boolean mounted = api.client().pods().inNamespace(place[0]).list().getItems().stream()
-                    .flatMap(ClaimStock::mountedBy)
-                    .anyMatch(place[1]::equals);
-            if (!mounted) {
-                api.delete(PersistentVolumeClaim.class, place[0], place[1], home.uid());
-            }
-            return !mounted;
+            api.delete(PersistentVolumeClaim.class, place[0], place[1], home.uid());
+            return true;
         });
+    }
+
+    /** Its namespace and its name. */
+    private static String[] placeOf(HomeStock.Item home) {
+        return home.location().split("/", 2);
     }
 
     /** A claim without the broker's label, such as one that Selkies made, is ours if its namespace is no other broker's. */

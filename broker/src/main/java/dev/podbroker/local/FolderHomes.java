@@ -74,9 +74,13 @@ final class FolderHomes implements Homes {
         }
     }
 
+    boolean isUsed(String id) {
+        return hasInstance.test(id);
+    }
+
     /** The folder is moved aside first, so that no start ever finds half a home. False if a program uses it. */
     synchronized boolean deleteUnlessUsed(String id, String uid) {
-        if (hasInstance.test(id)) {
+        if (isUsed(id)) {
             return false;
         }
         if (find(id).filter(home -> home.uid().equals(uid)).isEmpty()) {

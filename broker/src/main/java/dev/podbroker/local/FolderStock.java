@@ -1,5 +1,7 @@
 package dev.podbroker.local;
 
+import java.util.stream.Collectors;
+import java.util.Set;
 import dev.podbroker.homes.HomeStock;
 import dev.podbroker.homes.SessionId;
 import dev.podbroker.session.Homes;
@@ -57,6 +59,14 @@ final class FolderStock implements HomeStock {
             throw new StoreException(data.homes() + " cannot be read: " + FileFaults.describe(e), e);
         }
         return items;
+    }
+
+    @Override
+    public Set<String> inUse(List<HomeStock.Item> items) {
+        return items.stream()
+                .filter(home -> homes.isUsed(home.sessionId()))
+                .map(HomeStock.Item::uid)
+                .collect(Collectors.toSet());
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.podbroker.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import static java.util.Objects.requireNonNullElse;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.BrokerSettings;
@@ -22,12 +24,13 @@ import org.junit.jupiter.api.Test;
 import org.springframework.context.ConfigurableApplicationContext;
 import tools.jackson.databind.JsonNode;
 
-/** Two gateways and a controller on a real API server, each with the chart's rights. */
+/** Two gateways and two controllers on a real API server, each with the chart's rights. Only the standby is called. */
 class EditorOnClusterIT {
     private static final String NAMESPACE = "edited";
     private static final String ADA = "ada@example.com";
     private static final String ON = "editor.users={" + ADA + "}";
     private static final String SOURCES = "/api/v1/admin/app-sources";
+    private static final String HOMES = "/api/v1/admin/homes";
     private static final String APP = """
             apiVersion: gcp.solutions/v1
             kind: BrokerAppConfig
@@ -45,6 +48,7 @@ class EditorOnClusterIT {
 
     private static final List<ConfigurableApplicationContext> brokers = new ArrayList<>();
     private static BareApiServer api;
+    private static String firstLeader;
     private static Client ada;
     private static Client bobElsewhere;
 
@@ -55,7 +59,10 @@ class EditorOnClusterIT {
         api.install(api.namespace(NAMESPACE));
         grant(ON);
         int channel = Prerequisites.freePort();
-        var unused = run("controller", "--broker.channel.port=" + channel);
+        var unused = run("controller");
+        await().until(() -> !leader().isEmpty());
+        firstLeader = leader();
+        unused = run("controller", "--broker.channel.port=" + channel);
         ada = run("gateway", "--broker.channel.url=http://127.0.0.1:" + channel).as(ADA);
         bobElsewhere = run("gateway").as("bob@example.com");
     }
@@ -133,6 +140,45 @@ class EditorOnClusterIT {
         ada.send("DELETE", "/api/v1/admin/banner", "");
         await().until(() ->
                 bobElsewhere.get("/api/v1/banner").json().get("banner").isNull());
+    }
+
+    @Test
+    void aDryRunKeepsAHomeThatAStrangersPodMountsAndTheRestIsPurged() {
+        String claim = """
+                ---
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata: {name: home-%s-aaaaaaaaaa, labels: {app.broker/broker: edited}}
+                spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                """;
+        api.apply(api.namespace("user-aaaaaaaaaa"), """
+                apiVersion: v1
+                kind: ServiceAccount
+                metadata: {name: default}
+                ---
+                apiVersion: v1
+                kind: Pod
+                metadata: {name: backup}
+                spec:
+                  containers: [{name: backup, image: backup}]
+                  volumes: [{name: home, persistentVolumeClaim: {claimName: home-mounted-aaaaaaaaaa}}]
+                """ + claim.formatted("mounted") + claim.formatted("free"));
+        List<String> uids = ada.get(HOMES).json().findValuesAsString("uid");
+
+        JsonNode plan = ada.send("POST", HOMES + "/dry-run", Json.text(Map.of("uids", uids))).json();
+
+        assertThat(plan.path("items").findValuesAsString("app")).containsExactly("free");
+        assertThat(plan.path("kept").findValuesAsString("outcome")).containsExactly("inUse");
+        Map<String, Object> purge =
+                Map.of("uids", plan.path("items").findValuesAsString("uid"), "confirm", plan.path("confirm"));
+        assertThat(ada.send("POST", HOMES + "/purge", Json.text(purge)).json().findValuesAsString("outcome"))
+                .containsExactly("deleted");
+        assertThat(leader()).isEqualTo(firstLeader);
+    }
+
+    private static String leader() {
+        Lease lease = api.admin().leases().inNamespace(NAMESPACE).withName("pod-broker-controller").get();
+        return lease == null ? "" : requireNonNullElse(lease.getSpec().getHolderIdentity(), "");
     }
 
     private static String rights(String values) {
