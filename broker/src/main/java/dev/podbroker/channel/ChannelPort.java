@@ -2,6 +2,7 @@ package dev.podbroker.channel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podbroker.work.SidePort;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.identity.Signatures;
 import dev.podbroker.settings.SettingsException;
@@ -26,7 +27,6 @@ import reactor.netty.resources.LoopResources;
  */
 public final class ChannelPort implements AutoCloseable {
     private static final int MOST_CONNECTIONS = 2048;
-    private static final int LARGEST_HEAD = 4096;
 
     /** A connection carries one call, and is closed after this long whatever it is doing. */
     private static final Duration LONGEST_CONNECTION = Channel.LONGEST_CALL.plusSeconds(5);
@@ -35,8 +35,7 @@ public final class ChannelPort implements AutoCloseable {
     private final BooleanSupplier keysKnown;
     private final Signatures signatures;
     private final Replays replays;
-    private final LoopResources loop = LoopResources.create("channel-port", 1, true);
-    private final DisposableServer server;
+    private final SidePort server;
 
     /**
      * Returns once it listens.
@@ -49,20 +48,7 @@ public final class ChannelPort implements AutoCloseable {
         this.signatures = Envelope.signatures(keys);
         this.replays = new Replays(clock);
         ConnectionLimit limit = new ConnectionLimit(MOST_CONNECTIONS, 2 * RemoteLine.MOST_CALLS, LONGEST_CONNECTION);
-        try {
-            this.server = HttpServer.create()
-                    .runOn(loop)
-                    .bindAddress(() -> address)
-                    .httpRequestDecoder(
-                            limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
-                    .doOnChannelInit((observer, connection, remote) -> limit.apply(connection))
-                    .handle(this::handle)
-                    .bindNow();
-        } catch (ChannelBindException e) {
-            loop.dispose();
-            throw new SettingsException(
-                    "port " + address.getPort() + " is in use; choose another with broker.channel.port");
-        }
+        this.server = new SidePort("channel-port", address, "broker.channel.port", SidePort.guardedBy(limit).handle(this::handle));
     }
 
     public int port() {
@@ -71,8 +57,7 @@ public final class ChannelPort implements AutoCloseable {
 
     @Override
     public void close() {
-        server.disposeNow();
-        loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
+        server.close();
     }
 
     private Mono<Void> handle(HttpServerRequest request, HttpServerResponse response) {

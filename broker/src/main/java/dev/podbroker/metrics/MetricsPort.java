@@ -1,5 +1,6 @@
 package dev.podbroker.metrics;
 
+import dev.podbroker.work.SidePort;
 import dev.podbroker.settings.SettingsException;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -31,8 +32,7 @@ public final class MetricsPort implements AutoCloseable {
 
     private final Meters meters;
     private final Semaphore places = new Semaphore(MOST_CONNECTIONS);
-    private final LoopResources loop = LoopResources.create("metrics", 1, true);
-    private final DisposableServer server;
+    private final SidePort server;
 
     /**
      * Returns once it listens.
@@ -42,29 +42,17 @@ public final class MetricsPort implements AutoCloseable {
      */
     public MetricsPort(InetSocketAddress address, Meters meters, Consumer<Channel> secure) {
         this.meters = meters;
-        try {
-            this.server = HttpServer.create()
-                    .runOn(loop)
-                    .bindAddress(() -> address)
-                    .compress(true)
-                    .doOnChannelInit((observer, channel, remote) -> {
-                        if (admit(channel)) {
-                            secure.accept(channel);
-                        }
-                    })
-                    .handle(this::handle)
-                    .bindNow();
-        } catch (ChannelBindException e) {
-            loop.dispose();
-            throw new SettingsException(
-                    "port " + address.getPort() + " is in use; choose another with broker.metrics.port");
-        }
+        this.server = new SidePort("metrics", address, "broker.metrics.port", HttpServer.create().compress(true)
+ .doOnChannelInit((observer, channel, remote) -> {
+ if (admit(channel)) {
+ secure.accept(channel);
+ }
+ }).handle(this::handle));
     }
 
     @Override
     public void close() {
-        server.disposeNow();
-        loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
+        server.close();
     }
 
     private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {

@@ -3,6 +3,7 @@ package dev.podbroker.podapi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.podbroker.work.SidePort;
 import dev.podbroker.facade.Facade;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
@@ -33,12 +34,10 @@ public final class PodPort implements AutoCloseable {
     /** A connection carries one call, and is closed after this long whatever it is doing. */
     private static final Duration LONGEST_CALL = Duration.ofSeconds(10);
 
-    private static final int LARGEST_HEAD = 4096;
 
     private final PodCalls calls;
     private final Facade facade;
-    private final LoopResources loop = LoopResources.create("pod-api", 1, true);
-    private final DisposableServer server;
+    private final SidePort server;
 
     /**
      * Returns once it listens.
@@ -53,20 +52,7 @@ public final class PodPort implements AutoCloseable {
         this.facade = facade;
         this.calls = calls;
         ConnectionLimit limit = new ConnectionLimit(MOST_CONNECTIONS, MOST_PER_ADDRESS, longestCall);
-        try {
-            this.server = HttpServer.create()
-                    .runOn(loop)
-                    .bindAddress(() -> address)
-                    .httpRequestDecoder(
-                            limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
-                    .doOnChannelInit((observer, channel, remote) -> limit.apply(channel))
-                    .handle(this::handle)
-                    .bindNow();
-        } catch (ChannelBindException e) {
-            loop.dispose();
-            throw new SettingsException(
-                    "port " + address.getPort() + " is in use; choose another with broker.pods.api.port");
-        }
+        this.server = new SidePort("pod-api", address, "broker.pods.api.port", SidePort.guardedBy(limit).handle(this::handle));
     }
 
     public int port() {
@@ -75,8 +61,7 @@ public final class PodPort implements AutoCloseable {
 
     @Override
     public void close() {
-        server.disposeNow();
-        loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
+        server.close();
     }
 
     private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
