@@ -2,6 +2,10 @@ package dev.podbroker.testing;
 
 import static org.awaitility.Awaitility.await;
 
+import reactor.netty.resources.LoopResources;
+import org.springframework.http.client.ReactorResourceFactory;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Bean;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
@@ -23,12 +27,25 @@ public final class LocalBroker implements AutoCloseable {
     private final int port = Prerequisites.freePort();
     private final ConfigurableApplicationContext context;
 
+    /** By default a broker serves on the JVM's shared event loops, and ends them for everyone when it closes. */
+    @Configuration(proxyBeanMethods = false)
+    static class OwnLoops {
+        @Bean
+        ReactorResourceFactory loops() {
+            ReactorResourceFactory loops = new ReactorResourceFactory();
+            loops.setUseGlobalResources(false);
+            loops.setLoopResourcesSupplier(() -> LoopResources.create("reactor-http"));
+            return loops;
+        }
+    }
+
     /** Takes Spring properties, such as {@code --broker.auth=header}, and returns when the broker is ready. */
     public LocalBroker(Path folder, String... properties) throws IOException {
         this.folder = folder;
         Files.createDirectories(apps());
         List<String> all = new ArrayList<>(List.of(properties));
         all.addAll(List.of("--broker.port=" + port, "--broker.apps=" + apps(), "--broker.data=" + data()));
+        all.add("--spring.main.sources=" + OwnLoops.class.getName());
         context = BrokerServer.start(BrokerSettings.Mode.LOCAL, all);
         bean(Backend.class).ready().orTimeout(1, TimeUnit.MINUTES).join();
     }
