@@ -2,24 +2,20 @@ package dev.podbroker.channel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.podbroker.work.SidePort;
 import dev.podbroker.identity.KeySource;
 import dev.podbroker.identity.Signatures;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Digests;
 import dev.podbroker.work.ConnectionLimit;
+import dev.podbroker.work.SidePort;
 import java.net.InetSocketAddress;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import reactor.core.publisher.Mono;
-import reactor.netty.ChannelBindException;
-import reactor.netty.DisposableServer;
-import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
-import reactor.netty.resources.LoopResources;
 
 /**
  * Where a controller listens for gateways. Not every cluster enforces a NetworkPolicy, so it expects users' pods here too:
@@ -48,7 +44,11 @@ public final class ChannelPort implements AutoCloseable {
         this.signatures = Envelope.signatures(keys);
         this.replays = new Replays(clock);
         ConnectionLimit limit = new ConnectionLimit(MOST_CONNECTIONS, 2 * RemoteLine.MOST_CALLS, LONGEST_CONNECTION);
-        this.server = new SidePort("channel-port", address, "broker.channel.port", SidePort.guardedBy(limit).handle(this::handle));
+        this.server = new SidePort(
+                "channel-port",
+                address,
+                "broker.channel.port",
+                SidePort.guardedBy(limit).handle(this::handle));
     }
 
     public int port() {

@@ -1,8 +1,8 @@
 package dev.podbroker.homes;
 
-import java.util.Set;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The port through which a controller finds every home, whether it still has a session or not. Every method blocks. */

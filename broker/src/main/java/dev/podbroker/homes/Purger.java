@@ -2,7 +2,6 @@ package dev.podbroker.homes;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Set;
 import dev.podbroker.audit.Audit;
 import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Cause;
@@ -23,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

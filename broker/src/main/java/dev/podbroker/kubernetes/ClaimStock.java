@@ -2,9 +2,6 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.util.Set;
 import dev.podbroker.homes.HomeStock;
 import dev.podbroker.homes.SessionId;
 import dev.podbroker.session.Homes;
@@ -19,12 +16,15 @@ import io.fabric8.kubernetes.client.dsl.Listable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

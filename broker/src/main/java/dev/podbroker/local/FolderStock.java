@@ -1,7 +1,5 @@
 package dev.podbroker.local;
 
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.podbroker.homes.HomeStock;
 import dev.podbroker.homes.SessionId;
 import dev.podbroker.session.Homes;
@@ -20,7 +18,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Every folder that is a home, with the size of its files. */

@@ -1,7 +1,7 @@
 package dev.podbroker.metrics;
 
-import dev.podbroker.work.SidePort;
 import dev.podbroker.settings.SettingsException;
+import dev.podbroker.work.SidePort;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
@@ -15,12 +15,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
-import reactor.netty.ChannelBindException;
-import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
-import reactor.netty.resources.LoopResources;
 
 /** Serves {@code /metrics} and nothing else, on a thread of its own, so that no scrape can slow the relay. */
 public final class MetricsPort implements AutoCloseable {
@@ -42,12 +39,18 @@ public final class MetricsPort implements AutoCloseable {
      */
     public MetricsPort(InetSocketAddress address, Meters meters, Consumer<Channel> secure) {
         this.meters = meters;
-        this.server = new SidePort("metrics", address, "broker.metrics.port", HttpServer.create().compress(true)
- .doOnChannelInit((observer, channel, remote) -> {
- if (admit(channel)) {
- secure.accept(channel);
- }
- }).handle(this::handle));
+        this.server = new SidePort(
+                "metrics",
+                address,
+                "broker.metrics.port",
+                HttpServer.create()
+                        .compress(true)
+                        .doOnChannelInit((observer, channel, remote) -> {
+                            if (admit(channel)) {
+                                secure.accept(channel);
+                            }
+                        })
+                        .handle(this::handle));
     }
 
     @Override

@@ -3,23 +3,19 @@ package dev.podbroker.podapi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.podbroker.work.SidePort;
 import dev.podbroker.facade.Facade;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
 import dev.podbroker.work.ConnectionLimit;
+import dev.podbroker.work.SidePort;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Mono;
-import reactor.netty.ChannelBindException;
-import reactor.netty.DisposableServer;
-import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
-import reactor.netty.resources.LoopResources;
 
 /**
  * Listens for pods. Users run what they like in those, so the port has a thread of its own and tight limits, and nothing
@@ -33,7 +29,6 @@ public final class PodPort implements AutoCloseable {
 
     /** A connection carries one call, and is closed after this long whatever it is doing. */
     private static final Duration LONGEST_CALL = Duration.ofSeconds(10);
-
 
     private final PodCalls calls;
     private final Facade facade;
@@ -52,7 +47,11 @@ public final class PodPort implements AutoCloseable {
         this.facade = facade;
         this.calls = calls;
         ConnectionLimit limit = new ConnectionLimit(MOST_CONNECTIONS, MOST_PER_ADDRESS, longestCall);
-        this.server = new SidePort("pod-api", address, "broker.pods.api.port", SidePort.guardedBy(limit).handle(this::handle));
+        this.server = new SidePort(
+                "pod-api",
+                address,
+                "broker.pods.api.port",
+                SidePort.guardedBy(limit).handle(this::handle));
     }
 
     public int port() {

@@ -34,7 +34,8 @@ public final class SidePort implements AutoCloseable {
     /** A server for a port that users' pods can reach. */
     public static HttpServer guardedBy(ConnectionLimit limit) {
         return HttpServer.create()
-                .httpRequestDecoder(limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
+                .httpRequestDecoder(
+                        limits -> limits.maxInitialLineLength(LARGEST_HEAD).maxHeaderSize(LARGEST_HEAD))
                 .doOnChannelInit((observer, connection, remote) -> limit.apply(connection));
     }
 

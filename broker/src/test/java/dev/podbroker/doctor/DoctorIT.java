@@ -77,6 +77,12 @@ class DoctorIT {
                         () -> ward.delete("ServiceAccount", "pod-broker-controller"),
                         "FAILURE pod-broker-gateway may not list, watch secrets named pod-broker-other.",
                         () -> ward.flags.put("broker.keys-secret", "pod-broker-other"),
+                        "FAILURE pod-broker-controller may not create, update brokerappconfigs",
+                        () -> ward.edit(
+                                "Role",
+                                "pod-broker-controller",
+                                "[{'op': 'test', 'path': '/rules/2/resources', 'value': ['brokerappconfigs']},"
+                                        + " {'op': 'remove', 'path': '/rules/2'}]"),
                         "FAILURE An app has a Selkies bundle, and pod-broker-controller may not … Set selkies.enabled",
                         () -> {
                             ward.add(BUNDLE_APP);

@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingWebhookConfiguration;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.NonDeletingOperation;
@@ -195,6 +196,7 @@ final class Ward implements AutoCloseable {
                         Secret.class,
                         ConfigMap.class,
                         ServiceAccount.class,
+                        Role.class,
                         StorageClass.class,
                         BrokerAppConfig.class,
                         ValidatingWebhookConfiguration.class,
@@ -224,7 +226,7 @@ final class Ward implements AutoCloseable {
                 "sessionDomain=sessions.test,admins={ada@example.com},tls.secrets={pod-broker-tls}",
                 "auth.mode=oidc,auth.oidc.clientId=broker,auth.oidc.existingSecret=pod-broker-oidc",
                 "auth.oidc.issuer=" + front.url(),
-                "metrics.tls=true,selkies.enabled=true,serviceCa.sessionNamespaces=true",
+                "editor.users={ada@example.com},metrics.tls=true,selkies.enabled=true,serviceCa.sessionNamespaces=true",
                 "settings.routes.gateway.name=front,settings.routes.gateway.listener-sets=true",
                 "settings.routes.issuer.name=issuer");
         List<String> templates = List.of(

@@ -1,10 +1,9 @@
 package dev.podbroker.server;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import static java.util.Objects.requireNonNullElse;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.BrokerSettings;
@@ -12,6 +11,7 @@ import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.ToolRun;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.Config;
 import java.util.ArrayList;
 import java.util.List;
@@ -165,7 +165,8 @@ class EditorOnClusterIT {
                 """ + claim.formatted("mounted") + claim.formatted("free"));
         List<String> uids = ada.get(HOMES).json().findValuesAsString("uid");
 
-        JsonNode plan = ada.send("POST", HOMES + "/dry-run", Json.text(Map.of("uids", uids))).json();
+        JsonNode plan = ada.send("POST", HOMES + "/dry-run", Json.text(Map.of("uids", uids)))
+                .json();
 
         assertThat(plan.path("items").findValuesAsString("app")).containsExactly("free");
         assertThat(plan.path("kept").findValuesAsString("outcome")).containsExactly("inUse");
@@ -177,7 +178,11 @@ class EditorOnClusterIT {
     }
 
     private static String leader() {
-        Lease lease = api.admin().leases().inNamespace(NAMESPACE).withName("pod-broker-controller").get();
+        Lease lease = api.admin()
+                .leases()
+                .inNamespace(NAMESPACE)
+                .withName("pod-broker-controller")
+                .get();
         return lease == null ? "" : requireNonNullElse(lease.getSpec().getHolderIdentity(), "");
     }
 

@@ -2,10 +2,6 @@ package dev.podbroker.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import reactor.netty.resources.LoopResources;
-import org.springframework.http.client.ReactorResourceFactory;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Bean;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.TokenSignIn;
@@ -20,6 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.client.ReactorResourceFactory;
+import reactor.netty.resources.LoopResources;
 
 /** The whole broker in local mode, in this JVM, with its apps and data under one folder. */
 public final class LocalBroker implements AutoCloseable {

@@ -13,7 +13,11 @@ class LocalBrokerTest {
         try (LocalBroker staying = new LocalBroker(folder.resolve("staying"), "--broker.auth=header")) {
             new LocalBroker(folder.resolve("going")).close();
 
-            assertThat(staying.client().as("ada@example.com").get("/api/v1/apps").status()).isEqualTo(200);
+            assertThat(staying.client()
+                            .as("ada@example.com")
+                            .get("/api/v1/apps")
+                            .status())
+                    .isEqualTo(200);
         }
     }
 }
