@@ -1,5 +1,6 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.User;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Map;
@@ -8,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the front door does with a request. */
 sealed interface Decision {
+    /** Whose connection this makes it. Null if nobody is signed in, or if the answer does not depend on who is. */
+    default @Nullable Caller caller() {
+        return null;
+    }
 
     /**
      * Relay it to an instance.
@@ -28,12 +33,25 @@ sealed interface Decision {
             Permit permit,
             @Nullable User guest,
             @Nullable RouteHeaders edits)
-            implements Decision {}
+            implements Decision {
+        @Override
+        public @Nullable Caller caller() {
+            return permit.caller();
+        }
+    }
 
     /** Hand it to the web layer. */
     record Pass(Visit visit, Permit permit) implements Decision {
         Pass(Visit visit) {
             this(visit, Permit.ALWAYS);
+        }
+
+        @Override
+        public @Nullable Caller caller() {
+            if (visit instanceof Visit.Own own) {
+                return own.caller();
+            }
+            return visit instanceof Visit.NotRunning notRunning ? notRunning.caller() : null;
         }
     }
 
@@ -49,5 +67,10 @@ sealed interface Decision {
      *
      * @param decision must complete in a bounded time, and be this request's own: it is cancelled if the client leaves
      */
-    record Later(CompletionStage<Decision> decision) implements Decision {}
+    record Later(
+            CompletionStage<Decision> decision, @Nullable Caller caller) implements Decision {
+        Later(CompletionStage<Decision> decision) {
+            this(decision, null);
+        }
+    }
 }

@@ -45,6 +45,7 @@ final class FrontDoor extends ChannelDuplexHandler {
     private final Patience patience;
     private final Traffic traffic;
     private final Drain drain;
+    private final Occupancy.Seat seat;
     private final Watchdog watchdog;
     private final Deque<HttpObject> waiting = new ArrayDeque<>(2);
 
@@ -52,6 +53,8 @@ final class FrontDoor extends ChannelDuplexHandler {
     private ChannelHandlerContext context;
 
     private @Nullable Peer peer;
+    /** Where the latest request came from. */
+    private @Nullable InetAddress sender;
     /** The latest request, whose body may still arrive after its reply. */
     private @Nullable Turn turn;
     /** The connection is new, or a request's first bytes have come. */
@@ -67,13 +70,15 @@ final class FrontDoor extends ChannelDuplexHandler {
             HeaderRules rules,
             Patience patience,
             Traffic traffic,
-            Drain drain) {
+            Drain drain,
+            Occupancy.Seat seat) {
         this.doorman = doorman;
         this.proxies = proxies;
         this.rules = rules;
         this.patience = patience;
         this.traffic = traffic;
         this.drain = drain;
+        this.seat = seat;
         this.watchdog = new Watchdog(patience.tick(), this::checkPermit, this::currentLimit, this::onSilence);
     }
 
@@ -184,6 +189,11 @@ final class FrontDoor extends ChannelDuplexHandler {
         }
     }
 
+    /** Counts the connection against whoever sent the request, and returns a refusal if they have too many. */
+    Decision admit(HttpRequest request, Decision decision) {
+        return seat.admit(request, decision, requireNonNull(sender));
+    }
+
     Traffic traffic() {
         return traffic;
     }
@@ -245,6 +255,7 @@ final class FrontDoor extends ChannelDuplexHandler {
             begin(request);
         } else {
             requireNonNull(turn).take((HttpContent) part);
+            restIfIdle(); // The reply may have come first.
         }
     }
 
@@ -255,6 +266,7 @@ final class FrontDoor extends ChannelDuplexHandler {
             peer = new Peer(((InetSocketAddress) context.channel().remoteAddress()).getAddress(), proxies);
         }
         InetAddress client = peer.clientOf(request.headers());
+        sender = client;
         turn = new Turn(this, context, request, peer.textOf(client), rules);
         Decision objection = Syntax.objectionTo(request);
         turn.carryOut(request, objection != null ? objection : doorman.decide(request, peer.address(), client));
@@ -266,6 +278,7 @@ final class FrontDoor extends ChannelDuplexHandler {
             return;
         }
         if (waiting.isEmpty()) {
+            restIfIdle();
             resumeReading();
         } else {
             // Later, so that whoever wrote the last reply has finished with it.
@@ -289,6 +302,13 @@ final class FrontDoor extends ChannelDuplexHandler {
     private void checkPermit() {
         if (turn != null) {
             turn.checkPermit();
+            restIfIdle();
+        }
+    }
+
+    private void restIfIdle() {
+        if (turn != null && turn.over() && !closing && !busy()) {
+            seat.rest();
         }
     }
 

@@ -5,6 +5,7 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.identity.Gate;
 import dev.podbroker.identity.UserRecords;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.SessionIndex;
@@ -50,6 +51,7 @@ public final class Gateway implements AutoCloseable {
             SessionIndex index,
             SessionViews views,
             Wishes wishes,
+            Quotas quotas,
             Clock clock) {}
 
     private Gateway(
@@ -67,7 +69,12 @@ public final class Gateway implements AutoCloseable {
         Targets targets = new Targets(parts.index(), parts.views(), backend.instances(), backend.keys());
         Entrances entrances = new Entrances(parts.index(), parts.shares());
         Presence presence = new Presence(backend.store().sessions(), parts.index(), parts.audit(), parts.clock());
-        Waker waker = new Waker(parts.views(), targets, new LaunchWriter(parts.wishes(), parts.audit()));
+        Waker waker = new Waker(
+                parts.views(),
+                targets,
+                new LaunchWriter(parts.wishes(), parts.quotas(), parts.audit()),
+                new Retries(parts.index(), parts.catalog(), parts.clock()),
+                parts.quotas());
         SessionRoutes sessions = new SessionRoutes(parts, entrances, targets, presence, waker);
         Router router =
                 new Router(parts.addresses(), parts.domains(), parts.gate(), parts.handOff(), sessions, parts.audit());

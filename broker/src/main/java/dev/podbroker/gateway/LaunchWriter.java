@@ -7,6 +7,10 @@ import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Proof;
+import dev.podbroker.quota.LimitException;
+import dev.podbroker.quota.Quotas;
+import dev.podbroker.quota.Sender;
+import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Wishes;
 import dev.podbroker.work.Errands;
@@ -22,11 +26,13 @@ final class LaunchWriter {
     private static final Logger log = LoggerFactory.getLogger(LaunchWriter.class);
 
     private final Wishes wishes;
+    private final Quotas quotas;
     private final Audit audit;
     private final Errands writers = new Errands("wakes", 16);
     private final Map<SessionKey, CompletableFuture<Optional<Visit.Refused>>> underWay = new ConcurrentHashMap<>();
 
-    LaunchWriter(Wishes wishes, Audit audit) {
+    LaunchWriter(Wishes wishes, Quotas quotas, Audit audit) {
+        this.quotas = quotas;
         this.wishes = wishes;
         this.audit = audit;
     }
@@ -38,7 +44,7 @@ final class LaunchWriter {
         if (earlier != null) {
             return earlier;
         }
-        var unused = writers.run(() -> wishes.launch(owner, key, Choices.NONE)).whenComplete((session, failure) -> {
+        var unused = write(owner, key).whenComplete((session, failure) -> {
             underWay.remove(key);
             if (failure == null) {
                 audit.record(launched(arrival, owner, key));
@@ -48,6 +54,15 @@ final class LaunchWriter {
             }
         });
         return launch;
+    }
+
+    private CompletableFuture<Session> write(Caller owner, SessionKey key) {
+        try {
+            quotas.change(owner);
+        } catch (LimitException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+        return Errands.run(quotas.lane(writers, Sender.of(owner)), () -> wishes.launch(owner, key, Choices.NONE));
     }
 
     private static Event launched(Arrival arrival, Caller owner, SessionKey key) {
@@ -61,6 +76,9 @@ final class LaunchWriter {
     }
 
     private Visit.Refused explain(Arrival arrival, SessionKey key, RuntimeException failure) {
+        if (failure instanceof LimitException limit) {
+            return Visit.Refused.of(limit, false);
+        }
         if (failure instanceof RefusedException refused) {
             int status = refused.refusal().kind().status();
             Cause cause = refused.refusal().cause();

@@ -1,5 +1,7 @@
 package dev.podbroker.gateway;
 
+import dev.podbroker.identity.Caller;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -12,6 +14,11 @@ interface Permit {
     Permit ALWAYS = () -> true;
 
     boolean holds();
+
+    /** Who was let in, if this is for a relayed request. */
+    default @Nullable Caller caller() {
+        return null;
+    }
 
     /** Called once as a request is relayed. */
     default void opened() {}

@@ -1,6 +1,7 @@
 package dev.podbroker.gateway;
 
 import dev.podbroker.certs.Certificates;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.NetworkSettings;
 import io.netty.channel.Channel;
@@ -23,17 +24,19 @@ public final class Reception implements AutoCloseable {
     private final TrustedProxies proxies;
     private final int mostConnections;
     private final @Nullable Certificates certificates;
+    private final Occupancy occupancy;
     private final Semaphore places;
     private final Semaphore overflow = new Semaphore(OVERFLOW);
     private final Traffic traffic = new Traffic();
     private final Drain drain = new Drain();
 
     /** With no certificates, it speaks plain HTTP only. It closes those that it is given. */
-    public Reception(Addresses addresses, NetworkSettings network, @Nullable Certificates certificates) {
+    public Reception(Addresses addresses, NetworkSettings network, Quotas quotas, @Nullable Certificates certificates) {
         this.addresses = addresses;
         this.proxies = new TrustedProxies(network.trustedProxies());
         this.mostConnections = network.maxConnections();
         this.certificates = certificates;
+        this.occupancy = new Occupancy(quotas, proxies);
         this.places = new Semaphore(mostConnections);
     }
 
@@ -75,13 +78,15 @@ public final class Reception implements AutoCloseable {
 
     @Override
     public void close() {
+        occupancy.close();
         if (certificates != null) {
             certificates.close();
         }
     }
 
     private void open(Channel channel, Doorman doorman, HeaderRules rules, Patience patience) {
-        FrontDoor door = new FrontDoor(drain.before(doorman, addresses), proxies, rules, patience, traffic, drain);
+        FrontDoor door = new FrontDoor(
+                drain.before(doorman, addresses), proxies, rules, patience, traffic, drain, occupancy.seat(channel));
         drain.adopt(channel);
         channel.pipeline()
                 .addBefore(NettyPipeline.HttpCodec, FrontDoor.LOOKOUT, door.lookout())

@@ -170,6 +170,11 @@ final class SessionRoutes {
             this.target = target;
         }
 
+        @Override
+        public Caller caller() {
+            return caller;
+        }
+
         /** The streams of an app that was deleted end with its pod. */
         @Override
         public boolean holds() {

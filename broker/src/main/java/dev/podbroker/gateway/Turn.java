@@ -71,7 +71,8 @@ final class Turn {
         return exchange != null ? exchange.awaitsBody() : toWeb && !bodyComplete;
     }
 
-    void carryOut(HttpRequest request, Decision decision) {
+    void carryOut(HttpRequest request, Decision decided) {
+        Decision decision = door.admit(request, decided);
         if (decision instanceof Decision.Relay relay) {
             permit = relay.permit();
             exchange = new Exchange(door, this, context, request, relay, keepAlive, client, rules);
@@ -89,7 +90,7 @@ final class Turn {
         } else if (decision instanceof Decision.Later later) {
             Deferral held = new Deferral(request, later);
             deferral = held;
-            held.whenDecided(context.executor(), decided -> resume(held, decided));
+            held.whenDecided(context.executor(), outcome -> resume(held, outcome));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.podbroker.gateway;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.SignIn;
+import dev.podbroker.quota.LimitException;
 import dev.podbroker.session.SessionKey;
 import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +49,19 @@ public sealed interface Visit {
      * The request is refused, or the app could not answer it.
      *
      * @param page whether a browser wants a page, and not a problem document
+     * @param retryAfterSeconds zero to leave that to the status
      */
-    record Refused(int status, Cause cause, boolean page, boolean onLauncher) implements Visit {
+    record Refused(int status, Cause cause, boolean page, boolean onLauncher, long retryAfterSeconds) implements Visit {
+        public Refused(int status, Cause cause, boolean page, boolean onLauncher) {
+            this(status, cause, page, onLauncher, 0);
+        }
+
         public Refused(int status, Cause cause, boolean page) {
             this(status, cause, page, false);
+        }
+
+        static Refused of(LimitException limit, boolean page) {
+            return new Refused(429, limit.why(), page, false, limit.retryAfterSeconds());
         }
     }
 }

@@ -6,6 +6,8 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.User;
+import dev.podbroker.quota.Limit;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
@@ -31,7 +33,7 @@ import java.util.function.Supplier;
  * asks to wait starts it and is held, and anything else is told so and wakes nothing.
  */
 final class Waker implements AutoCloseable {
-    static final int MOST_HELD_PER_USER = 64;
+
     /** Each keeps up to 128 KiB of its body in memory. */
     private static final int MOST_HELD = 1024;
     /** Marks a request that has had its wait, so that a session that ends again at once earns it no second one. */
@@ -40,16 +42,20 @@ final class Waker implements AutoCloseable {
     private final SessionViews views;
     private final Targets targets;
     private final LaunchWriter launches;
+    private final Retries retries;
+    private final Quotas quotas;
     private final Map<User, Set<Hold>> held = new HashMap<>();
     private final ScheduledThreadPoolExecutor checks =
             new ScheduledThreadPoolExecutor(1, new DefaultThreadFactory("held-requests", true));
     private int heldInAll;
     private boolean closed;
 
-    Waker(SessionViews views, Targets targets, LaunchWriter launches) {
+    Waker(SessionViews views, Targets targets, LaunchWriter launches, Retries retries, Quotas quotas) {
         this.views = views;
         this.targets = targets;
         this.launches = launches;
+        this.retries = retries;
+        this.quotas = quotas;
         checks.setRemoveOnCancelPolicy(true);
         checks.setKeepAliveTime(1, TimeUnit.MINUTES);
         checks.allowCoreThreadTimeOut(true);
@@ -69,6 +75,11 @@ final class Waker implements AutoCloseable {
                     Fetches.isVisit(request) && startsAtAVisit(views.of(key).phase(), request);
             return new Decision.Pass(new Visit.NotRunning(owner, key, Fetches.wantsPage(request), start, ownHost));
         }
+        SessionView view = views.of(key);
+        Duration pause = view.phase() == Phase.FAILED ? retries.take(key) : Duration.ZERO;
+        if (!pause.isZero()) {
+            return new Decision.Pass(new Visit.Refused(502, causeOf(view), false, false, pause.toSeconds() + 1));
+        }
         request.headers().set(HELD, "1");
         Hold hold = new Hold(key, new Decision.Pass(new Visit.NotRunning(owner, key, false, false, ownHost)), again);
         if (!admit(hold)) {
@@ -76,15 +87,14 @@ final class Waker implements AutoCloseable {
                     503,
                     new Cause(
                             "TooManyHeldRequests",
-                            "A gateway holds " + MOST_HELD_PER_USER + " requests of one user, and " + MOST_HELD
-                                    + " in all. Try again shortly."));
+                            "A gateway holds " + quotas.limits().heldRequests() + " requests of one user, and "
+                                    + MOST_HELD + " in all. Try again shortly."));
         }
-        Phase phase = views.of(key).phase();
-        boolean underWay = phase == Phase.STARTING || phase == Phase.QUEUED;
+        boolean underWay = view.phase() == Phase.STARTING || view.phase() == Phase.QUEUED;
         hold.begin(
                 underWay ? CompletableFuture.completedFuture(Optional.empty()) : launches.start(arrival, owner, key),
                 wait.get());
-        return new Decision.Later(hold.outcome);
+        return new Decision.Later(hold.outcome, owner);
     }
 
     /** Tells every held request to try again. */
@@ -106,9 +116,11 @@ final class Waker implements AutoCloseable {
 
     private synchronized boolean admit(Hold hold) {
         User user = hold.key.user();
-        if (closed
-                || heldInAll >= MOST_HELD
-                || held.getOrDefault(user, Set.of()).size() >= MOST_HELD_PER_USER) {
+        if (closed || heldInAll >= MOST_HELD) {
+            return false;
+        }
+        if (held.getOrDefault(user, Set.of()).size() >= quotas.limits().heldRequests()) {
+            quotas.met(Limit.HELD_REQUESTS, user);
             return false;
         }
         held.computeIfAbsent(user, first -> new HashSet<>()).add(hold);
@@ -119,6 +131,12 @@ final class Waker implements AutoCloseable {
     private synchronized void release(Hold hold) {
         heldInAll--;
         held.computeIfPresent(hold.key.user(), (user, holds) -> holds.remove(hold) && holds.isEmpty() ? null : holds);
+    }
+
+    private static Cause causeOf(SessionView failed) {
+        return new Cause(
+                requireNonNullElse(failed.reason(), "StartFailed"),
+                requireNonNullElse(failed.message(), "The session could not be started."));
     }
 
     private static Decision refusal(int status, Cause cause) {
@@ -168,11 +186,7 @@ final class Waker implements AutoCloseable {
                 if (targets.find(key) != null) {
                     outcome.complete(again.get());
                 } else if (view.phase() == Phase.FAILED) {
-                    outcome.complete(refusal(
-                            502,
-                            new Cause(
-                                    requireNonNullElse(view.reason(), "StartFailed"),
-                                    requireNonNullElse(view.message(), "The session could not be started."))));
+                    outcome.complete(refusal(502, causeOf(view)));
                 } else if (view.phase() == Phase.STOPPED || view.phase() == Phase.SLEEPING) {
                     giveUp();
                 }

@@ -11,6 +11,7 @@ import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.kubernetes.KubernetesBackend;
 import dev.podbroker.local.LocalBackend;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.cluster.BundleExtension;
@@ -145,8 +146,13 @@ class CoreConfiguration {
     }
 
     @Bean
-    Reception reception(BrokerSettings settings, Addresses addresses, Backend backend, ListenerTls tls) {
-        return Receptions.of(settings, addresses, backend, tls);
+    Quotas quotas(BrokerSettings settings) {
+        return new Quotas(settings.fairUse(), System::nanoTime);
+    }
+
+    @Bean
+    Reception reception(BrokerSettings settings, Addresses addresses, Backend backend, Quotas quotas, ListenerTls tls) {
+        return Receptions.of(settings, addresses, backend, quotas, tls);
     }
 
     @Bean

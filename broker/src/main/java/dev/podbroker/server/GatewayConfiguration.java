@@ -22,6 +22,7 @@ import dev.podbroker.identity.UserRecords;
 import dev.podbroker.podapi.PodCalls;
 import dev.podbroker.provider.IapSignIn;
 import dev.podbroker.provider.OidcSignIn;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.api.SelkiesApi;
@@ -170,6 +171,7 @@ class GatewayConfiguration {
             SessionIndex index,
             SessionViews views,
             Wishes wishes,
+            Quotas quotas,
             Audit audit) {
         return new SelkiesApi(new SelkiesApi.Parts(
                 settings,
@@ -182,6 +184,7 @@ class GatewayConfiguration {
                 index,
                 views,
                 wishes,
+                quotas,
                 audit));
     }
 
@@ -201,11 +204,12 @@ class GatewayConfiguration {
             SessionIndex index,
             SessionViews views,
             Wishes wishes,
+            Quotas quotas,
             Clock clock) {
         return Gateway.of(
                 new Gateway.Parts(
                         backend, addresses, gate, handOff, users, catalog, domains, shares, audit, index, views, wishes,
-                        clock),
+                        quotas, clock),
                 settings.header().cookies(),
                 Patience.USUAL);
     }

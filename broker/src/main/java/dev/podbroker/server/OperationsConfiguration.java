@@ -13,6 +13,7 @@ import dev.podbroker.metrics.LaunchMetrics;
 import dev.podbroker.metrics.Meters;
 import dev.podbroker.metrics.MetricsPort;
 import dev.podbroker.metrics.WorkMetrics;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Notices;
 import dev.podbroker.session.RestartTurns;
@@ -93,6 +94,7 @@ class OperationsConfiguration {
             Meters meters,
             Backend backend,
             Reception reception,
+            Quotas quotas,
             Restarter restarter,
             ListenerTls tls,
             Expiries expiries) {
@@ -116,6 +118,7 @@ class OperationsConfiguration {
                     meters,
                     reception.traffic(),
                     reception.drain(),
+                    quotas,
                     settings.network().maxConnections());
         }
         meters.gauge(

@@ -2,6 +2,7 @@ package dev.podbroker.server;
 
 import dev.podbroker.certs.CertificateSource;
 import dev.podbroker.gateway.Reception;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
@@ -16,10 +17,11 @@ final class Receptions {
     private Receptions() {}
 
     /** A process that is only a controller reads no certificate, so both roles can share their settings. */
-    static Reception of(BrokerSettings settings, Addresses addresses, Backend backend, ListenerTls listeners) {
+    static Reception of(
+            BrokerSettings settings, Addresses addresses, Backend backend, Quotas quotas, ListenerTls listeners) {
         TlsSettings tls = settings.tls();
         if (!tls.enabled() || !settings.runs(BrokerSettings.Role.GATEWAY)) {
-            return new Reception(addresses, settings.network(), null);
+            return new Reception(addresses, settings.network(), quotas, null);
         }
         if (!addresses.secure()) {
             throw new SettingsException("broker.tls needs a --url that begins with https://");
@@ -31,6 +33,6 @@ final class Receptions {
                                 .map(files ->
                                         CertificateSource.ofFiles(Path.of(files.certificate()), Path.of(files.key()))))
                 .toList();
-        return new Reception(addresses, settings.network(), listeners.require(sources));
+        return new Reception(addresses, settings.network(), quotas, listeners.require(sources));
     }
 }

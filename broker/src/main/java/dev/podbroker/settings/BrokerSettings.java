@@ -41,6 +41,7 @@ public record BrokerSettings(
         @DefaultValue WebhookSettings webhook,
         @DefaultValue ChannelSettings channel,
         @DefaultValue Limits limits,
+        @DefaultValue FairUse fairUse,
         @DefaultValue List<Budget> budgets,
         @DefaultValue NodeSettings nodes,
         @DefaultValue ImageSettings images,

@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.identity.User;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Subscription;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -23,9 +22,6 @@ import reactor.core.scheduler.Schedulers;
 /** The replies that stay open: event streams and held waits. They follow watches, and never poll. */
 @Component
 final class Changes {
-    /** Streams and waits together. Far more than one person's tabs, and few enough that no user can fill a gateway. */
-    static final int MOST_OPEN_PER_USER = 64;
-
     /** Proxies commonly cut a silent connection after 30 s or 60 s. */
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(15);
 
@@ -34,11 +30,12 @@ final class Changes {
 
     private final SessionViews views;
     private final Catalog catalog;
-    private final Map<User, Integer> open = new HashMap<>();
+    private final Quotas quotas;
 
-    Changes(SessionViews views, Catalog catalog) {
+    Changes(SessionViews views, Catalog catalog, Quotas quotas) {
         this.views = views;
         this.catalog = catalog;
+        this.quotas = quotas;
     }
 
     /** What {@code read} gives now, and after each change to it. A slow reader skips to the latest. */
@@ -61,7 +58,7 @@ final class Changes {
 
     /** Counts against the user's limit while it runs. At the limit it fails with 429, and never starts. */
     <T> Mono<T> held(User user, Mono<T> reply) {
-        return Mono.using(() -> take(user), taken -> reply, this::release);
+        return Mono.using(() -> quotas.openStream(user), place -> reply, Runnable::run);
     }
 
     /** Sends each value as a server-sent event, in JSON, which has no line breaks to end an event early. */
@@ -79,20 +76,5 @@ final class Changes {
             return response.writeAndFlushWith(
                     frames.map(frame -> Mono.just(response.bufferFactory().wrap(frame.getBytes(UTF_8)))));
         }));
-    }
-
-    private synchronized User take(User user) {
-        if (open.getOrDefault(user, 0) >= MOST_OPEN_PER_USER) {
-            throw new Failure(
-                    429,
-                    "TooManyStreams",
-                    "You may have " + MOST_OPEN_PER_USER + " event streams and waits open at once. Close some.");
-        }
-        open.merge(user, 1, Integer::sum);
-        return user;
-    }
-
-    private synchronized void release(User user) {
-        open.computeIfPresent(user, (key, count) -> count == 1 ? null : count - 1);
     }
 }

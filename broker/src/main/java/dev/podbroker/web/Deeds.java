@@ -6,6 +6,7 @@ import dev.podbroker.catalog.Durations;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Gate;
 import dev.podbroker.identity.SignInException;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.store.StoreException;
 import java.time.Duration;
@@ -22,9 +23,11 @@ final class Deeds {
 
     private final Audit audit;
     private final Gate gate;
+    private final Quotas quotas;
     private final Workers writers = new Workers("wishes", 32);
 
-    Deeds(Audit audit, Gate gate) {
+    Deeds(Audit audit, Gate gate, Quotas quotas) {
+        this.quotas = quotas;
         this.gate = gate;
         this.audit = audit;
     }
@@ -45,16 +48,22 @@ final class Deeds {
         return event(name, exchange).with("app", key.app()).with("session", key.id());
     }
 
-    /** The event is recorded once the work has returned, even if the client has hung up by then. */
+    /**
+     * Counts against the caller's changes a minute. The event is recorded once the work has returned, even if the client
+     * has hung up by then.
+     */
     <T> Mono<T> write(Event event, Supplier<T> work) {
-        return run(() -> {
-            T result = work.get();
-            audit.record(event);
-            return result;
+        return Mono.deferContextual(context -> {
+            quotas.change(context.get(Caller.class));
+            return run(() -> {
+                T result = work.get();
+                audit.record(event);
+                return result;
+            });
         });
     }
 
-    /** For work that may fail halfway, which is recorded either way. */
+    /** For an admin's work, which is not paced. It may fail halfway, and is recorded either way. */
     <T> Mono<T> attempt(Event event, Supplier<T> work) {
         return run(() -> {
             event.with("outcome", "failed");

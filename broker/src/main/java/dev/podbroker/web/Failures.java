@@ -7,6 +7,8 @@ import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.SignInException;
 import dev.podbroker.identity.User;
+import dev.podbroker.quota.LimitException;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.StoreException;
 import java.util.Map;
@@ -40,11 +42,13 @@ final class Failures implements ErrorWebExceptionHandler {
     private final Pages pages;
     private final SignIn signIn;
     private final Audit audit;
+    private final Quotas quotas;
 
-    Failures(Pages pages, SignIn signIn, Audit audit) {
+    Failures(Pages pages, SignIn signIn, Audit audit, Quotas quotas) {
         this.pages = pages;
         this.signIn = signIn;
         this.audit = audit;
+        this.quotas = quotas;
     }
 
     @Override
@@ -54,6 +58,9 @@ final class Failures implements ErrorWebExceptionHandler {
         }
         if (error instanceof ErrorResponse refusal) {
             exchange.getResponse().getHeaders().putAll(refusal.getHeaders());
+        }
+        if (error instanceof LimitException limit) {
+            exchange.getResponse().getHeaders().set(HttpHeaders.RETRY_AFTER, String.valueOf(limit.retryAfterSeconds()));
         }
         boolean page = exchange.getRequest().getHeaders().getOrEmpty(HttpHeaders.ACCEPT).stream()
                 .anyMatch(accepted -> accepted.contains(MediaType.TEXT_HTML_VALUE));
@@ -80,30 +87,41 @@ final class Failures implements ErrorWebExceptionHandler {
     Mono<Void> answer(ServerWebExchange exchange, Failure failure, boolean page) {
         int status = failure.status();
         HttpHeaders headers = exchange.getResponse().getHeaders();
-        if (status == 429 || status == 503) {
+        if ((status == 429 || status == 503) && !headers.containsHeader(HttpHeaders.RETRY_AFTER)) {
             headers.set(HttpHeaders.RETRY_AFTER, RETRY_AFTER_SECONDS);
         }
         if (status == 401) {
             headers.set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
         }
         if (!page) {
-            return Replies.send(exchange, status, MediaType.APPLICATION_PROBLEM_JSON, Json.text(failure.document()));
+            return sendDocument(exchange, failure);
         }
+        // Anyone can cause these pages, so together they get one sender's share of the threads that render.
         return pages.send(
-                exchange,
-                status,
-                "failure",
-                Map.of(
-                        "status", status,
-                        "heading", heading(status),
-                        "why", failure.why(),
-                        "signsIn", signIn.redirects(),
-                        "shutOut", SHUT_OUT.contains(failure.why().reason())));
+                        exchange,
+                        status,
+                        "failure",
+                        Map.of(
+                                "status", status,
+                                "heading", heading(status),
+                                "why", failure.why(),
+                                "signsIn", signIn.redirects(),
+                                "shutOut", SHUT_OUT.contains(failure.why().reason())))
+                .contextWrite(Workers.onBehalfOf("The drawing of error pages", quotas))
+                .onErrorResume(LimitException.class, busy -> sendDocument(exchange, failure));
+    }
+
+    private static Mono<Void> sendDocument(ServerWebExchange exchange, Failure failure) {
+        return Replies.send(
+                exchange, failure.status(), MediaType.APPLICATION_PROBLEM_JSON, Json.text(failure.document()));
     }
 
     private static Failure explain(ServerHttpRequest request, Throwable error) {
         if (error instanceof Failure failure) {
             return failure;
+        }
+        if (error instanceof LimitException limit) {
+            return new Failure(429, limit.why(), Map.of());
         }
         if (error instanceof SignInException refused) {
             return new Failure(refused.status(), refused.reason(), refused.getMessage());

@@ -11,6 +11,7 @@ import dev.podbroker.identity.User;
 import dev.podbroker.logs.Inspector;
 import dev.podbroker.logs.LogQuery;
 import dev.podbroker.logs.SessionLog;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
@@ -43,16 +44,18 @@ final class LogStreams {
     private final Inspector inspector;
     private final SessionIndex index;
     private final Changes changes;
+    private final Quotas quotas;
     private final Gate gate;
     private final Clock clock;
 
     /** One look at the log. Whether the run is over is settled before it, so that the last look misses nothing. */
     private record Round(int number, SessionLog log, LogQuery next, boolean over) {}
 
-    LogStreams(Inspector inspector, SessionIndex index, Changes changes, Gate gate, Clock clock) {
+    LogStreams(Inspector inspector, SessionIndex index, Changes changes, Quotas quotas, Gate gate, Clock clock) {
         this.inspector = inspector;
         this.index = index;
         this.changes = changes;
+        this.quotas = quotas;
         this.gate = gate;
         this.clock = clock;
     }
@@ -65,12 +68,11 @@ final class LogStreams {
             throw Failure.invalid("InvalidQuery", "follow", "follow must be true or false, not '" + follow + "'.");
         }
         BooleanSupplier stillAllowed = () -> gate.again(caller).filter(allowed).isPresent();
-        return changes.held(
-                caller.user(),
-                look(0, caller.user(), key, query)
-                        .flatMap(first -> follow.equals("true")
-                                ? send(exchange.getResponse(), frames(first, caller.user(), key, stillAllowed))
-                                : Replies.json(exchange, first.log())));
+        Mono<Void> reading = look(0, caller.user(), key, query)
+                .flatMap(first -> follow.equals("true")
+                        ? send(exchange.getResponse(), frames(first, caller.user(), key, stillAllowed))
+                        : Replies.json(exchange, first.log()));
+        return changes.held(caller.user(), Mono.using(() -> quotas.openLog(caller), place -> reading, Runnable::run));
     }
 
     private Mono<Round> look(int number, User reader, SessionKey key, LogQuery query) {

@@ -5,6 +5,8 @@ import dev.podbroker.gateway.Visit;
 import dev.podbroker.gateway.Visits;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.SignIn;
+import dev.podbroker.quota.Quotas;
+import dev.podbroker.quota.Sender;
 import dev.podbroker.session.SessionKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,7 @@ import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.server.HttpServerRequest;
+import reactor.util.context.Context;
 
 /** Takes over from the front door: renders its verdicts, and lets only signed-in callers on to our own routes. */
 @Component
@@ -44,11 +47,13 @@ final class VisitFilter implements WebFilter {
     private final SignIn signIn;
     private final Failures failures;
     private final ProgressPages progress;
+    private final Quotas quotas;
 
-    VisitFilter(SignIn signIn, Failures failures, ProgressPages progress) {
+    VisitFilter(SignIn signIn, Failures failures, ProgressPages progress, Quotas quotas) {
         this.signIn = signIn;
         this.failures = failures;
         this.progress = progress;
+        this.quotas = quotas;
     }
 
     @Override
@@ -67,15 +72,21 @@ final class VisitFilter implements WebFilter {
             if (refused.onLauncher()) {
                 exchange.getAttributes().put(ON_LAUNCHER, true);
             }
+            if (refused.retryAfterSeconds() > 0) {
+                headers.set(HttpHeaders.RETRY_AFTER, String.valueOf(refused.retryAfterSeconds()));
+            }
             return failures.answer(exchange, new Failure(refused.status(), refused.cause(), Map.of()), refused.page());
         }
         if (visit instanceof Visit.NotRunning notRunning) {
-            return progress.inPlace(exchange, notRunning);
+            return progress.inPlace(exchange, notRunning).contextWrite(contextOf(notRunning.caller()));
         }
         admit(exchange, (Visit.Own) visit);
         Caller caller = exchange.getAttribute(CALLER);
-        return chain.filter(exchange)
-                .contextWrite(context -> caller == null ? context : context.put(Caller.class, caller));
+        return caller == null ? chain.filter(exchange) : chain.filter(exchange).contextWrite(contextOf(caller));
+    }
+
+    private Context contextOf(Caller caller) {
+        return Workers.onBehalfOf(Sender.of(caller), quotas).put(Caller.class, caller);
     }
 
     private void admit(ServerWebExchange exchange, Visit.Own visit) {

@@ -3,6 +3,7 @@ package dev.podbroker.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.identity.User;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Backend;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.NetworkSettings;
@@ -43,7 +44,8 @@ final class Porch {
 
     Porch(Rig rig, Patience patience, int mostConnections, Function<HttpRequest, Decision> decide) {
         Addresses addresses = rig.bean(Addresses.class);
-        this.reception = new Reception(addresses, new NetworkSettings(List.of(), mostConnections), null);
+        this.reception = rig.closeLater(new Reception(
+                addresses, new NetworkSettings(List.of(), mostConnections), rig.bean(Quotas.class), null));
         DisposableServer server = reception
                 .installIn(
                         HttpServer.create(),

@@ -8,6 +8,7 @@ import dev.podbroker.identity.Passes;
 import dev.podbroker.identity.SignIn;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
@@ -160,6 +161,7 @@ final class Rig implements BeforeAllCallback, AfterEachCallback, AfterAllCallbac
                         index,
                         bean(SessionViews.class),
                         bean(Wishes.class),
+                        bean(Quotas.class),
                         clock),
                 List.of(),
                 patience);

@@ -7,6 +7,7 @@ import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
 import dev.podbroker.identity.Gate;
 import dev.podbroker.identity.UserRecords;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
@@ -74,6 +75,7 @@ final class RoutedGateway implements Instances {
                         index,
                         new SessionViews(catalog, index, this, addresses),
                         rig.bean(Wishes.class),
+                        rig.bean(Quotas.class),
                         Clock.systemUTC()),
                 List.of(),
                 Patience.USUAL));

@@ -8,6 +8,7 @@ import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.session.SessionKey;
+import dev.podbroker.settings.FairUse;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -141,7 +142,7 @@ class WakeTest {
     @Test
     void aUserHasOnlySoManyHeldAndGetsThemBack() throws IOException {
         List<Wire> clients = new ArrayList<>();
-        for (int i = 0; i <= Waker.MOST_HELD_PER_USER; i++) {
+        for (int i = 0; i <= FairUse.DEFAULTS.heldRequests(); i++) {
             clients.add(send("GET", "/app/", WAIT));
         }
 

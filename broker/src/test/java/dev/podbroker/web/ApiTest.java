@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.session.SessionIndex;
+import dev.podbroker.settings.FairUse;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Client.Reply;
@@ -291,7 +292,7 @@ class ApiTest {
     @Test
     void aUserHasOnlySoManyStreamsAndWaitsAndGetsThemBack() throws IOException {
         List<Events> streams = Stream.generate(() -> Events.open(user, STUCK + "/events"))
-                .limit(Changes.MOST_OPEN_PER_USER)
+                .limit(FairUse.DEFAULTS.streams())
                 .toList();
         assertThat(streams).extracting(Events::status).containsOnly(200);
 

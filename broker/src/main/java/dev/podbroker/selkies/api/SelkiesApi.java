@@ -9,6 +9,8 @@ import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.facade.Facade;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Gate;
+import dev.podbroker.quota.LimitException;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.session.Backend;
@@ -47,6 +49,7 @@ public final class SelkiesApi implements Facade {
             SessionIndex index,
             SessionViews views,
             Wishes wishes,
+            Quotas quotas,
             Audit audit) {}
 
     public SelkiesApi(Parts parts) {
@@ -101,6 +104,10 @@ public final class SelkiesApi implements Facade {
     private static Reply explain(Call call, @Nullable Throwable failure) {
         if (failure instanceof ApiException refused) {
             return refused.reply();
+        }
+        if (failure instanceof LimitException limit) {
+            return Envelopes.message(429, limit.why().message())
+                    .with("Retry-After", String.valueOf(limit.retryAfterSeconds()));
         }
         if (failure instanceof RefusedException refused) {
             return Envelopes.message(

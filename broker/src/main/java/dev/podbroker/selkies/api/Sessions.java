@@ -10,6 +10,8 @@ import dev.podbroker.crds.Phase;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Proof;
 import dev.podbroker.identity.User;
+import dev.podbroker.quota.LimitException;
+import dev.podbroker.quota.Sender;
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.selkies.bundle.UserValues;
 import dev.podbroker.session.Instance;
@@ -20,6 +22,7 @@ import dev.podbroker.work.Errands;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -80,13 +83,18 @@ final class Sessions {
     CompletableFuture<Sighting> launch(
             Request request, App app, Caller caller, Choices choices, Predicate<Sighting> enough) {
         requireSafe(app, choices);
+        Runnable leave = parts.quotas().openStream(caller.user());
         if (!awaited.tryAcquire()) {
+            leave.run();
             throw new ApiException(503, MOST_AWAITED + " launches are under way; try again shortly");
         }
         SessionKey key = keyOf(app, caller);
         return writeAs(request, caller, "launch", key, () -> wish(app, caller, choices))
                 .thenCompose(session -> await(session, seen -> isSettled(seen, session.run()) || enough.test(seen)))
-                .whenComplete((seen, failure) -> awaited.release());
+                .whenComplete((seen, failure) -> {
+                    awaited.release();
+                    leave.run();
+                });
     }
 
     CompletableFuture<?> stop(Request request, App app, Caller caller) {
@@ -107,6 +115,7 @@ final class Sessions {
             return CompletableFuture.completedFuture(key);
         }
         return write(
+                writers,
                 event("stop", request, key).with("via", "pod"),
                 () -> parts.wishes().stopRun(key, instance.stamp().run()));
     }
@@ -172,8 +181,14 @@ final class Sessions {
     /** Judges the caller again, since they could have held their request's body back until now. */
     private <T> CompletableFuture<T> writeAs(
             Request request, Caller caller, String deed, SessionKey key, Supplier<T> work) {
+        try {
+            parts.quotas().change(caller);
+        } catch (LimitException e) {
+            return CompletableFuture.failedFuture(e);
+        }
         Proof proof = caller.proof();
         return write(
+                parts.quotas().lane(writers, Sender.of(caller)),
                 event(deed, request, key)
                         .with("via", proof == null ? null : proof.kind().label()),
                 () -> {
@@ -184,8 +199,8 @@ final class Sessions {
                 });
     }
 
-    private <T> CompletableFuture<T> write(Event event, Supplier<T> work) {
-        return writers.run(() -> {
+    private <T> CompletableFuture<T> write(Executor lane, Event event, Supplier<T> work) {
+        return Errands.run(lane, () -> {
                     T result = work.get();
                     parts.audit().record(event);
                     return result;

@@ -13,6 +13,7 @@ import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.User;
 import dev.podbroker.podapi.PodCalls;
 import dev.podbroker.podapi.PodPort;
+import dev.podbroker.quota.Quotas;
 import dev.podbroker.selkies.BundleSessions;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.routing.Cases;
@@ -111,6 +112,7 @@ class PodCallsTest {
                 index,
                 views,
                 broker.bean(Wishes.class),
+                broker.bean(Quotas.class),
                 broker.bean(Audit.class)));
         port = new PodPort(new InetSocketAddress(HERE, 0), new PodCalls(backend, index, views, instance -> {}), api);
         pod = new Client(port.port()).with("Host", "broker.example.com");
