@@ -1,5 +1,7 @@
 -- Checks every reply. wrk alone takes a redirect to the sign-in page for a success.
-local expected = string.rep("x", 1024)
+-- Its argument is a text that the body must hold. If that is empty, the body must be the page.
+local page = string.rep("x", 1024)
+local text
 local threads = {}
 wrong = 0
 
@@ -7,8 +9,19 @@ function setup(thread)
   table.insert(threads, thread)
 end
 
+function init(args)
+  text = args[1]
+end
+
+local function good(body)
+  if text == "" then
+    return body == page
+  end
+  return body:find(text, 1, true)
+end
+
 function response(status, headers, body)
-  if status ~= 200 or body ~= expected then
+  if status ~= 200 or not good(body) then
     wrong = wrong + 1
     example = example or ("status " .. status .. " with " .. #body .. " bytes")
   end
@@ -24,6 +37,6 @@ function done(summary)
     end
   end
   if faults == 0 and summary.requests > 0 then
-    print(string.format("all good: %d", summary.requests))
+    print(string.format("all good: %d %.0f", summary.requests, summary.requests * 1e6 / summary.duration))
   end
 end
