@@ -28,6 +28,8 @@ final class Tunnel {
     private static final long FINISH_FRAME_SECONDS = 2;
     /** How long the last bytes may wait for a peer to read them and close. */
     private static final long DRAIN_SECONDS = 30;
+    /** What a peer still sends meanwhile is thrown away, with a second's pause after this much. */
+    private static final int DISCARDED_AT_ONCE = 1 << 20;
 
     private final Channel client;
     private final Channel app;
@@ -188,6 +190,7 @@ final class Tunnel {
     private abstract class End extends ChannelInboundHandlerAdapter {
         private final Channel self;
         private final Channel other;
+        private int discarded;
 
         End(Channel self, Channel other) {
             this.self = self;
@@ -205,10 +208,23 @@ final class Tunnel {
 
         @Override
         public void channelRead(ChannelHandlerContext context, Object message) {
-            if (!closed && message instanceof ByteBuf bytes) {
-                relay(bytes);
-            } else {
+            if (!(message instanceof ByteBuf bytes)) {
                 ReferenceCountUtil.release(message);
+            } else if (closed) {
+                discard(bytes);
+            } else {
+                relay(bytes);
+            }
+        }
+
+        /** No reader holds this sender back any more, so it could keep the event loop busy. */
+        private void discard(ByteBuf bytes) {
+            discarded += bytes.readableBytes();
+            bytes.release();
+            if (discarded >= DISCARDED_AT_ONCE) {
+                discarded = 0;
+                self.config().setAutoRead(false);
+                self.eventLoop().schedule(() -> self.config().setAutoRead(true), 1, TimeUnit.SECONDS);
             }
         }
 

@@ -156,6 +156,16 @@ class WebSocketTest {
     }
 
     @Test
+    void anAppThatSendsOnAfterItsClientHasGoneIsHeldBack() throws IOException {
+        Call call = session.openWebSocket();
+        call.client().close();
+        assertThat(call.app().readToEnd()).isEmpty();
+
+        assertThat(Flood.untilStalled(call.app(), Frame.data(Flood.noise(100_003)).fromApp(), ""))
+                .isPositive();
+    }
+
+    @Test
     void aStoppedSessionClosesWith1001() throws IOException {
         Call call = session.openWebSocket();
         session.stop();
