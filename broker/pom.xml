@@ -237,6 +237,8 @@
                 <flag>-XX:MaxRAMPercentage=50</flag>
                 <flag>-XX:+ExitOnOutOfMemoryError</flag>
                 <flag>--enable-native-access=ALL-UNNAMED</flag>
+                <!-- Without it, Netty on Java 25 checks bounds twice for each byte of a header. Older JVMs ignore this form. -->
+                <flag>-Dsun.misc.unsafe.memory.access=allow</flag>
                 <!-- The JVM's own remarks would break the JSON on standard output. -->
                 <flag>-Xlog:disable</flag>
                 <flag>-Xlog:all=warning:stderr</flag>

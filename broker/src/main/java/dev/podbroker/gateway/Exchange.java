@@ -3,13 +3,17 @@ package dev.podbroker.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.catalog.Cause;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.PrematureChannelClosureException;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpRequest;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
@@ -45,6 +49,7 @@ final class Exchange {
     private final ResponseHeaders responseHeaders;
     private final HttpRequest request;
     private final boolean oldClient;
+    private final boolean bodiless;
     private final boolean webSocket;
     private final boolean canResend;
 
@@ -76,17 +81,22 @@ final class Exchange {
         this.responseHeaders = rules.response();
         this.oldClient = !sent.protocolVersion().equals(HttpVersion.HTTP_1_1);
         this.keepClient = keepClient;
-        boolean bodiless = !HttpUtil.isTransferEncodingChunked(sent) && HttpUtil.getContentLength(sent, 0L) == 0;
+        this.bodiless = !HttpUtil.isTransferEncodingChunked(sent) && HttpUtil.getContentLength(sent, 0L) == 0;
         this.canResend = bodiless && REPEATABLE.contains(sent.method());
         this.webSocket = bodiless
                 && !oldClient
                 && sent.method().equals(HttpMethod.GET)
                 && HopByHop.namesWebSocket(sent.headers());
-        this.request = new DefaultHttpRequest(
-                HttpVersion.HTTP_1_1,
-                sent.method(),
-                relay.uri(),
-                rules.request().forApp(sent.headers(), relay, clientAddress, webSocket));
+        HttpHeaders headers = rules.request().forApp(sent.headers(), relay, clientAddress, webSocket);
+        this.request = bodiless
+                ? new DefaultFullHttpRequest(
+                        HttpVersion.HTTP_1_1,
+                        sent.method(),
+                        relay.uri(),
+                        Unpooled.EMPTY_BUFFER,
+                        headers,
+                        EmptyHttpHeaders.INSTANCE)
+                : new DefaultHttpRequest(HttpVersion.HTTP_1_1, sent.method(), relay.uri(), headers);
     }
 
     void start() {
@@ -127,7 +137,9 @@ final class Exchange {
             noteBodyBegun();
             relay.target().markUsed(); // An upload may outlast the idle time-out.
         }
-        if (upstream == null) {
+        if (bodiless) {
+            part.release(); // Its end goes with its head.
+        } else if (upstream == null) {
             unsent.add(part);
         } else {
             upstream.channel().write(part);
@@ -193,9 +205,6 @@ final class Exchange {
             requireNonNull(upstream).close();
             upstream = null;
             reused = false;
-            if (requestComplete) {
-                unsent.add(LastHttpContent.EMPTY_LAST_CONTENT);
-            }
             connect();
         } else {
             fail(502, "AppClosedConnection", "The app closed the connection without answering.");
@@ -292,7 +301,7 @@ final class Exchange {
         } else {
             stage = Stage.REPLYING;
             frame(head);
-            client.write(head);
+            client.write(head, client.voidPromise());
         }
     }
 
@@ -320,7 +329,7 @@ final class Exchange {
     private void onBody(HttpContent part) {
         Upstream connection = requireNonNull(upstream);
         if (!(part instanceof LastHttpContent last)) {
-            client.write(part);
+            client.write(part, client.voidPromise());
             if (!client.channel().isWritable()) {
                 connection.channel().config().setAutoRead(false);
             }

@@ -22,14 +22,20 @@ final class HopByHop {
 
     static void strip(HttpHeaders headers) {
         for (String line : headers.getAll(HttpHeaderNames.CONNECTION)) {
-            for (String token : line.split(",", -1)) {
-                String name = token.trim().toLowerCase(Locale.ROOT);
-                if (!NEVER.contains(name)) {
-                    headers.remove(name);
-                }
+            if (!line.equals("keep-alive")) { // The usual line, which names only what goes anyway.
+                stripNamed(line, headers);
             }
         }
         NAMES.forEach(headers::remove);
+    }
+
+    private static void stripNamed(String line, HttpHeaders headers) {
+        for (String token : line.split(",", -1)) {
+            String name = token.trim().toLowerCase(Locale.ROOT);
+            if (!NEVER.contains(name)) {
+                headers.remove(name);
+            }
+        }
     }
 
     static boolean namesWebSocket(HttpHeaders headers) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the headers that an app sees: the client's, less every credential of ours or of a proxy in front, plus ours. */
@@ -57,7 +58,20 @@ final class RequestHeaders {
     /** The schemes that sign-in proxies use. An app's own, such as Jupyter's {@code token}, pass. */
     private static final Set<String> WITHHELD_SCHEMES = Set.of("bearer", "basic", "digest", "negotiate", "ntlm");
 
+    private static final int SLOT_BITS = 10;
+    private static final int LONGEST_KNOWN = 64;
+
+    private enum Kind {
+        PLAIN,
+        WITHHELD,
+        COOKIE,
+        AUTHORIZATION
+    }
+
+    private record Known(AsciiString name, Kind kind) {}
+
     private final ProtectedCookies cookies;
+    private final AtomicReferenceArray<@Nullable Known> known = new AtomicReferenceArray<>(1 << SLOT_BITS);
 
     RequestHeaders(ProtectedCookies cookies) {
         this.cookies = cookies;
@@ -96,21 +110,43 @@ final class RequestHeaders {
         return headers;
     }
 
-    private @Nullable CharSequence passing(CharSequence sentName, CharSequence value, Target target) {
+    private @Nullable CharSequence passing(CharSequence name, CharSequence value, Target target) {
+        return switch (kindOf(AsciiString.of(name))) {
+            case PLAIN -> value;
+            case WITHHELD -> null;
+            case COOKIE -> cookies.withoutProtected(value.toString(), target.appCookie());
+            case AUTHORIZATION -> {
+                String scheme = value.toString().split("[ \t]", 2)[0].toLowerCase(Locale.ROOT);
+                yield WITHHELD_SCHEMES.contains(scheme) ? null : value;
+            }
+        };
+    }
+
+    /** The same few names come with every request. */
+    private Kind kindOf(AsciiString name) {
+        int slot = (name.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
+        Known seen = known.get(slot);
+        if (seen != null && seen.name().equals(name)) {
+            return seen.kind();
+        }
+        Kind kind = classify(name);
+        if (name.length() <= LONGEST_KNOWN) {
+            known.set(slot, new Known(name, kind));
+        }
+        return kind;
+    }
+
+    private static Kind classify(AsciiString sentName) {
         // CGI and WSGI read an underscore as a hyphen.
         String name = sentName.toString().toLowerCase(Locale.ROOT).replace('_', '-');
         if (name.equals("cookie")) {
-            return cookies.withoutProtected(value.toString(), target.appCookie());
+            return Kind.COOKIE;
         }
         if (name.equals("authorization")) {
-            String scheme = value.toString().split("[ \t]", 2)[0].toLowerCase(Locale.ROOT);
-            return WITHHELD_SCHEMES.contains(scheme) ? null : value;
+            return Kind.AUTHORIZATION;
         }
-        for (String prefix : WITHHELD_PREFIXES) {
-            if (name.startsWith(prefix)) {
-                return null;
-            }
-        }
-        return WITHHELD.contains(name) ? null : value;
+        return WITHHELD.contains(name) || WITHHELD_PREFIXES.stream().anyMatch(name::startsWith)
+                ? Kind.WITHHELD
+                : Kind.PLAIN;
     }
 }

@@ -8,6 +8,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Signed statements, for cookies and links. Each is good for one scope, which is signed but not carried, so one made for
@@ -16,8 +18,12 @@ import java.util.Optional;
 public final class Passes {
     private static final Base64.Encoder ENCODER = Base64.getUrlEncoder().withoutPadding();
 
+    /** Slots for passes that have been read. One that loses its slot to another is read again when it next comes. */
+    private static final int REMEMBERED = 16 * 1024;
+
     private final KeySource keys;
     private final Clock clock;
+    private final AtomicReferenceArray<@Nullable Genuine> remembered = new AtomicReferenceArray<>(REMEMBERED);
 
     /**
      * That a browser is signed in.
@@ -26,6 +32,9 @@ public final class Passes {
      * @param epoch the user's last sign-out before that
      */
     public record Pass(User user, Instant confirmedAt, long epoch, Instant endsAt) {}
+
+    /** What cannot change about a pass once its signature has been checked. */
+    private record Genuine(String scope, String issued, Hmac key, long usableUntil, Pass pass) {}
 
     public Passes(KeySource keys, Clock clock) {
         this.keys = keys;
@@ -40,15 +49,9 @@ public final class Passes {
     }
 
     public Optional<String> open(String scope, String sealed) {
-        int textEnd = sealed.indexOf('.');
-        int claimEnd = sealed.lastIndexOf('.');
-        if (textEnd == claimEnd || !signedByUs(scope, sealed.substring(0, claimEnd), sealed.substring(claimEnd + 1))) {
-            return Optional.empty();
-        }
-        if (Long.parseLong(sealed, textEnd + 1, claimEnd, 10) <= clock.instant().getEpochSecond()) {
-            return Optional.empty();
-        }
-        return Optional.of(new String(Base64.getUrlDecoder().decode(sealed.substring(0, textEnd)), UTF_8));
+        return signerOf(scope, sealed) != null && clock.instant().getEpochSecond() < endOf(sealed)
+                ? Optional.of(textOf(sealed))
+                : Optional.empty();
     }
 
     /** A pass for a sign-in that begins now. */
@@ -67,25 +70,69 @@ public final class Passes {
         return seal("pass " + scope, text, lifetime);
     }
 
+    /** Every request brings one, so it is read once. Its times and its key are looked at each time. */
     public Optional<Pass> verify(String scope, String issued) {
-        return open("pass " + scope, issued)
-                .map(text -> text.split(" ", 4))
-                .flatMap(parts -> User.parse(parts[3])
-                        .map(user -> new Pass(
-                                user,
-                                Instant.ofEpochMilli(Long.parseLong(parts[0])),
-                                Long.parseLong(parts[1]),
-                                Instant.ofEpochSecond(Long.parseLong(parts[2])))))
-                .filter(pass -> clock.instant().isBefore(pass.endsAt()));
+        int slot = slotOf(scope, issued);
+        Genuine known = remembered.get(slot);
+        if (known == null
+                || !known.scope().equals(scope)
+                || !Secrets.match(known.issued(), issued)
+                || !keys.keys().signing().contains(known.key())) {
+            known = read(scope, issued);
+            if (known == null) {
+                return Optional.empty();
+            }
+            remembered.set(slot, known);
+        }
+        return clock.instant().getEpochSecond() < known.usableUntil() ? Optional.of(known.pass()) : Optional.empty();
     }
 
-    private boolean signedByUs(String scope, String claim, String signature) {
+    /** The signature has no part in it, so that the time a look-up takes says nothing about the right one. */
+    private static int slotOf(String scope, String issued) {
+        int hash = scope.hashCode() * 31
+                + issued.substring(0, issued.lastIndexOf('.') + 1).hashCode();
+        return (hash ^ (hash >>> 16)) & (REMEMBERED - 1);
+    }
+
+    private @Nullable Genuine read(String scope, String issued) {
+        Hmac key = signerOf("pass " + scope, issued);
+        if (key == null) {
+            return null;
+        }
+        String[] parts = textOf(issued).split(" ", 4);
+        User user = User.parse(parts[3]).orElse(null);
+        if (user == null) {
+            return null;
+        }
+        long endsAt = Long.parseLong(parts[2]);
+        Pass pass = new Pass(
+                user,
+                Instant.ofEpochMilli(Long.parseLong(parts[0])),
+                Long.parseLong(parts[1]),
+                Instant.ofEpochSecond(endsAt));
+        return new Genuine(scope, issued, key, Math.min(endsAt, endOf(issued)), pass);
+    }
+
+    private @Nullable Hmac signerOf(String scope, String sealed) {
+        int claimEnd = sealed.lastIndexOf('.');
+        if (sealed.indexOf('.') == claimEnd) {
+            return null;
+        }
         for (Hmac key : keys.keys().signing()) {
-            if (Secrets.match(signature(key, scope, claim), signature)) {
-                return true;
+            if (Secrets.match(signature(key, scope, sealed.substring(0, claimEnd)), sealed.substring(claimEnd + 1))) {
+                return key;
             }
         }
-        return false;
+        return null;
+    }
+
+    private static String textOf(String sealed) {
+        return new String(Base64.getUrlDecoder().decode(sealed.substring(0, sealed.indexOf('.'))), UTF_8);
+    }
+
+    /** The second from which it can no longer be used. */
+    private static long endOf(String sealed) {
+        return Long.parseLong(sealed, sealed.indexOf('.') + 1, sealed.lastIndexOf('.'), 10);
     }
 
     private static String signature(Hmac key, String scope, String claim) {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class UserRecords {
     private final Shelf<UserSpec, Void> shelf;
     private final Duration groupsMaxAge;
+    private final Duration confirmEvery;
     private final Map<String, Read> accounts = new ConcurrentHashMap<>();
 
     private record Read(Stored<UserSpec, Void> stored, Account account) {}
@@ -38,6 +39,7 @@ public final class UserRecords {
     public UserRecords(Store store, Duration groupsMaxAge) {
         this.shelf = store.users();
         this.groupsMaxAge = groupsMaxAge;
+        this.confirmEvery = groupsMaxAge.dividedBy(4);
         shelf.watch(accounts::remove);
     }
 
@@ -82,7 +84,7 @@ public final class UserRecords {
 
     /** Whether the record is worth a write. Groups that have not changed are confirmed four times in their life. */
     boolean lags(Account account, Proof proof) {
-        return lags(account, proof, groupsMaxAge.dividedBy(4));
+        return lags(account, proof, confirmEvery);
     }
 
     /** Makes sure that the controller would decide as the gateway has. Writes only if it would not. */

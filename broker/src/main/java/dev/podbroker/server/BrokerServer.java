@@ -43,6 +43,7 @@ public final class BrokerServer {
      * @throws SettingsException if it cannot start for a reason that the user can mend
      */
     public static ConfigurableApplicationContext start(BrokerSettings.Mode mode, List<String> properties) {
+        NettyDefaults.applyTo(System.getProperties(), Runtime.getRuntime().availableProcessors());
         SpringApplication application = new SpringApplication(CoreConfiguration.class);
         application.setBannerMode(Banner.Mode.OFF);
         application.setLogStartupInfo(false);

@@ -212,6 +212,9 @@ class OutagesIT extends ClusterFixture {
             proxy.requests.clear();
             fetch(ada, app, "");
             ada.client().appNames();
+            for (int request = 0; request < 20; request++) {
+                assertThat(ada.client().session(app).status()).isEqualTo(200);
+            }
             eventually().until(() -> proxy.requests.stream().anyMatch(line -> line.contains("/leases/")));
             return proxy.requests.stream().allMatch(line -> line.contains("/leases/") || line.contains("watch=true"));
         });

@@ -161,7 +161,8 @@ class WebSocketTest {
         call.client().close();
         assertThat(call.app().readToEnd()).isEmpty();
 
-        assertThat(Flood.untilStalled(call.app(), Frame.data(Flood.noise(100_003)).fromApp(), ""))
+        assertThat(Flood.untilStalled(
+                        call.app(), Frame.data(Flood.noise(100_003)).fromApp(), ""))
                 .isPositive();
     }
 

@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class PassesTest {
@@ -49,6 +51,50 @@ class PassesTest {
     }
 
     @Test
+    void aPassThatHasBeenSeenStillEndsWithItsLifetimeOrItsSignIn() {
+        MovingClock clock = new MovingClock();
+        Keys keys = keys(OLD);
+        Passes passes = new Passes(() -> keys, clock);
+        String outlasting = passes.issue("scope", PASS, Duration.ofHours(1));
+
+        clock.second = 59;
+        assertThat(passes.verify("scope", pass)).contains(PASS);
+        assertThat(passes.verify("scope", outlasting)).contains(PASS);
+        clock.second = 60;
+        assertThat(passes.verify("scope", pass)).isEmpty();
+        assertThat(passes.verify("scope", outlasting)).contains(PASS);
+        clock.second = 100;
+        assertThat(passes.verify("scope", outlasting)).isEmpty();
+    }
+
+    @Test
+    void aPassThatHasBeenSeenStillEndsWithItsKey() {
+        AtomicReference<Keys> keys = new AtomicReference<>(keys(OLD));
+        Passes passes = new Passes(keys::get, new MovingClock());
+        assertThat(passes.verify("scope", pass)).contains(PASS);
+
+        keys.set(keys(NEW + "\n" + OLD));
+        assertThat(passes.verify("scope", pass)).contains(PASS);
+        keys.set(keys(NEW));
+        assertThat(passes.verify("scope", pass)).isEmpty();
+    }
+
+    @Test
+    void aPassThatHasBeenSeenVouchesForNoOtherSignatureOrScope() {
+        Keys keys = keys(OLD);
+        Passes passes = new Passes(() -> keys, new MovingClock());
+        String seen = passes.issue("Aa", PASS, Duration.ofSeconds(60));
+        assertThat(passes.verify("Aa", seen)).contains(PASS);
+
+        assertThat("BB").hasSameHashCodeAs("Aa");
+        assertThat(passes.verify("BB", seen)).isEmpty();
+        assertThat(passes.verify("Aa", seen + "x")).isEmpty();
+        assertThat(passes.verify("Aa", seen.substring(0, seen.lastIndexOf('.') + 1)))
+                .isEmpty();
+        assertThat(passes.verify("Aa", seen)).contains(PASS);
+    }
+
+    @Test
     void instanceSecretsSurviveRotationAndDifferByInstance() {
         assertThat(keys(OLD).instanceSecret("app-1", "nonce"))
                 .isEqualTo(keys(NEW).instanceSecret("app-1", "nonce"))
@@ -69,5 +115,24 @@ class PassesTest {
 
     private static Passes passes(String signing, long second) {
         return new Passes(() -> keys(signing), Clock.fixed(Instant.ofEpochSecond(second), ZoneOffset.UTC));
+    }
+
+    private static final class MovingClock extends Clock {
+        long second;
+
+        @Override
+        public Instant instant() {
+            return Instant.ofEpochSecond(second);
+        }
+
+        @Override
+        public ZoneId getZone() {
+            return ZoneOffset.UTC;
+        }
+
+        @Override
+        public Clock withZone(ZoneId zone) {
+            return this;
+        }
     }
 }
