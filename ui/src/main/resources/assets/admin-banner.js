@@ -1,9 +1,10 @@
 // The form that sets the banner, and its preview.
-import {call, say} from './common.js';
+import {call} from './api.js';
+import {byId, say, whileBusy} from './dom.js';
 
 const API = '/api/v1/admin/banner';
-const form = document.getElementById('compose');
-const preview = document.getElementById('preview');
+const form = byId('compose');
+const preview = byId('preview');
 const {message, level, until} = form.elements;
 
 function showPreview() {
@@ -14,26 +15,18 @@ function showPreview() {
 function complain({field, message: text} = {}) {
   for (const input of [message, until]) {
     input.ariaInvalid = input.name === field ? 'true' : null;
-    say(document.getElementById(`${input.name}-error`), input.name === field ? text : null);
+    say(byId(`${input.name}-error`), input.name === field ? text : null);
   }
   const input = [message, until].find(input => input.name === field);
-  say(document.getElementById('error'), input ? null : text);
+  say(byId('error'), input ? null : text);
   input?.focus();
 }
 
-async function change(button, method, body) {
-  if (button.ariaBusy) {
-    return;
-  }
-  button.ariaBusy = 'true';
-  complain();
-  try {
+function change(button, method, body) {
+  whileBusy(button, async () => {
+    complain();
     document.dispatchEvent(new CustomEvent('banner', {detail: await call(method, API, body)}));
-  } catch (failure) {
-    complain(failure);
-  } finally {
-    button.ariaBusy = null;
-  }
+  }, complain);
 }
 
 form.addEventListener('input', showPreview);

@@ -1,43 +1,43 @@
 // Picks homes and purges them. What is deleted is what the dry run showed, by UID, never what a filter matches by then.
-import {call, say} from './common.js';
+import {selection, tell} from './admin-selection.js';
+import {call} from './api.js';
+import {byId, counted, make, say, whileBusy} from './dom.js';
 
 const API = '/api/v1/admin/homes';
-const FILTERS = ['q', 'user', 'app', 'state', 'unusedFor'];
 const PURGEABLE = ['Idle', 'AppDeleted', 'SessionDeleted'];
 const MOST_PICKED = 500;
-const TOAST_MS = 5000;
 
-const byId = id => document.getElementById(id);
 const dialog = byId('purge');
 const [cancel, confirm] = dialog.querySelectorAll('button');
 const sure = dialog.querySelector('input');
 const error = dialog.querySelector('.error');
-const bar = byId('selection');
 
-/** UIDs. They outlast a turn of the page. */
-const picked = new Set();
 /** What the dialog shows, once its dry run has answered. */
 let plan;
 let opened = 0;
-let toast;
 
-const count = number => `${number.toLocaleString('en')} ${number === 1 ? 'home' : 'homes'}`;
-const boxes = () => [...document.querySelectorAll('#homes tbody .pick input')];
-const make = (tag, ...children) => {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
-};
+const count = number => counted(number, 'home');
+const cell = content => make('td', {}, content);
+
+const {picked, showPicked} = selection('home', {
+  filters: ['q', 'user', 'app', 'state', 'unusedFor'],
+  offer(soFar) {
+    const total = Number(byId('homes')?.dataset.total ?? 0);
+    const more = total > document.querySelectorAll('#homes tbody tr').length && soFar < Math.min(total, MOST_PICKED);
+    return more ? `Select ${total > MOST_PICKED ? `the first ${MOST_PICKED}` : 'all'} that match` : null;
+  },
+  async matching(query) {
+    query.set('state', query.get('state') ?? PURGEABLE);
+    query.set('sort', new URLSearchParams(location.search).get('sort') ?? 'user');
+    query.set('pageSize', MOST_PICKED);
+    const {items} = await call('GET', `${API}?${query}`);
+    return items.filter(home => PURGEABLE.includes(home.state)).map(home => [home.uid, home.location]);
+  },
+});
 
 function size(bytes) {
   const power = bytes < 1024 ? 0 : Math.floor(Math.log2(bytes) / 10);
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB', 'EiB'][power]}`;
-}
-
-function tell(text) {
-  say(byId('done'), text);
-  clearTimeout(toast);
-  toast = setTimeout(() => say(byId('done')), TOAST_MS);
 }
 
 /** The console's script asks for the list anew whenever the address may have changed. */
@@ -45,49 +45,15 @@ function refresh() {
   dispatchEvent(new PopStateEvent('popstate'));
 }
 
-function filtersNow() {
-  return new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => FILTERS.includes(name))).toString();
-}
-
-function showPicked() {
-  document.querySelectorAll('#homes tbody tr:not(:has(.pick input))').forEach(row => picked.delete(row.dataset.key));
-  boxes().forEach(box => (box.checked = picked.has(box.value)));
-  const ticked = boxes().filter(box => box.checked).length;
-  Object.assign(byId('pick-all') ?? {}, {
-    checked: ticked > 0 && ticked === boxes().length,
-    indeterminate: ticked > 0 && ticked < boxes().length,
-    disabled: boxes().length === 0,
-  });
-  const total = Number(byId('homes')?.dataset.total ?? 0);
-  const more = total > document.querySelectorAll('#homes tbody tr').length && picked.size < Math.min(total, MOST_PICKED);
-  say(byId('pick-matching'), more ? `Select ${total > MOST_PICKED ? `the first ${MOST_PICKED}` : 'all'} that match` : null);
-  bar.querySelector('strong').textContent = `${count(picked.size)} selected`;
-  bar.hidden = picked.size === 0;
-}
-
-async function pickMatching() {
-  const filters = filtersNow();
-  const query = new URLSearchParams(filters);
-  query.set('state', query.get('state') ?? PURGEABLE);
-  query.set('sort', new URLSearchParams(location.search).get('sort') ?? 'user');
-  query.set('pageSize', MOST_PICKED);
-  const {items} = await call('GET', `${API}?${query}`);
-  if (filters === filtersNow()) {
-    picked.clear();
-    items.filter(home => PURGEABLE.includes(home.state)).forEach(home => picked.add(home.uid));
-    showPicked();
-  }
-}
-
 function describe(title, summary, homes = [], kept = []) {
   byId('purge-title').textContent = title;
   say(byId('purge-summary'), summary);
-  dialog.querySelector('tbody').replaceChildren(...homes.map(home => make('tr',
-    make('td', home.user ?? 'Unknown owner'),
-    make('td', make('code', home.location)),
-    make('td', home.bytes === null ? '–' : size(home.bytes)),
-    make('td', home.usedAt ? new Date(home.usedAt).toLocaleDateString([], {dateStyle: 'medium'}) : 'Not known'))));
-  byId('purge-kept').replaceChildren(...kept.map(home => make('li', `Not deleted: ${home.location ?? home.uid}. ${home.detail}`)));
+  dialog.querySelector('tbody').replaceChildren(...homes.map(home => make('tr', {},
+    cell(home.user ?? 'Unknown owner'),
+    cell(make('code', {}, home.location)),
+    cell(home.bytes === null ? '–' : size(home.bytes)),
+    cell(home.usedAt ? new Date(home.usedAt).toLocaleDateString([], {dateStyle: 'medium'}) : 'Not known'))));
+  byId('purge-kept').replaceChildren(...kept.map(home => make('li', {}, `Not deleted: ${home.location ?? home.uid}. ${home.detail}`)));
   byId('purge-list').hidden = byId('purge-sure').hidden = confirm.hidden = homes.length === 0;
   confirm.textContent = `Delete ${count(homes.length)}`;
   cancel.textContent = homes.length === 0 ? 'Close' : 'Cancel';
@@ -150,49 +116,14 @@ async function purge(shown) {
   }
 }
 
-dialog.addEventListener('submit', async event => {
+dialog.addEventListener('submit', event => {
   event.preventDefault();
-  if (plan?.confirm && !confirm.ariaBusy) {
-    confirm.ariaBusy = 'true';
+  if (plan?.confirm) {
     say(error);
-    await purge(plan);
-    confirm.ariaBusy = null;
+    whileBusy(confirm, () => purge(plan), failure => say(error, failure.message));
   }
 });
 cancel.addEventListener('click', () => dialog.close());
-
-document.addEventListener('change', ({target}) => {
-  if (target.closest('.pick')) {
-    const {checked} = target;
-    (target.id === 'pick-all' ? boxes() : [target]).forEach(box => (checked ? picked.add(box.value) : picked.delete(box.value)));
-    showPicked();
-  }
-});
-
-document.addEventListener('click', ({target}) => {
-  const button = target.closest('button');
-  if (button?.dataset.purge) {
-    dryRun([button.dataset.purge]);
-  } else if (button?.id === 'purge-picked') {
-    dryRun([...picked]);
-  } else if (button?.id === 'pick-matching') {
-    pickMatching().catch(failure => tell(failure.message));
-  } else if (button?.id === 'pick-none') {
-    picked.clear();
-    showPicked();
-  } else if (button?.id === 'refresh') {
-    refresh();
-  }
-});
-
-// Other filters would hide what is picked, so they begin with nothing.
-let pickedUnder = filtersNow();
-document.addEventListener('relist', () => {
-  if (pickedUnder !== filtersNow()) {
-    pickedUnder = filtersNow();
-    picked.clear();
-    showPicked();
-  }
-});
-document.addEventListener('live', showPicked);
-showPicked();
+byId('purge-picked').addEventListener('click', () => dryRun([...picked.keys()]));
+byId('refresh').addEventListener('click', refresh);
+byId('listing').addEventListener('click', ({target}) => target.dataset.purge && dryRun([target.dataset.purge]));

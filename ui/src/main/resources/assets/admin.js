@@ -1,7 +1,8 @@
 // Keeps console pages current. Parts with `data-live` follow the event stream at the page's own address, and parts with
 // `data-fetch` are fetched now and then. Filters, and links with `data-list`, change the address with no reload.
 import {mend} from './admin-mend.js';
-import {follow} from './common.js';
+import {follow} from './api.js';
+import {byId, make} from './dom.js';
 
 const FETCH_EVERY_MS = 10_000;
 const TYPING_PAUSE_MS = 200;
@@ -34,7 +35,7 @@ function parse(html) {
 
 function show(html) {
   for (const part of parse(html).querySelectorAll('[data-live]')) {
-    const shown = document.getElementById(part.id);
+    const shown = byId(part.id);
     const moved = shown.dataset.phase !== part.dataset.phase;
     mend(shown, part);
     if (moved) {
@@ -54,7 +55,7 @@ async function fetchPart(part) {
     fresh.append(...parse(await response.text()).children);
   } catch (failure) {
     const text = failure instanceof TypeError ? 'The broker cannot be reached.' : failure.message;
-    fresh.append(Object.assign(document.createElement('p'), {className: 'notice', textContent: text}));
+    fresh.append(make('p', {className: 'notice'}, text));
   }
   mend(part, fresh);
 }

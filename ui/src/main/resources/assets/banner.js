@@ -1,8 +1,9 @@
 // Keeps the admins' banner current. It asks now and then, since a stream would take one of a host's six connections.
+import {byId} from './dom.js';
 
 const ASK_EVERY_MS = 10_000;
 
-const shown = document.getElementById('banner');
+const shown = byId('banner');
 let asked = 0;
 
 function show({banner}) {

@@ -1,5 +1,5 @@
 // The lines in which two texts differ, with a few around them.
-import {element} from './editor-text.js';
+import {make} from './dom.js';
 
 const CONTEXT = 2;
 /** Beyond this, the table of a longest common subsequence is too large, and every line counts as changed. */
@@ -33,9 +33,9 @@ export function difference(before, after) {
   const near = at => all.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1).some(([tag]) => tag !== 'span');
   const shown = all.flatMap(([tag, text], at) => {
     if (near(at)) {
-      return [element(tag, '', text)];
+      return [make(tag, {}, text)];
     }
-    return at === 0 || near(at - 1) ? [element('span', 'gap', '…')] : [];
+    return at === 0 || near(at - 1) ? [make('span', {className: 'gap'}, '…')] : [];
   });
-  return all.some(([tag]) => tag !== 'span') ? shown : [element('span', '', 'The app was made anew, with the same text.')];
+  return all.some(([tag]) => tag !== 'span') ? shown : [make('span', {}, 'The app was made anew, with the same text.')];
 }

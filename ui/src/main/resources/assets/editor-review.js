@@ -1,28 +1,25 @@
 // Shows what the broker says of the editor's text: its findings and its objects.
-import {say} from './common.js';
-import {coloured, element} from './editor-text.js';
-
-const part = id => document.getElementById(id);
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+import {byId, counted, make, say} from './dom.js';
+import {coloured} from './editor-text.js';
 
 function showVerdict(text, tone) {
-  Object.assign(part('verdict'), {textContent: text, className: `phase ${tone}`});
+  Object.assign(byId('verdict'), {textContent: text, className: `phase ${tone}`});
 }
 
 function findingOf({line, field, severity, message}, goTo) {
-  const place = element('span', `badge ${severity === 'error' ? 'bad' : 'warn'}`, element('span', 'unseen', `${severity}: `), line ? `Line ${line}` : 'Text');
-  const button = element('button', '', place, element('span', '', ...(field ? [element('code', '', field), ' '] : []), message));
+  const place = make('span', {className: `badge ${severity === 'error' ? 'bad' : 'warn'}`}, make('span', {className: 'unseen'}, `${severity}: `), line ? `Line ${line}` : 'Text');
+  const button = make('button', {}, place, make('span', {}, ...(field ? [make('code', {}, field), ' '] : []), message));
   button.addEventListener('click', () => goTo(line));
-  return element('li', '', button);
+  return make('li', {}, button);
 }
 
 function showObjects(objects) {
-  const list = part('objects');
+  const list = byId('objects');
   const opened = list.children.length ? [...list.querySelectorAll('[open]')].map(shown => shown.dataset.kind) : ['Pod'];
   const {scrollTop} = list;
   list.replaceChildren(...objects.map(({kind, name, yaml}) => {
-    const text = element('div', 'rendered', ...yaml.replace(/^---\n/, '').trimEnd().split('\n').map(coloured));
-    const object = element('details', '', element('summary', '', element('strong', '', kind), element('code', '', name)), text);
+    const text = make('div', {className: 'rendered'}, ...yaml.replace(/^---\n/, '').trimEnd().split('\n').map(coloured));
+    const object = make('details', {}, make('summary', {}, make('strong', {}, kind), make('code', {}, name)), text);
     object.dataset.kind = kind;
     object.open = opened.includes(kind);
     return object;
@@ -38,15 +35,15 @@ export function showReview({valid, findings, objects, noObjects}, goTo) {
   } else {
     showVerdict(counted(errors, 'error'), 'bad');
   }
-  part('findings').replaceChildren(...findings.map(finding => findingOf(finding, goTo)));
-  say(part('no-findings'), findings.length ? null : 'Nothing to fix. The text is checked as you type.');
-  const any = part('objects').children.length > 0;
-  say(part('objects-note'), any ? (valid ? 'Of one session on a cluster' : 'From the last valid text') : null);
-  say(part('no-objects'), any ? null : (noObjects ?? 'The objects of a session appear here once the text has no errors.'));
+  byId('findings').replaceChildren(...findings.map(finding => findingOf(finding, goTo)));
+  say(byId('no-findings'), findings.length ? null : 'Nothing to fix. The text is checked as you type.');
+  const any = byId('objects').children.length > 0;
+  say(byId('objects-note'), any ? (valid ? 'Of one session on a cluster' : 'From the last valid text') : null);
+  say(byId('no-objects'), any ? null : (noObjects ?? 'The objects of a session appear here once the text has no errors.'));
 }
 
 export function showUnchecked(why) {
   showVerdict('Not checked', '');
-  part('findings').replaceChildren();
-  say(part('no-findings'), why);
+  byId('findings').replaceChildren();
+  say(byId('no-findings'), why);
 }

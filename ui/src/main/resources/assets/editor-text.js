@@ -1,22 +1,16 @@
 // A plain code editor: a textarea with clear ink, over a copy of its text that has colours, numbers and marks.
+import {make} from './dom.js';
 
 const INDENT = '  ';
 const KEY = /^(\s*(?:- +)*)("[^"]*"|[^\s#'"{[][^\s]*?)(:)(?= |$)/;
 const TOKENS = /((?<=^|[\s[{,])(?:"(?:\\.|[^"\\])*"|'[^']*')|(?<=^|\s)#.*)/;
 
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
 /** One line of YAML in colours. It is a guess from that line alone, and only the broker judges the text. */
 export function coloured(line) {
   const [whole = '', lead = '', key, colon] = KEY.exec(line) ?? [];
   const rest = line.slice(whole.length).split(TOKENS)
-    .map((part, at) => (at % 2 ? element('span', part.startsWith('#') ? 'remark' : 'quoted', part) : part));
-  return element('div', '', lead, ...(key ? [element('span', 'key', key), colon] : []), ...rest);
+    .map((part, at) => (at % 2 ? make('span', {className: part.startsWith('#') ? 'remark' : 'quoted'}, part) : part));
+  return make('div', {}, lead, ...(key ? [make('span', {className: 'key'}, key), colon] : []), ...rest);
 }
 
 export function codeEditor(area, onCaret) {

@@ -1,5 +1,6 @@
 // The app editor's page: reviews as you type, saves, and keeps unsaved text through a reload or a conflict.
-import {call, say} from './common.js';
+import {call} from './api.js';
+import {byId, say, whileBusy} from './dom.js';
 import {difference} from './editor-difference.js';
 import {showReview, showUnchecked} from './editor-review.js';
 import {codeEditor} from './editor-text.js';
@@ -7,10 +8,9 @@ import {codeEditor} from './editor-text.js';
 const SOURCES = '/api/v1/admin/app-sources';
 const TYPING_PAUSE_MS = 300;
 
-const part = id => document.getElementById(id);
-const {app, version, yaml, user} = part('editor').dataset;
-const [area, saveButton, conflict] = ['yaml', 'save', 'conflict'].map(part);
-const editor = codeEditor(area, (line, column) => (part('caret').textContent = `Line ${line}, column ${column}`));
+const {app, version, yaml, user} = byId('editor').dataset;
+const [area, saveButton, conflict] = ['yaml', 'save', 'conflict'].map(byId);
+const editor = codeEditor(area, (line, column) => (byId('caret').textContent = `Line ${line}, column ${column}`));
 const draftKey = `app-draft ${user} ${app ?? ''}`;
 
 /** What the text was begun from. A save names its version. */
@@ -43,8 +43,8 @@ function takeDraft() {
 }
 
 function showState(words = changed() ? 'Unsaved changes' : '') {
-  part('state').textContent = words;
-  part('revert').disabled = !changed();
+  byId('state').textContent = words;
+  byId('revert').disabled = !changed();
 }
 
 async function review() {
@@ -71,7 +71,7 @@ function discard() {
 
 async function showConflict() {
   stored = await call('GET', `${SOURCES}/${app}`);
-  part('theirs').replaceChildren(...difference(base.asStored ?? base.yaml, stored.yaml));
+  byId('theirs').replaceChildren(...difference(base.asStored ?? base.yaml, stored.yaml));
   conflict.returnValue = 'back';
   conflict.showModal();
 }
@@ -98,32 +98,27 @@ async function store(over) {
   }
 }
 
-async function save(over = base.version) {
-  if (saveButton.ariaBusy || area.readOnly || conflict.open) {
+function save(over = base.version) {
+  if (area.readOnly || conflict.open) {
     return;
   }
-  saveButton.ariaBusy = 'true';
-  say(part('error'), null);
-  try {
-    await store(over);
-  } catch (failure) {
-    say(part('error'), `Not saved. ${failure.message}`);
-    part('error').scrollIntoView({block: 'nearest'});
-  } finally {
-    saveButton.ariaBusy = null;
-  }
+  say(byId('error'));
+  whileBusy(saveButton, () => store(over), failure => {
+    say(byId('error'), `Not saved. ${failure.message}`);
+    byId('error').scrollIntoView({block: 'nearest'});
+  });
 }
 
 area.addEventListener('input', () => {
   keepDraft();
   showState();
-  say(part('error'), null);
+  say(byId('error'));
   asked++;
   clearTimeout(typing);
   typing = setTimeout(review, TYPING_PAUSE_MS);
 });
 saveButton.addEventListener('click', () => save());
-part('revert').addEventListener('click', discard);
+byId('revert').addEventListener('click', discard);
 conflict.addEventListener('close', () => {
   if (conflict.returnValue === 'mine') {
     save(stored.version);

@@ -1,7 +1,8 @@
 // Sends the forms and buttons of the account, sharing and users pages to the API.
-import {call, follow, keepingFocus, polish, say} from './common.js';
+import {call, follow} from './api.js';
+import {byId, keepingFocus, polish, say, whileBusy} from './dom.js';
 
-const complaint = document.getElementById('complaint');
+const complaint = byId('complaint');
 const live = document.querySelector('[data-follow]');
 
 /** A page that follows a stream shows the change by itself. */
@@ -17,32 +18,22 @@ function showChange() {
 function valuesOf(form) {
   const values = Object.fromEntries(new FormData(form));
   for (const field of form.querySelectorAll('[data-named-by]')) {
-    values[document.getElementById(field.dataset.namedBy).value] = field.value;
+    values[byId(field.dataset.namedBy).value] = field.value;
   }
   return values;
 }
 
 /** The token is in this page alone, and is gone with it. */
 function reveal({token}) {
-  const dialog = document.getElementById('new-token');
+  const dialog = byId('new-token');
   dialog.querySelector('input').value = token;
   dialog.addEventListener('close', showChange);
   dialog.showModal();
 }
 
-async function whileBusy(button, error, work) {
-  if (button.ariaBusy) {
-    return;
-  }
-  button.ariaBusy = 'true';
+function attempt(button, error, work) {
   say(error);
-  try {
-    await work();
-  } catch (failure) {
-    say(error, failure.message);
-  } finally {
-    button.ariaBusy = null;
-  }
+  whileBusy(button, work, failure => say(error, failure.message));
 }
 
 document.addEventListener('submit', event => {
@@ -51,7 +42,7 @@ document.addEventListener('submit', event => {
     return;
   }
   event.preventDefault();
-  whileBusy(form.querySelector('[type=submit]'), form.querySelector('.error'), async () => {
+  attempt(form.querySelector('[type=submit]'), form.querySelector('.error'), async () => {
     const answer = await call('POST', form.dataset.post, valuesOf(form));
     form.reset();
     (answer.token ? reveal : showChange)(answer);
@@ -66,9 +57,9 @@ document.addEventListener('click', ({target}) => {
     if (guest) {
       address.searchParams.set(guest, button.value);
     }
-    whileBusy(button, complaint, () => call('DELETE', address).then(showChange));
+    attempt(button, complaint, () => call('DELETE', address).then(showChange));
   } else if (ask) {
-    const dialog = document.getElementById(ask);
+    const dialog = byId(ask);
     const form = dialog.querySelector('form');
     form.dataset.post = `/api/v1/admin/users/${encodeURIComponent(user)}/${ask}`;
     form.reset();
@@ -76,7 +67,7 @@ document.addEventListener('click', ({target}) => {
     dialog.querySelector('[data-who]').textContent = user;
     dialog.showModal();
   } else if (copy) {
-    const field = document.getElementById(copy);
+    const field = byId(copy);
     field.select();
     navigator.clipboard?.writeText(field.value).then(() => (button.textContent = 'Copied'), () => {});
   } else if (close !== undefined) {

@@ -1,24 +1,16 @@
 // Keeps the cards current, and acts on their buttons.
-import {call, follow, keepingFocus, launch, polish, say} from './common.js';
-import {askToCreate, askToDelete, askToRestart, showRefusal} from './dialogs.js';
+import {call, follow, launch} from './api.js';
+import {byId, keepingFocus, make, polish, toaster, whileBusy} from './dom.js';
+import {askToCreate, askToDelete, askToRestart, showRefusal} from './launcher-dialogs.js';
 import {showLogs} from './log-dialog.js';
 import './options.js';
 import {remind} from './reminders.js';
 import {narrow} from './search.js';
 
-const COMPLAINT_MS = 10000;
-
-const complaint = document.getElementById('complaint');
-let complaintTimer;
+const complain = toaster(byId('complaint'), 10_000);
 
 /** The markup of each part as the server last sent it, by id. */
 const received = new Map();
-
-function complain(text) {
-  say(complaint, text);
-  clearTimeout(complaintTimer);
-  complaintTimer = setTimeout(() => say(complaint), COMPLAINT_MS);
-}
 
 /** Without the text of its times, which the page has put in the reader's zone. */
 const gist = part => part.outerHTML.replace(/(<time[^>]*>)[^<]*/g, '$1');
@@ -27,16 +19,16 @@ const gist = part => part.outerHTML.replace(/(<time[^>]*>)[^<]*/g, '$1');
 function refresh(part) {
   if (received.get(part.id) !== gist(part)) {
     received.set(part.id, gist(part));
-    htmx.swap(document.getElementById(part.id), part.outerHTML, {swapStyle: 'outerHTML'});
-    polish(document.getElementById(part.id));
+    htmx.swap(byId(part.id), part.outerHTML, {swapStyle: 'outerHTML'});
+    polish(byId(part.id));
   }
 }
 
 /** Makes a list hold these cards, in this order. */
 function arrange(fresh) {
-  const list = document.getElementById(fresh.id);
+  const list = byId(fresh.id);
   [...fresh.children].forEach((card, place) => {
-    const shown = document.getElementById(card.id) ?? Object.assign(document.createElement('article'), {id: card.id});
+    const shown = byId(card.id) ?? make('article', {id: card.id});
     if (list.children[place] !== shown) {
       list.insertBefore(shown, list.children[place] ?? null);
     }
@@ -68,19 +60,11 @@ const ACTIONS = {
   delete: askToDelete,
 };
 
-document.querySelector('main').addEventListener('click', async event => {
-  const button = event.target.closest('[data-action]');
-  if (!button || button.ariaBusy) {
-    return;
-  }
-  button.ariaBusy = 'true';
-  say(complaint);
-  try {
-    await ACTIONS[button.dataset.action](button);
-  } catch (error) {
-    complain(error.message);
-  } finally {
-    button.ariaBusy = null;
+byId('main').addEventListener('click', ({target}) => {
+  const button = target.closest('[data-action]');
+  if (button) {
+    complain();
+    whileBusy(button, () => ACTIONS[button.dataset.action](button), failure => complain(failure.message));
   }
 });
 

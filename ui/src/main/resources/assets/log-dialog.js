@@ -1,13 +1,13 @@
 // The dialog that shows a session's log. The viewer is there only while it is open, so nothing is followed unseen.
-import {bookmark, say} from './common.js';
+import {bookmark, byId, say} from './dom.js';
 
-const dialog = document.getElementById('logs');
-const place = document.getElementById('logs-viewer');
+const dialog = byId('logs');
+const place = byId('logs-viewer');
 let refocus;
 
 export function showLogs(opener) {
   refocus = bookmark(opener);
-  say(document.getElementById('logs-title'), `Logs of ${opener.dataset.title}`);
+  say(byId('logs-title'), `Logs of ${opener.dataset.title}`);
   const viewer = document.createElement('pb-log');
   viewer.setAttribute('src', opener.dataset.logs);
   viewer.setAttribute('follow', '');

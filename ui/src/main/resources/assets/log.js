@@ -1,18 +1,13 @@
 // <pb-log src="/api/v1/…/logs" follow> shows a session's log. It asks only while it can be seen, and by polling, since
 // browsers allow a host six connections and pages use some for streams.
-import {call, say} from './common.js';
+import {call} from './api.js';
+import {make, say} from './dom.js';
 
 const PACE_MS = 1500;
 const FIRST_LINES = 1000;
 const MOST_LINES = 5000;
 const SOURCES = {live: 'Live', saved: 'From the last run, which is over', none: ''};
 const NOTHING = {live: 'Nothing has been printed yet.', saved: 'The run printed nothing.', none: 'There is no log, as nothing runs.'};
-
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
 
 customElements.define('pb-log', class extends HTMLElement {
   #choice = make('select');

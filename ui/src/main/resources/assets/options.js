@@ -1,9 +1,10 @@
 // The options dialog. htmx loads its form; this sends it, and puts errors beside their fields.
-import {bookmark, launch, polish, say} from './common.js';
+import {launch} from './api.js';
+import {bookmark, byId, polish, say, whileBusy} from './dom.js';
 
 const PARAM = 'params.';
 
-const dialog = document.getElementById('options');
+const dialog = byId('options');
 let refocus;
 
 /** Only what was changed is sent, so that the rest goes on following the app's defaults. */
@@ -36,7 +37,7 @@ function choicesIn(form) {
 
 function showError(form, error) {
   const field = [...form.querySelectorAll('[data-field]')].find(each => each.dataset.field === error.field);
-  const place = field?.querySelector('.error') ?? document.getElementById('options-error');
+  const place = field?.querySelector('.error') ?? byId('options-error');
   say(place, error.message);
   place.scrollIntoView({block: 'nearest'});
   const input = field?.querySelector('input:checked') ?? field?.querySelector('input, select');
@@ -68,21 +69,10 @@ dialog.addEventListener('close', () => refocus());
 
 addEventListener('pagehide', () => dialog.close());
 
-dialog.addEventListener('submit', async event => {
+dialog.addEventListener('submit', event => {
   event.preventDefault();
   const form = event.target;
-  const button = form.querySelector('[type=submit]');
-  if (button.ariaBusy) {
-    return;
-  }
   form.querySelectorAll('.fields [role=alert]').forEach(error => say(error));
   form.querySelectorAll('[aria-invalid]').forEach(input => input.removeAttribute('aria-invalid'));
-  button.ariaBusy = 'true';
-  try {
-    await launch(form.dataset, choicesIn(form));
-  } catch (error) {
-    showError(form, error);
-  } finally {
-    button.ariaBusy = null;
-  }
+  whileBusy(form.querySelector('[type=submit]'), () => launch(form.dataset, choicesIn(form)), error => showError(form, error));
 });

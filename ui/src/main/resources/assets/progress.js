@@ -1,5 +1,6 @@
 // Follows one session until it runs, and then gives way to it.
-import {call, follow, polish, say} from './common.js';
+import {call, follow} from './api.js';
+import {byId, polish, say} from './dom.js';
 import {showLogs} from './log-dialog.js';
 import {showTimeline} from './timeline.js';
 
@@ -18,8 +19,7 @@ const USUAL_MESSAGES = {
   Failed: 'This session could not be started.',
 };
 
-const part = id => document.getElementById(id);
-const page = part('progress').dataset;
+const page = byId('progress').dataset;
 let reloads = reloadsSoFar();
 let unfollow = () => {};
 let leaving;
@@ -51,8 +51,8 @@ function enter(session) {
   } else if (reloads < RELOAD_PAUSES_MS.length) {
     leaving ??= setTimeout(reload, RELOAD_PAUSES_MS[reloads]);
   } else {
-    say(part('message'), 'The session is running, but could not be reached from here yet.');
-    part('open').hidden = false;
+    say(byId('message'), 'The session is running, but could not be reached from here yet.');
+    byId('open').hidden = false;
   }
 }
 
@@ -61,35 +61,35 @@ function show(session) {
   const waiting = phase === 'Starting' || phase === 'Queued';
   const [summary, ...log] = (session.message?.trim() || USUAL_MESSAGES[phase]).split('\n');
   page.phase = phase;
-  part('phase').dataset.tone = phase;
-  say(part('phase'), phase);
-  say(part('message'), summary);
-  say(part('reason'), phase === 'Failed' ? session.reason : null);
-  say(part('log'), log.join('\n'));
-  polish(part('progress'));
+  byId('phase').dataset.tone = phase;
+  say(byId('phase'), phase);
+  say(byId('message'), summary);
+  say(byId('reason'), phase === 'Failed' ? session.reason : null);
+  say(byId('log'), log.join('\n'));
+  polish(byId('progress'));
   showTimeline(session);
-  part('show-logs').hidden = phase !== 'Starting' && phase !== 'Failed';
-  part('start').hidden = !['Stopped', 'Stopping', 'Sleeping'].includes(phase);
-  part('retry').hidden = phase !== 'Failed';
-  part('cancel').hidden = !waiting;
-  part('open').hidden = true;
+  byId('show-logs').hidden = phase !== 'Starting' && phase !== 'Failed';
+  byId('start').hidden = !['Stopped', 'Stopping', 'Sleeping'].includes(phase);
+  byId('retry').hidden = phase !== 'Failed';
+  byId('cancel').hidden = !waiting;
+  byId('open').hidden = true;
   if (phase === 'Running') {
     enter(session);
   } else if (!waiting && (document.activeElement === document.body || document.activeElement.hidden)) {
-    part(phase === 'Failed' ? 'retry' : 'start').focus();
+    byId(phase === 'Failed' ? 'retry' : 'start').focus();
   }
 }
 
 /** The stream is begun anew after the launch, so that no event from before it can overwrite its answer. */
 async function start() {
   unfollow();
-  say(part('error'));
+  say(byId('error'));
   show({phase: 'Starting'});
   try {
     show(await call('PUT', page.api));
   } catch (error) {
     show(JSON.parse(page.session));
-    say(part('error'), error.message);
+    say(byId('error'), error.message);
   }
   unfollow = follow(page.events, show);
 }
@@ -97,25 +97,25 @@ async function start() {
 async function cancel() {
   try {
     await call('DELETE', page.api);
-    location.replace(part('home').href);
+    location.replace(byId('home').href);
   } catch (error) {
-    say(part('error'), error.message);
+    say(byId('error'), error.message);
   }
 }
 
 for (const id of ['start', 'retry']) {
-  part(id).addEventListener('click', () => {
+  byId(id).addEventListener('click', () => {
     reloads = 0;
     start();
   });
 }
-part('open').addEventListener('click', reload);
-part('cancel').addEventListener('click', cancel);
+byId('open').addEventListener('click', reload);
+byId('cancel').addEventListener('click', cancel);
 
-if (part('show-logs').dataset.logs) {
-  part('show-logs').addEventListener('click', event => showLogs(event.target));
+if (byId('show-logs').dataset.logs) {
+  byId('show-logs').addEventListener('click', event => showLogs(event.target));
   if (location.hash === '#logs' && page.inPlace !== 'true') {
-    showLogs(part('show-logs'));
+    showLogs(byId('show-logs'));
   }
 }
 

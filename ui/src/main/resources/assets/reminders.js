@@ -1,11 +1,12 @@
 // Tells a user who is in an app, with the launcher in another tab, that a session is about to stop.
-import {call} from './common.js';
+import {call} from './api.js';
+import {byId} from './dom.js';
 
 /** A hidden tab has no stream, so it asks. */
 const PAUSE_MS = 30000;
 
 const title = document.title;
-const offer = document.getElementById('remind');
+const offer = byId('remind');
 
 /** For each session, the stop that it was last announced for. */
 const announced = new Map();
@@ -16,7 +17,7 @@ function announce(session) {
   }
   announced.set(session.id, session.stopsAt);
   const time = new Date(session.stopsAt).toLocaleTimeString([], {timeStyle: 'short'});
-  const app = document.getElementById(`title-${session.app}`)?.textContent ?? session.app;
+  const app = byId(`title-${session.app}`)?.textContent ?? session.app;
   const idle = session.stopReason === 'Idle';
   const limit = session.stopReason === 'BudgetSpent' ? 'The budget is spent.' : 'It reaches its time limit.';
   const notice = new Notification(`${session.name ?? app} ${idle ? 'sleeps' : 'stops'} at ${time}`, {

@@ -1,5 +1,6 @@
 // Narrows the cards to a category, and to the words in the search field.
-const byId = id => document.getElementById(id);
+import {byId} from './dom.js';
+
 const field = byId('search');
 let category = '';
 

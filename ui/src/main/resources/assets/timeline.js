@@ -1,5 +1,5 @@
 // Shows how far a start has come, and how its time compares with the app's usual.
-import {say} from './common.js';
+import {byId, say} from './dom.js';
 
 const [QUEUE, MACHINE, IMAGE, APP, DONE] = [0, 1, 2, 3, 4];
 
@@ -18,8 +18,7 @@ const SPOKEN = {done: ', done', current: ', under way', failed: ', failed', ahea
 const LATE_FACTOR = 1.5;
 const LATE_MARGIN_MS = 5000;
 
-const part = id => document.getElementById(id);
-const page = part('progress').dataset;
+const page = byId('progress').dataset;
 const usual = page.usualMs === undefined ? null : Number(page.usualMs);
 
 /** By this page's own clock, since the reader's may differ from the cluster's. */
@@ -46,25 +45,25 @@ function stepOf({phase, reason}) {
 
 function tick() {
   const elapsed = began === null ? null : performance.now() - began;
-  say(part('elapsed'), elapsed === null ? null : `${spell(elapsed)} so far`);
-  part('meter').hidden = usual === null || elapsed === null;
+  say(byId('elapsed'), elapsed === null ? null : `${spell(elapsed)} so far`);
+  byId('meter').hidden = usual === null || elapsed === null;
   if (usual === null) {
-    say(part('usual'), elapsed === null ? null : 'A first start can take a few minutes');
+    say(byId('usual'), elapsed === null ? null : 'A first start can take a few minutes');
     return;
   }
   const time = spell(Math.max(usual, 1000));
   const late = elapsed > usual * LATE_FACTOR + LATE_MARGIN_MS;
-  say(part('usual'), late ? `Taking longer than the usual ${time}` : `Usually starts in about ${time}`);
+  say(byId('usual'), late ? `Taking longer than the usual ${time}` : `Usually starts in about ${time}`);
   // It is never full before the app answers.
-  part('meter').value = Math.min(elapsed / Math.max(usual, 1000), 1) * 0.95;
+  byId('meter').value = Math.min(elapsed / Math.max(usual, 1000), 1) * 0.95;
 }
 
 export function showTimeline(session) {
   const step = stepOf(session);
   const here = session.phase === 'Failed' ? 'failed' : 'current';
   reached = session.phase === 'Starting' ? step : MACHINE;
-  part('timeline').hidden = step === undefined;
-  [...part('timeline').children].forEach((item, place) => {
+  byId('timeline').hidden = step === undefined;
+  [...byId('timeline').children].forEach((item, place) => {
     const state = place < step ? 'done' : place === step ? here : 'ahead';
     item.dataset.state = state;
     item.ariaCurrent = state === 'current' ? 'step' : null;
@@ -73,7 +72,7 @@ export function showTimeline(session) {
 
   clearInterval(ticker);
   began = session.phase === 'Starting' ? began ?? performance.now() : null;
-  part('timing').hidden = session.phase !== 'Starting' && session.phase !== 'Queued';
+  byId('timing').hidden = session.phase !== 'Starting' && session.phase !== 'Queued';
   tick();
   if (began !== null) {
     ticker = setInterval(tick, 1000);

@@ -67,7 +67,7 @@ final class UsersController {
         Paging paging = Paging.of(address.query(), USUAL_ROWS, USUALLY_LISTED);
         return console.page(
                 exchange,
-                "users",
+                "admin-users",
                 () -> Map.of("part", paging.cutOrLast(search(address)).map(this::viewOf), "address", address));
     }
 

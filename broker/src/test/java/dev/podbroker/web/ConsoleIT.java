@@ -188,7 +188,7 @@ class ConsoleIT {
         assertThat(page.locator("#users tbody tr")).hasCount(1);
         button(rowOf(page, "ivy@example.com"), "Resume").click();
         button(page.locator("#resume"), "Resume").click();
-        assertThat(page.locator("#users")).containsText("No user is found.");
+        assertThat(page.locator(".empty")).containsText("No user matches");
         assertThat(ivy.get("/api/v1/me").status()).isEqualTo(200);
     }
 

@@ -1,9 +1,16 @@
-// What every page shares: calls to the API, event streams, local times and icons.
+// Calls to the API, and its event streams.
+import {byId} from './dom.js';
 
 const SHORTEST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 5000;
+const REFUSALS = {
+  401: 'You are no longer signed in. Reload the page to sign in again.',
+  403: 'You no longer have access to this app.',
+  404: 'This app has been removed.',
+  429: 'Too many of your pages are open for this one to stay current.',
+};
 
-/** Resolves to the session. Rejects with an Error that has the problem's `reason` and `field`. */
+/** Resolves to the answer. Rejects with an Error that has the problem's `reason` and `field`. */
 export async function call(method, url, body) {
   let response;
   try {
@@ -34,7 +41,7 @@ export async function launch({api, restart, progress}, choices) {
  * `refusals` has the page's own words for a status.
  */
 export function follow(url, receive, refusals = {}) {
-  const offline = document.getElementById('offline');
+  const offline = byId('offline');
   const listening = new AbortController();
   let source;
   let timer;
@@ -85,61 +92,3 @@ export function follow(url, receive, refusals = {}) {
     release();
   };
 }
-
-const REFUSALS = {
-  401: 'You are no longer signed in. Reload the page to sign in again.',
-  403: 'You no longer have access to this app.',
-  404: 'This app has been removed.',
-  429: 'Too many of your pages are open for this one to stay current.',
-};
-
-/** Shows a text in an element, or hides the element if there is none. */
-export function say(element, text) {
-  element.hidden = !text;
-  element.textContent = text ?? '';
-}
-
-/**
- * Returns a function that focuses an element, though a live update may have replaced it by then. It goes by `data-key`
- * or id. If the element has gone, as Stop does once it has worked, the nearest thing that was around it stands in.
- */
-export function bookmark(element) {
-  const selectors = [];
-  for (let node = element; node; node = node.parentElement) {
-    if (node.dataset.key !== undefined) {
-      selectors.push(`[data-key="${CSS.escape(node.dataset.key)}"]`);
-    } else if (node.id) {
-      selectors.push(`#${CSS.escape(node.id)}`);
-    }
-  }
-  return () => selectors.map(selector => document.querySelector(selector)).some(node => {
-    node?.focus({preventScroll: true});
-    return node === document.activeElement;
-  });
-}
-
-/** Makes a change that may replace the focused element. */
-export function keepingFocus(change) {
-  const refocus = bookmark(document.activeElement);
-  change();
-  if (document.activeElement === document.body) {
-    refocus();
-  }
-}
-
-/** Puts times in the reader's zone, shows the end of each log, and gives an icon that does not load its initial. */
-export function polish(root) {
-  for (const time of root.querySelectorAll('time')) {
-    const date = new Date(time.dateTime);
-    const today = date.toDateString() === new Date().toDateString();
-    time.textContent = date.toLocaleString([], {timeStyle: 'short', ...(!today && {dateStyle: 'medium'})});
-  }
-  for (const log of root.querySelectorAll('pre')) {
-    log.scrollTop = log.scrollHeight;
-  }
-  for (const image of root.querySelectorAll('.icon img')) {
-    image.decode().catch(() => image.remove());
-  }
-}
-
-polish(document);

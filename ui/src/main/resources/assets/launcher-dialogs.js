@@ -1,7 +1,6 @@
 // The dialogs that create, restart and delete a session, and that say why one was not started.
-import {bookmark, call, launch, say} from './common.js';
-
-const byId = id => document.getElementById(id);
+import {call, launch} from './api.js';
+import {bookmark, byId, say, whileBusy} from './dom.js';
 
 /** The data of the button that opened the dialog, as it was then. A home that is made later is never the one deleted. */
 let subject;
@@ -17,21 +16,13 @@ function dialog(id, fillIn, submit) {
   element.addEventListener('close', () => refocus());
   element.addEventListener('input', () => say(error));
   addEventListener('pagehide', () => element.close());
-  element.addEventListener('submit', async event => {
+  element.addEventListener('submit', event => {
     event.preventDefault();
-    if (button.ariaBusy) {
-      return;
-    }
-    button.ariaBusy = 'true';
-    say(error);
-    try {
+    whileBusy(button, async () => {
+      say(error);
       await submit(event.target);
       element.close();
-    } catch (failure) {
-      say(error, failure.message);
-    } finally {
-      button.ariaBusy = null;
-    }
+    }, failure => say(error, failure.message));
   });
 
   return opener => {
