@@ -40,6 +40,8 @@ brand:
   logo: ""
   # Such as "#0f766e".
   color: ""
+  # What the tiers' prices are in, such as "$" or "CHF". If empty, amounts are bare numbers.
+  currency: ""
 
 # Secrets are always given by name, and each name begins with pod-broker-, since no app can provide such a Secret.
 auth:

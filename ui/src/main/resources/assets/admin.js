@@ -1,10 +1,12 @@
-// Keeps console pages current. Parts with `data-live` follow the event stream at the page's own address, and parts with
-// `data-fetch` are fetched now and then. Filters, and links with `data-list`, change the address with no reload.
+// Keeps console pages current. Parts with `data-live` follow the event stream at the page's own address, parts with
+// `data-fetch` are fetched now and then, and one with `data-slow` is taken from the page itself, fetched anew.
+// Filters, and links with `data-list`, change the address with no reload.
 import {mend} from './admin-mend.js';
 import {follow} from './api.js';
-import {byId, make} from './dom.js';
+import {byId, make, say} from './dom.js';
 
 const FETCH_EVERY_MS = 10_000;
+const SLOW_EVERY_MS = 60_000;
 const TYPING_PAUSE_MS = 200;
 const UNITS = [['day', 86_400], ['hour', 3600], ['minute', 60]];
 const REFUSALS = {403: 'You are no longer an admin.', 404: 'What this page shows has been deleted.'};
@@ -63,6 +65,18 @@ async function fetchPart(part) {
 function fetchParts() {
   if (!document.hidden) {
     document.querySelectorAll('[data-fetch]').forEach(fetchPart);
+  }
+}
+
+async function fetchSlowPart(part) {
+  if (document.hidden) {
+    return;
+  }
+  const response = await fetch(location.href).catch(() => null);
+  const fresh = response?.ok && parse(await response.text().catch(() => '')).querySelector('[data-slow]');
+  say(byId('offline'), fresh ? null : 'These figures could not be brought up to date. Trying again each minute.');
+  if (fresh) {
+    mend(part, fresh);
   }
 }
 
@@ -136,6 +150,11 @@ setInterval(() => {
   fetchParts();
 }, FETCH_EVERY_MS);
 document.addEventListener('visibilitychange', fetchParts);
+const slow = document.querySelector('[data-slow]');
+if (slow) {
+  setInterval(fetchSlowPart, SLOW_EVERY_MS, slow);
+  document.addEventListener('visibilitychange', () => fetchSlowPart(slow));
+}
 if (document.querySelector('[data-live]')) {
   refollow();
 }

@@ -7,6 +7,13 @@ const PARAM = 'params.';
 const dialog = byId('options');
 let refocus;
 
+function isChanged(field) {
+  if (field.matches('select')) {
+    return !field.selectedOptions[0].defaultSelected;
+  }
+  return field.type === 'text' ? field.value !== field.defaultValue : field.checked !== field.defaultChecked;
+}
+
 /** Only what was changed is sent, so that the rest goes on following the app's defaults. */
 function choicesIn(form) {
   const choices = {params: {}};
@@ -14,22 +21,13 @@ function choicesIn(form) {
     // What is shown is itself a change from what was saved.
     choices.imageTag = form.elements.imageTag.value.trim() || form.elements.imageTag.placeholder;
   }
-  for (const input of form.querySelectorAll('input')) {
-    const changed = input.type === 'text' ? input.value !== input.defaultValue : input.checked !== input.defaultChecked;
-    if (!changed) {
-      continue;
-    }
-    if (input.name.startsWith(PARAM)) {
-      choices.params[input.name.slice(PARAM.length)] = input.type === 'checkbox' ? input.checked : input.value;
-    } else if (input.name === 'imageTag') {
-      choices.imageTag = input.value.trim() || input.placeholder;
-    } else if (input.checked) {
-      choices.nodeTier = input.value;
-    }
-  }
-  for (const menu of form.querySelectorAll('select')) {
-    if (!menu.selectedOptions[0].defaultSelected) {
-      choices[menu.name] = menu.value;
+  for (const field of [...form.querySelectorAll('input, select')].filter(isChanged)) {
+    if (field.name.startsWith(PARAM)) {
+      choices.params[field.name.slice(PARAM.length)] = field.type === 'checkbox' ? field.checked : field.value;
+    } else if (field.name === 'imageTag') {
+      choices.imageTag = field.value.trim() || field.placeholder;
+    } else if (field.checked) {
+      choices.nodeTier = field.value;
     }
   }
   return choices;

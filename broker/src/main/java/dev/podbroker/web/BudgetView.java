@@ -36,8 +36,8 @@ record BudgetView(
         return group == null ? "Everyone's shared budget" : "The " + group + " group's shared budget";
     }
 
-    public String standing() {
-        return Measure.COST.format(spent.doubleValue()) + " of " + Measure.COST.format(limit.doubleValue());
+    public String standing(Money money) {
+        return money.of(spent) + " of " + money.of(limit);
     }
 
     public int percent() {

@@ -90,23 +90,28 @@ final class LauncherController {
     Mono<Void> page(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
         return invitations
                 .of(caller)
-                .zipWith(
-                        budgets.of(caller),
-                        (shared, standing) -> Map.<String, Object>of(
-                                "board", boardOf(caller), "invitations", shared, "budgets", standing))
+                .flatMap(shared -> modelOf(caller, boardOf(caller), shared))
                 .flatMap(model -> pages.send(exchange, 200, "launcher", model));
     }
 
     @GetMapping("/_broker/board")
     Mono<Void> events(@RequestAttribute(VisitFilter.CALLER) Caller caller, ServerWebExchange exchange) {
-        Flux<String> fragments = Flux.combineLatest(
-                        changes.of(caller.user(), () -> boardOf(caller)),
-                        invitations.follow(caller),
-                        (board, shared) -> Map.<String, Object>of(
-                                "board", board, "invitations", shared, "admin", admins.include(caller)))
+        Flux<Mono<Map<String, Object>>> models = Flux.combineLatest(
+                changes.of(caller.user(), () -> boardOf(caller)),
+                invitations.follow(caller),
+                (board, shared) -> Mono.defer(() -> modelOf(caller, board, shared)));
+        Flux<String> fragments = Flux.combineLatest(models, budgets.reviews(), (model, review) -> model)
                 .onBackpressureLatest()
+                .concatMap(model -> model)
+                .distinctUntilChanged()
                 .concatMap(model -> pages.render("board", model));
         return changes.stream(exchange, caller.user(), fragments);
+    }
+
+    private Mono<Map<String, Object>> modelOf(Caller caller, Board board, List<Invitations.Invitation> shared) {
+        return budgets.warnings(caller)
+                .map(warnings -> Map.of(
+                        "board", board, "invitations", shared, "budgets", warnings, "admin", admins.include(caller)));
     }
 
     private Board boardOf(Caller caller) {

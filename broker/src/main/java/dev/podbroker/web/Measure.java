@@ -20,11 +20,15 @@ enum Measure {
                 .doubleValue();
     }
 
-    String format(double value) {
-        return String.format(Locale.ROOT, this == COST || this == SAVED ? "%,.2f" : "%,.1f", value);
+    String format(double value, Money money) {
+        return isMoney() ? money.of(value) : String.format(Locale.ROOT, "%,.1f", value);
     }
 
-    String in(Amount amount) {
-        return format(of(amount));
+    String in(Amount amount, Money money) {
+        return format(of(amount), money);
+    }
+
+    boolean isMoney() {
+        return this == COST || this == SAVED;
     }
 }

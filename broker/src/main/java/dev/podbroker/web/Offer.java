@@ -42,7 +42,12 @@ record Offer(
         @Nullable String reason,
         @Nullable String message) {
 
-    record Size(String name, Resources resources, @Nullable Double costPerHour) {}
+    record Size(String name, Resources resources, @Nullable Double costPerHour) {
+        static Size of(Tier tier) {
+            return new Size(
+                    tier.name(), new Resources(spelt(tier.requests()), spelt(tier.limits())), tier.costPerHour());
+        }
+    }
 
     record Resources(Map<String, String> requests, Map<String, String> limits) {}
 
@@ -60,8 +65,7 @@ record Offer(
         Optional<Tier> usual = Options.usualTier(app, caller).filter(tier -> tier.admits(caller));
         boolean choosesTier = app.mayChange(WritableField.NODE_TIER);
         List<Size> sizes = (choosesTier ? app.tiers().stream().filter(tier -> tier.admits(caller)) : usual.stream())
-                .map(tier -> new Size(
-                        tier.name(), new Resources(spelt(tier.requests()), spelt(tier.limits())), tier.costPerHour()))
+                .map(Size::of)
                 .toList();
         List<Setting> settings = app.params().stream()
                 .map(param -> new Setting(

@@ -65,19 +65,19 @@ final class OptionsController {
                                 index.find(key)
                                         .filter(session -> session.active() && session.phase() == Phase.RUNNING)
                                         .isPresent(),
-                        "suggestions", suggestionsOf(app),
+                        "menus", menusOf(app),
                         "links", Links.of(name, key.name())));
     }
 
     /** For each param whose pattern is a plain list of words, those words. */
-    private static Map<String, List<String>> suggestionsOf(App app) {
-        Map<String, List<String>> suggestions = new HashMap<>();
+    private static Map<String, List<String>> menusOf(App app) {
+        Map<String, List<String>> menus = new HashMap<>();
         for (Param param : app.params()) {
             Matcher words = WORDS.matcher(requireNonNullElse(param.regexp(), ""));
             if (words.matches()) {
-                suggestions.put(param.name(), List.of(words.group(1).split("\\|")));
+                menus.put(param.name(), List.of(words.group(1).split("\\|")));
             }
         }
-        return suggestions;
+        return menus;
     }
 }

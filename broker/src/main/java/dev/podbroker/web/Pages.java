@@ -7,6 +7,7 @@ import dev.podbroker.editor.Editors;
 import dev.podbroker.identity.Admins;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.settings.Addresses;
+import dev.podbroker.settings.BrokerSettings;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Locale;
@@ -30,6 +31,7 @@ final class Pages {
     private final Editors editors;
     private final Billboard billboard;
     private final Clock clock;
+    private final Money money;
     private final Workers workers = new Workers("pages", 4);
 
     Pages(
@@ -39,7 +41,8 @@ final class Pages {
             Admins admins,
             Editors editors,
             Billboard billboard,
-            Clock clock) {
+            Clock clock,
+            BrokerSettings settings) {
         this.engine = engine;
         this.assets = assets;
         this.addresses = addresses;
@@ -47,6 +50,7 @@ final class Pages {
         this.editors = editors;
         this.billboard = billboard;
         this.clock = clock;
+        this.money = new Money(settings.brand().currency());
     }
 
     /** Adds to the model what the frame around every page needs. */
@@ -68,6 +72,12 @@ final class Pages {
     }
 
     Mono<String> render(String template, Map<String, Object> model) {
-        return workers.call(() -> engine.process(template, new Context(Locale.ENGLISH, model)));
+        Context context = new Context(Locale.ENGLISH, model);
+        context.setVariable("money", money);
+        return workers.call(() -> engine.process(template, context));
+    }
+
+    Money money() {
+        return money;
     }
 }

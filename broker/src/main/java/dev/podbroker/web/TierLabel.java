@@ -3,11 +3,8 @@ package dev.podbroker.web;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -17,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * A tier in people's words.
  *
  * @param specs such as "2 CPU", "4 GiB memory" and "1 GPU"
- * @param price null if the app states none. The app names no currency, so neither does this
+ * @param costPerHour null if the app states none
  */
-record TierLabel(String name, List<String> specs, @Nullable String price) {
+record TierLabel(String name, List<String> specs, @Nullable Double costPerHour) {
     private static final BigDecimal MEBIBYTE = BigDecimal.valueOf(1 << 20);
     private static final BigDecimal GIBIBYTE = BigDecimal.valueOf(1 << 30);
 
@@ -35,8 +32,7 @@ record TierLabel(String name, List<String> specs, @Nullable String price) {
                 amount(count).filter(gpus -> gpus.signum() > 0).ifPresent(gpus -> specs.add(plain(gpus, 3) + " GPU"));
             }
         });
-        Double cost = size.costPerHour();
-        return new TierLabel(size.name(), specs, cost == null ? null : price(cost));
+        return new TierLabel(size.name(), specs, size.costPerHour());
     }
 
     private static Optional<BigDecimal> amount(@Nullable String quantity) {
@@ -51,11 +47,6 @@ record TierLabel(String name, List<String> specs, @Nullable String price) {
         return bytes.compareTo(GIBIBYTE) < 0
                 ? plain(bytes.divide(MEBIBYTE), 0) + " MiB"
                 : plain(bytes.divide(GIBIBYTE), 1) + " GiB";
-    }
-
-    private static String price(double cost) {
-        DecimalFormat format = new DecimalFormat("0.00##", DecimalFormatSymbols.getInstance(Locale.ROOT));
-        return cost == 0 ? "Free" : format.format(cost) + " / hour";
     }
 
     private static String plain(BigDecimal number, int decimals) {

@@ -6,16 +6,12 @@ import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Tier;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.settings.Limits;
-import io.fabric8.kubernetes.api.model.Quantity;
 import java.math.BigDecimal;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -48,11 +44,7 @@ record TierUse(List<OfApp> items, List<OfNodes> nodeLabels, Load total) {
             @Nullable Double costPerHour,
             @Nullable List<String> authorizedGroups,
             boolean removed,
-            Load load) {
-        public String price() {
-            return new DecimalFormat("0.00##", DecimalFormatSymbols.getInstance(Locale.ROOT)).format(costPerHour);
-        }
-    }
+            Load load) {}
 
     record OfNodes(String nodeLabel, List<String> apps, Load load) {}
 
@@ -75,7 +67,7 @@ record TierUse(List<OfApp> items, List<OfNodes> nodeLabels, Load total) {
                 key.app(),
                 key.tier(),
                 tier.nodeLabel(),
-                specsOf(tier),
+                TierLabel.of(Offer.Size.of(tier)).specs(),
                 tier.costPerHour(),
                 tier.groups(),
                 false,
@@ -129,16 +121,5 @@ record TierUse(List<OfApp> items, List<OfNodes> nodeLabels, Load total) {
                 .filter(session -> session.phase() == Phase.QUEUED)
                 .count();
         return new Load(inUse.size(), limit, queued, cost);
-    }
-
-    private static List<String> specsOf(Tier tier) {
-        Offer.Resources resources = new Offer.Resources(spelt(tier.requests()), spelt(tier.limits()));
-        return TierLabel.of(new Offer.Size(tier.name(), resources, null)).specs();
-    }
-
-    private static Map<String, String> spelt(Map<String, Quantity> amounts) {
-        return amounts.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, each -> each.getValue().toString()));
     }
 }

@@ -36,7 +36,12 @@ record UsageChart(String title, List<Series> legend, List<Mark> ticks, List<Mark
     record Bar(String x, String y, String width, String height, String colour, String tip) {}
 
     static UsageChart of(
-            String title, Measure measure, List<LocalDate> steps, DateTimeFormatter naming, List<Series> series) {
+            String title,
+            Measure measure,
+            Money money,
+            List<LocalDate> steps,
+            DateTimeFormatter naming,
+            List<Series> series) {
         BigDecimal interval = intervalFor(steps.stream()
                 .mapToDouble(step -> series.stream()
                         .mapToDouble(each -> valueOf(each, step, measure))
@@ -61,7 +66,7 @@ record UsageChart(String title, List<Series> legend, List<Mark> ticks, List<Mark
                 if (value > 0) {
                     double height = 100 * value / top;
                     y -= height;
-                    String tip = naming.format(step) + " · " + each.name() + ": " + measure.format(value);
+                    String tip = naming.format(step) + " · " + each.name() + ": " + measure.format(value, money);
                     bars.add(new Bar(
                             percent(middle - width / 2),
                             percent(y),
@@ -74,9 +79,11 @@ record UsageChart(String title, List<Series> legend, List<Mark> ticks, List<Mark
         }
         DecimalFormat scale = new DecimalFormat("#,##0.###", DecimalFormatSymbols.getInstance(Locale.ROOT));
         List<Mark> ticks = IntStream.rangeClosed(0, INTERVALS)
-                .mapToObj(line -> new Mark(
-                        percent(100.0 * line / INTERVALS),
-                        scale.format(interval.multiply(BigDecimal.valueOf(INTERVALS - line)))))
+                .mapToObj(line -> {
+                    String figure = scale.format(interval.multiply(BigDecimal.valueOf(INTERVALS - line)));
+                    return new Mark(
+                            percent(100.0 * line / INTERVALS), measure.isMoney() ? money.marked(figure) : figure);
+                })
                 .toList();
         return new UsageChart(title, series, ticks, dates, bars);
     }

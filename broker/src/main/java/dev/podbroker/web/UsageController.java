@@ -84,7 +84,7 @@ final class UsageController {
                         "address",
                         address,
                         "usage",
-                        new UsagePage(reportOf(query), address, paging, catalog, today),
+                        new UsagePage(reportOf(query), address, paging, catalog, today, pages.money()),
                         "budgets",
                         new Paging(1, PAGE_ROWS).cut(budgets.all()).map(BudgetView::of)))
                 .flatMap(model -> pages.send(exchange, 200, "admin-usage", model));

@@ -28,17 +28,18 @@ final class UsagePage {
     private final Paging paging;
     private final Catalog catalog;
     private final LocalDate today;
+    private final Money money;
     private final Measure measure;
     private final List<Report.Item> ranked;
     private final SortedMap<LocalDate, Amount> steps = new TreeMap<>();
 
     record Figures(String hours, String cost, String asleep, String saved) {
-        static Figures of(Amount amount) {
+        static Figures of(Amount amount, Money money) {
             return new Figures(
-                    Measure.HOURS.in(amount),
-                    Measure.COST.in(amount),
-                    Measure.ASLEEP.in(amount),
-                    Measure.SAVED.in(amount));
+                    Measure.HOURS.in(amount, money),
+                    Measure.COST.in(amount, money),
+                    Measure.ASLEEP.in(amount, money),
+                    Measure.SAVED.in(amount, money));
         }
     }
 
@@ -50,12 +51,13 @@ final class UsagePage {
 
     record Step(String name, Figures figures) {}
 
-    UsagePage(Report report, ListAddress address, Paging paging, Catalog catalog, LocalDate today) {
+    UsagePage(Report report, ListAddress address, Paging paging, Catalog catalog, LocalDate today, Money money) {
         this.report = report;
         this.address = address;
         this.paging = paging;
         this.catalog = catalog;
         this.today = today;
+        this.money = money;
         this.measure =
                 address.get("show").equals("hours") || (address.get("show").isEmpty() && !priced())
                         ? Measure.HOURS
@@ -71,7 +73,7 @@ final class UsagePage {
     }
 
     public Figures sum() {
-        return Figures.of(report.total());
+        return Figures.of(report.total(), money);
     }
 
     /** Whether any of it had a price. */
@@ -81,12 +83,12 @@ final class UsagePage {
 
     public String costPerDay() {
         return Measure.COST.format(
-                Measure.COST.of(report.total()) / report.days().size());
+                Measure.COST.of(report.total()) / report.days().size(), money);
     }
 
     public String hoursPerDay() {
         return Measure.HOURS.format(
-                Measure.HOURS.of(report.total()) / report.days().size());
+                Measure.HOURS.of(report.total()) / report.days().size(), money);
     }
 
     /** Of what it would have cost had nothing slept. */
@@ -164,7 +166,7 @@ final class UsagePage {
     /** The charts' totals, for those who cannot see them. */
     public List<Step> steps() {
         return steps.entrySet().stream()
-                .map(step -> new Step(naming().format(step.getKey()), Figures.of(step.getValue())))
+                .map(step -> new Step(naming().format(step.getKey()), Figures.of(step.getValue(), money)))
                 .toList();
     }
 
@@ -173,7 +175,7 @@ final class UsagePage {
     }
 
     private UsageChart chartOf(String what, Measure shown, List<UsageChart.Series> series) {
-        return UsageChart.of(what + " per " + stepName(), shown, List.copyOf(steps.keySet()), naming(), series);
+        return UsageChart.of(what + " per " + stepName(), shown, money, List.copyOf(steps.keySet()), naming(), series);
     }
 
     private DateTimeFormatter naming() {
@@ -187,7 +189,7 @@ final class UsagePage {
                 report.by() == Report.By.APP ? badgeOf(item) : null,
                 item.name().isEmpty() ? null : withBoth(report.by().word(), item.name(), "by", next.word()),
                 percent(measure.of(item.total()), measure.of(report.total())),
-                Figures.of(item.total()));
+                Figures.of(item.total(), money));
     }
 
     private String nameOf(Report.Item item) {

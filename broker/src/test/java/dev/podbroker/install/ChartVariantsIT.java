@@ -134,7 +134,7 @@ class ChartVariantsIT {
     void theBrandReachesTheGatewaysAndWhatIsLeftOutStaysOurs() throws IOException {
         assertThat(settingsOf(BrokerSettings.Role.GATEWAY, rendered("brand: {color: '#0f766e'}"))
                         .brand())
-                .isEqualTo(new BrandSettings("Pod Broker", null, "#0f766e"));
+                .isEqualTo(new BrandSettings("Pod Broker", null, "#0f766e", null));
     }
 
     @Test

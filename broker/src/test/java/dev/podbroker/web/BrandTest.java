@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BrandTest {
     @TempDir
@@ -34,9 +35,31 @@ class BrandTest {
             Lab  |                               | '#000000; } a' | color must be like
             """)
     void aBadSettingIsNamed(String title, String logo, String color, String complaint) {
-        assertThatThrownBy(() -> Logo.fileName(Logo.read(new BrandSettings(title, logo, color).logo())))
+        assertThatThrownBy(() -> Logo.fileName(Logo.read(new BrandSettings(title, logo, color, null).logo())))
                 .isInstanceOf(SettingsException.class)
                 .hasMessageStartingWith("broker.brand." + complaint);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    | 1,234.50         | 0.0025 / hour
+            $       | $1,234.50        | $0.0025 / hour
+            R$      | R$1,234.50       | R$0.0025 / hour
+            credits | 1,234.50\u00a0credits | 0.0025\u00a0credits / hour
+            """)
+    void aSignGoesBeforeAnAmountAndAWordAfterIt(String currency, String sum, String price) {
+        Money money = new Money(currency);
+
+        assertThat(money.of(1234.5)).isEqualTo(sum);
+        assertThat(money.perHour(0.0025)).isEqualTo(price);
+        assertThat(money.perHour(0)).isEqualTo("Free");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "US dollars", "thirteenchars"})
+    void aBadCurrencyIsNamed(String currency) {
+        assertThatThrownBy(() -> new BrandSettings("Lab", null, null, currency))
+                .hasMessageStartingWith("broker.brand.currency must be");
     }
 
     @Test

@@ -1,7 +1,7 @@
 package dev.podbroker.web;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.podbroker.web.ConsoleSite.inspect;
+import static dev.podbroker.web.Showcase.inspect;
 import static dev.podbroker.web.Tab.button;
 import static dev.podbroker.web.Tab.link;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +14,7 @@ import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
+import dev.podbroker.testing.Axe;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.HomeApp;
 import java.io.IOException;
@@ -40,7 +41,7 @@ class ConsoleIT {
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
         PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
-        site = new ConsoleSite(folder);
+        site = new ConsoleSite(folder, "--broker.brand.currency=$");
         Showcase.offer(site.broker, ".*");
         site.broker.putApp("solver", "displayName: Solver\n" + SampleApps.CRASHING);
         Crowd.sleeper(folder, "jupyterlab", "eli@example.com", 50);
@@ -72,8 +73,7 @@ class ConsoleIT {
         assertThat(rowOf(page, "dee@example.com")).containsText("Running");
         assertThat(stop).isFocused();
         stop.blur();
-        Showcase.photograph(page, "admin");
-        look(page, "admin-sessions");
+        inspect(page, "admin-sessions");
 
         page.locator(".tiles [data-phase=Running]").click();
         assertThat(page.locator("#sessions tbody tr")).hasCount(3);
@@ -105,7 +105,7 @@ class ConsoleIT {
         assertThat(page.locator("#events")).containsText("Failed");
         page.getByText("Show the log").click();
         assertThat(page.locator("#log pre")).containsText("<b>no licence</b> found");
-        look(page, "admin-session");
+        inspect(page, "admin-session");
     }
 
     @Test
@@ -127,7 +127,7 @@ class ConsoleIT {
 
         assertThat(rowOf(page, "broken")).containsText("spec.defaultTier");
         assertThat(rowOf(page, "Physics lab")).containsText("Degraded");
-        look(page, "admin-apps");
+        inspect(page, "admin-apps");
 
         site.broker.putApp("lab", lab + "defaultTag: v2");
         await().atMost(Duration.ofMinutes(1))
@@ -146,11 +146,11 @@ class ConsoleIT {
         assertThat(page.locator("#revisions tbody tr").last().locator("[data-label=Sessions]"))
                 .hasText("1");
         page.locator("#revisions").scrollIntoViewIfNeeded();
-        look(page, "admin-app");
+        inspect(page, "admin-app");
 
         link(page.locator("header"), "Tiers").click();
         assertThat(page.locator("[data-key='lab/gpu']")).containsText("1 of 1");
-        look(page, "admin-tiers");
+        inspect(page, "admin-tiers");
         page.locator("[data-key='lab/gpu'] [data-label=Queued] a").click();
         assertThat(page.locator("#sessions tbody tr")).hasCount(1);
         assertThat(page.locator("#sessions")).containsText("hal@example.com");
@@ -166,7 +166,7 @@ class ConsoleIT {
         button(page.locator("#suspend"), "Suspend").click();
         assertThat(rowOf(page, "ivy@example.com")).containsText("Suspended");
         assertThat(ivy.get("/api/v1/me").refusal()).isEqualTo("403 Suspended");
-        look(page, "admin-users");
+        inspect(page, "admin-users");
 
         site.broker.bean(UserRecords.class).edit(User.of("ivy@example.com"), (account, spec) -> {
             spec.issuer = "https://login.example.com";
@@ -176,7 +176,8 @@ class ConsoleIT {
         Locator more = button(page.locator("#users"), "More for ivy@example.com");
         more.press("Enter");
         assertThat(page.locator(".more:popover-open")).isInViewport(new IsInViewportOptions().setRatio(1));
-        inspect(page, "admin-user-menu");
+        Axe.check(page);
+        Showcase.photograph(page, "admin-user-menu");
         page.keyboard().press("Tab");
         page.keyboard().press("Tab");
         page.keyboard().press("Enter");
@@ -236,15 +237,6 @@ class ConsoleIT {
 
         assertThat(page.locator("#offline")).hasText("What this page shows has been deleted.");
         assertThat(page.locator("#offline")).isVisible();
-    }
-
-    /** With axe, and at a phone's width, which nothing may overflow. */
-    private static void look(Page page, String name) {
-        inspect(page, name);
-        page.setViewportSize(390, 844);
-        assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(390);
-        Showcase.photograph(page, name + "-phone");
-        page.setViewportSize(1280, 800);
     }
 
     private static Locator rowOf(Page page, String text) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Page;
-import dev.podbroker.testing.Axe;
 import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.LocalBroker;
@@ -59,12 +58,6 @@ final class ConsoleSite implements AutoCloseable {
         });
         page.navigate(broker.url() + path);
         return page;
-    }
-
-    /** Takes a screenshot, and runs axe in both themes. */
-    static void inspect(Page page, String name) {
-        Browsers.screenshot(page, name);
-        Axe.check(page);
     }
 
     /** For the end of each test. Fails it if a page has thrown, or broken its own policy. */

@@ -1,13 +1,12 @@
 package dev.podbroker.web;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.podbroker.web.ConsoleSite.inspect;
+import static dev.podbroker.web.Showcase.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import dev.podbroker.testing.Browsers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,9 +79,6 @@ class EditorPagesIT {
         assertThat(page.locator("#state")).hasText("Registered");
         assertThat(site.broker.apps().resolve("typed.yaml"))
                 .hasContent(EditorTest.app("typed") + "  home:\n    size: 1Gi");
-        page.setViewportSize(390, 844);
-        Browsers.screenshot(page, "editor-phone");
-        assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(390);
     }
 
     @Test
@@ -122,7 +118,7 @@ class EditorPagesIT {
         assertThat(page.locator("#yaml")).not().isEditable();
         assertThat(page.locator("#save")).isHidden();
         assertThat(page.locator("#verdict")).hasText("Valid");
-        Browsers.screenshot(page, "editor-managed");
+        Showcase.photograph(page, "editor-managed");
     }
 
     @Test

@@ -70,7 +70,7 @@ class HomesAndLogsIT {
         assertThat(page.getByLabel("Select " + busy.getFileName(), new Page.GetByLabelOptions().setExact(true)))
                 .hasCount(0);
         page.waitForCondition(() -> rows.count() < 10);
-        ConsoleSite.inspect(page, "admin-homes");
+        Showcase.inspect(page, "admin-homes");
 
         page.getByLabel("App", new Page.GetByLabelOptions().setExact(true)).selectOption("");
         assertThat(rows).hasCount(50);
@@ -81,7 +81,7 @@ class HomesAndLogsIT {
         assertThat(page.locator("#selection")).containsText("60 homes selected");
         page.getByText("Purge selected…").click();
         assertThat(page.locator("#purge-summary")).containsText("would delete 60 homes, 120 KiB in all");
-        ConsoleSite.inspect(page, "admin-homes-dry-run");
+        Showcase.inspect(page, "admin-homes-dry-run");
         Path late = Files.createDirectories(HomeApp.home(site.broker, "retired-ffffffffff"));
 
         page.getByLabel("I understand").check();
@@ -100,12 +100,12 @@ class HomesAndLogsIT {
         Page page = site.open("/_broker/admin/sessions/" + id);
         Locator log = page.locator("pb-log pre");
 
-        page.getByText("Show the log").press("Enter");
+        page.locator("#log summary").press("Enter");
         assertThat(log).hasText("token=[secret]");
         Files.writeString(say, "\033[32m" + MARKUP + "\033[0m\n\n\tindented\n", StandardOpenOption.APPEND);
         assertThat(log.locator("div")).hasText(new String[] {"token=[secret]", MARKUP, "", "indented"});
         log.scrollIntoViewIfNeeded();
-        ConsoleSite.inspect(page, "log-viewer");
+        Showcase.inspect(page, "log-viewer");
 
         page.getByLabel("Follow").press("Space");
         Files.writeString(say, "while paused\n", StandardOpenOption.APPEND);

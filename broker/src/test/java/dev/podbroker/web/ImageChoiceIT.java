@@ -44,7 +44,7 @@ class ImageChoiceIT {
                         .contains("The registry lists no tag 2.");
 
                 button(tab.card("studio"), "Options").click();
-                assertThat(dialog.locator("select option")).hasText(new String[] {"1.10", "1.9", "1.0 (default)"});
+                assertThat(dialog.locator("#image-tag option")).hasText(new String[] {"1.10", "1.9", "1.0 (default)"});
                 assertThat(dialog.getByLabel("Image tag")).hasValue("1.0");
                 dialog.getByLabel("Image tag").selectOption("1.10");
                 button(dialog, "Launch").click();

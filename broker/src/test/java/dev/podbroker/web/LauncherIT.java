@@ -101,19 +101,20 @@ class LauncherIT {
 
     @Test
     void optionsShowAnErrorBesideItsFieldAndAreRemembered() throws IOException {
-        broker.putApp("studio", SampleApps.WITH_OPTIONS);
+        broker.putApp("studio", SampleApps.WITH_OPTIONS.replace("default: \"1\"", "default: \"1\", regexp: '[1-4]'"));
         Locator dialog = page.locator("#options");
 
         button(tab.card("studio"), "Options").click();
         dialog.getByLabel("large").check();
         dialog.getByLabel("Sound").check();
         dialog.getByLabel("Image tag").fill("1.10");
-        dialog.getByLabel("Theme").fill("pink");
+        dialog.getByLabel("Theme").selectOption("light");
+        dialog.getByLabel("Scale").fill("9");
         button(dialog, "Launch").click();
-        assertThat(dialog.getByLabel("Theme")).hasAccessibleDescription("Theme must match dark|light.");
-        assertThat(dialog.getByLabel("Theme")).isFocused();
+        assertThat(dialog.getByLabel("Scale")).hasAccessibleDescription("Scale must match [1-4].");
+        assertThat(dialog.getByLabel("Scale")).isFocused();
 
-        dialog.getByLabel("Theme").fill("light");
+        dialog.getByLabel("Scale").fill("2");
         button(dialog, "Launch").click();
         button(tab.awaitProgress("Starting"), "Cancel").click();
 

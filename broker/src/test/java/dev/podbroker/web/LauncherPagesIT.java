@@ -1,6 +1,7 @@
 package dev.podbroker.web;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.podbroker.web.Showcase.inspect;
 import static dev.podbroker.web.Tab.button;
 import static dev.podbroker.web.Tab.link;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -35,7 +36,8 @@ class LauncherPagesIT {
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
         PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
-        broker = new LocalBroker(folder, "--broker.auth=header", "--broker.limits.per-user=2");
+        broker = new LocalBroker(
+                folder, "--broker.auth=header", "--broker.limits.per-user=2", "--broker.brand.currency=$");
     }
 
     @AfterAll
@@ -62,7 +64,7 @@ class LauncherPagesIT {
 
             button(tab.card("webrtc-desktop"), "Options").click();
             assertThat(page.locator("#options .choice").last()).containsText("1 GPU");
-            assertThat(page.locator("#options .choice").last()).containsText("0.90 / hour");
+            assertThat(page.locator("#options .choice").last()).containsText("$0.90 / hour");
             inspect(page, "launcher-options");
             page.keyboard().press("Escape");
 
@@ -94,7 +96,9 @@ class LauncherPagesIT {
     @Test
     void aSessionIsLaunchedRestartedReadAndStoppedByKeyboardAlone() throws IOException {
         offer("kay", "notes", HomeApp.spec().replace("exec ", "echo \\\"theme $BROKER_PARAM_theme\\\"; exec ") + """
-                userParams: [{name: theme, displayName: Theme, default: dark, regexp: "dark|light"}]
+                userParams:
+                  - {name: theme, displayName: Theme, default: dark, regexp: "dark|light"}
+                  - {name: scale, displayName: Scale, default: "1", regexp: "[1-4]"}
                 """);
         try (Tab tab = new Tab(broker, "kay@example.com")) {
             Page page = tab.page;
@@ -121,13 +125,13 @@ class LauncherPagesIT {
             page.navigate(broker.url());
             press(button(card, "Options"));
             assertThat(page.getByLabel("Theme")).isFocused();
-            assertThat(page.locator("#options")).containsText("One of: dark, light");
-            page.keyboard().press("ControlOrMeta+a");
-            page.keyboard().type("pink\n");
-            assertThat(page.getByLabel("Theme")).hasAccessibleDescription("Theme must match dark|light.");
+            page.keyboard().type("l");
+            page.keyboard().press("Tab");
+            page.keyboard().type("9\n");
+            assertThat(page.getByLabel("Scale")).hasAccessibleDescription("Scale must match [1-4].");
             Axe.check(page);
             page.keyboard().press("ControlOrMeta+a");
-            page.keyboard().type("light\n");
+            page.keyboard().type("2\n");
             assertThat(page.locator("body")).hasText("The app is open.");
 
             page.navigate(broker.url());
@@ -328,20 +332,5 @@ class LauncherPagesIT {
             control.page().keyboard().press("Tab");
         }
         assertThat(control).isFocused();
-    }
-
-    /** Axe finds no fault, and nothing sticks out of a phone's screen. */
-    private static void inspect(Page page, String name) {
-        Axe.check(page);
-        Showcase.photograph(page, name);
-        var size = page.viewportSize();
-        page.setViewportSize(360, 780);
-        assertThat(page.evaluate("""
-                        [document.documentElement, ...document.querySelectorAll('dialog[open], dialog[open] .fields')]
-                          .filter(box => box.scrollWidth > box.clientWidth).length"""))
-                .as("boxes of %s that scroll sideways on a phone", name)
-                .isEqualTo(0);
-        Showcase.photograph(page, name + "-phone");
-        page.setViewportSize(size.width, size.height);
     }
 }

@@ -1,9 +1,12 @@
 package dev.podbroker.web;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.ScreenshotAnimations;
 import dev.podbroker.store.Json;
+import dev.podbroker.testing.Axe;
 import dev.podbroker.testing.HomeApp;
 import dev.podbroker.testing.LocalBroker;
 import dev.podbroker.testing.Prerequisites;
@@ -17,7 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The built-in apps as the launcher shows them, and the pictures that are taken of it. */
+/** The built-in apps as the launcher shows them, and the checks and pictures that every page gets. */
 final class Showcase {
     private static final boolean PHOTOGRAPHED = System.getProperty("screenshots") != null;
     private static final List<String> APPS =
@@ -61,6 +64,21 @@ final class Showcase {
             spec.put("idle", Map.of("timeout", "1s"));
             broker.putApp(app, Json.text(spec));
         }
+    }
+
+    /** Axe finds no fault, and nothing sticks out of a phone's screen. */
+    static void inspect(Page page, String name) {
+        Axe.check(page);
+        Showcase.photograph(page, name);
+        var size = page.viewportSize();
+        page.setViewportSize(360, 780);
+        assertThat(page.evaluate("""
+                        [document.documentElement, ...document.querySelectorAll('dialog[open], dialog[open] .fields')]
+                          .filter(box => box.scrollWidth > box.clientWidth).length"""))
+                .as("boxes of %s that scroll sideways on a phone", name)
+                .isEqualTo(0);
+        Showcase.photograph(page, name + "-phone");
+        page.setViewportSize(size.width, size.height);
     }
 
     /** With {@code -Dscreenshots}, leaves a picture of each theme in broker/target/screenshots. */

@@ -11,6 +11,7 @@ import com.microsoft.playwright.options.AriaRole;
 import dev.podbroker.session.Backend;
 import dev.podbroker.store.UsageRecords;
 import dev.podbroker.store.UsageRecords.RecordKey;
+import dev.podbroker.testing.Client;
 import dev.podbroker.usage.Days;
 import dev.podbroker.usage.Row;
 import dev.podbroker.usage.SampleUsage;
@@ -26,16 +27,21 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UsageIT {
     private static final String PAGE = "/_broker/admin/usage";
     private static final String API = "/api/v1/admin/usage";
     private static final String SPENDER = "user0@example.com";
+    private static final String LATECOMER = "late@example.com";
     private static final String MARKUP = "=<img src=x onerror=alert(1)>";
     private static final List<String> APPS =
             List.of("jupyterlab", "code-server", "webrtc-desktop", "desktop", "terminal", "sketchpad");
@@ -47,12 +53,15 @@ class UsageIT {
     static void start(@TempDir Path folder) throws IOException {
         site = new ConsoleSite(
                 folder,
+                "--broker.brand.currency=$",
                 "--broker.budgets[0].user=" + SPENDER,
                 "--broker.budgets[0].per-user=0",
                 "--broker.budgets[1].user=user1@example.com",
                 "--broker.budgets[1].perUser=120",
-                "--broker.budgets[2].total=2500");
-        Showcase.offer(site.broker, SPENDER);
+                "--broker.budgets[2].total=2500",
+                "--broker.budgets[3].user=" + LATECOMER,
+                "--broker.budgets[3].per-user=0.0001");
+        Showcase.offer(site.broker, SPENDER + "|" + LATECOMER);
         today = Days.of(Instant.now());
         Random random = new Random(1);
         List<Row> rows = new ArrayList<>();
@@ -92,12 +101,7 @@ class UsageIT {
         assertThat(page.locator(".legend li").last()).hasText("1 more");
         assertThat(page.locator("#budgets tbody tr").first()).containsText(SPENDER);
         page.setViewportSize(1280, 1380);
-        ConsoleSite.inspect(page, "usage");
-        Showcase.photograph(page, "usage");
-        page.setViewportSize(375, 1700);
-        assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(375);
-        Showcase.photograph(page, "usage-phone");
-        page.setViewportSize(1280, 1200);
+        Showcase.inspect(page, "usage");
 
         follow(page, "Users");
         follow(page, "Next");
@@ -109,7 +113,7 @@ class UsageIT {
         follow(page, "removed");
         follow(page, "Tiers");
         assertThat(page.locator("#items tbody td").first()).hasText(MARKUP);
-        assertThat(page.locator("#sum dd:not(.hint)")).hasText(new String[] {"3.00", "1.5", "8.00", "4.0"});
+        assertThat(page.locator("#sum dd:not(.hint)")).hasText(new String[] {"$3.00", "1.5", "$8.00", "4.0"});
         Showcase.photograph(page, "usage-filtered");
 
         Download file = page.waitForDownload(() -> follow(page, "Export CSV"));
@@ -143,7 +147,29 @@ class UsageIT {
         page.reload();
         follow(page, "Your budget");
         assertThat(page.locator("#budgets .card")).hasCount(2);
-        ConsoleSite.inspect(page, "budget-account");
+        Showcase.inspect(page, "budget-account");
+    }
+
+    /** It comes last, as it adds to the figures. */
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void openPagesShowSpendingWithNoReload() {
+        Page usage = site.open(PAGE + "?user=" + LATECOMER);
+        usage.clock().install();
+        usage.reload();
+        Page launcher = site.open(LATECOMER, "/");
+        assertThat(usage.locator(".empty")).isVisible();
+        assertThat(launcher.locator(".notice.budget")).hasCount(0);
+
+        Client late = site.as(LATECOMER);
+        late.run("webrtc-desktop");
+        launcher.waitForCondition(() ->
+                late.get("/api/v1/budgets").json().at("/items/0/exhausted").asBoolean());
+        late.stop("webrtc-desktop");
+        usage.clock().fastForward(60_000);
+
+        assertThat(launcher.locator(".notice.budget")).containsText("Your budget is spent");
+        assertThat(usage.locator("#items")).containsText("GPU desktop");
     }
 
     @Test
