@@ -2,6 +2,19 @@
 import {byId, counted, make, say} from './dom.js';
 import {coloured} from './editor-text.js';
 
+/** The broker's own note on a pod: JSON that is folded over so many lines that it would hide the rest. */
+const LAUNCH_NOTE = /^ +app\.broker\/launch: "(?:.*\\\n)+.*/m;
+const FOLD = /\\\n *(?:\\(?= ))?/g;
+
+function linesOf(yaml) {
+  const text = yaml.replace(/^---\n/, '').replace(LAUNCH_NOTE, note => note.replaceAll(FOLD, ''));
+  return text.trimEnd().split('\n').map(line => {
+    const shown = coloured(line);
+    shown.classList.toggle('brief', line.trimStart().startsWith('app.broker/launch:'));
+    return shown;
+  });
+}
+
 function showVerdict(text, tone) {
   Object.assign(byId('verdict'), {textContent: text, className: `phase ${tone}`});
 }
@@ -18,7 +31,7 @@ function showObjects(objects) {
   const opened = list.children.length ? [...list.querySelectorAll('[open]')].map(shown => shown.dataset.kind) : ['Pod'];
   const {scrollTop} = list;
   list.replaceChildren(...objects.map(({kind, name, yaml}) => {
-    const text = make('div', {className: 'rendered'}, ...yaml.replace(/^---\n/, '').trimEnd().split('\n').map(coloured));
+    const text = make('div', {className: 'rendered'}, ...linesOf(yaml));
     const object = make('details', {}, make('summary', {}, make('strong', {}, kind), make('code', {}, name)), text);
     object.dataset.kind = kind;
     object.open = opened.includes(kind);

@@ -61,6 +61,7 @@ final class Pages {
         // A relative link keeps working through a port-forward.
         boolean onLauncher = exchange.getAttributes().containsKey(VisitFilter.ON_LAUNCHER);
         all.put("home", onLauncher ? "/" : addresses.launcherOrigin() + "/");
+        all.put("origin", addresses.launcherOrigin());
         Caller caller = exchange.getAttribute(VisitFilter.CALLER);
         if (caller != null) {
             all.put("user", caller.user().address());

@@ -10,6 +10,7 @@ import com.microsoft.playwright.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -46,6 +47,7 @@ class EditorPagesIT {
         Locator text = page.locator("#yaml");
         assertThat(page.locator("#verdict")).hasText("Valid");
         assertThat(page.locator("#objects [open]")).containsText("registry.example.com/team/my-app:1.0");
+        assertThat(page.locator("#objects .brief")).hasText(Pattern.compile("^ *app.broker/launch: \"\\{.*}\"$"));
 
         text.fill(text.inputValue()
                 .replace("# home: {size: 10Gi", "home: {size: lots")
