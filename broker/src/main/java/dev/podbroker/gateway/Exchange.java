@@ -147,7 +147,7 @@ final class Exchange {
         if (requestComplete) {
             door.resumeReading(); // To notice a client that leaves.
         } else if (!takesMore()) {
-            client.channel().config().setAutoRead(false);
+            door.pauseReading();
         }
     }
 

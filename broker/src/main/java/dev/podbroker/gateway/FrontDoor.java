@@ -117,7 +117,7 @@ final class FrontDoor extends ChannelDuplexHandler {
             take(part);
         } else {
             waiting.add(part);
-            context.channel().config().setAutoRead(false);
+            pauseReading();
             if (waiting.size() > MOST_WAITING) {
                 closing = true;
                 context.close();
@@ -211,10 +211,17 @@ final class FrontDoor extends ChannelDuplexHandler {
         return closing ? !lingering : turn != null && !turn.endless();
     }
 
+    /** For when what has been read is not being taken. If that lasts, the connection counts as stalled. */
+    void pauseReading() {
+        context.channel().config().setAutoRead(false);
+        seat.pausesAreStalls(true);
+    }
+
     /** Reads on, unless requests are waiting for their turn already. */
     void resumeReading() {
         if (waiting.isEmpty()) {
             context.channel().config().setAutoRead(true);
+            seat.pausesAreStalls(false);
         }
     }
 
@@ -234,6 +241,7 @@ final class FrontDoor extends ChannelDuplexHandler {
     void becomeTunnel(HttpResponse upgrade, Upstream upstream, Decision.Relay relay) {
         if (waiting.isEmpty()) {
             Tunnel.open(context, upgrade, upstream, relay, patience, traffic);
+            seat.pausesAreStalls(true);
         } else {
             upstream.close(); // The client did not wait for the 101.
             relay.permit().closed();

@@ -112,6 +112,8 @@ final class Occupancy implements AutoCloseable {
         private boolean resting;
         /** Set when it comes to rest. Whoever clears it first has its place: its next request, or another connection. */
         private final AtomicBoolean vacant = new AtomicBoolean();
+
+        private volatile boolean pausesAreStalls;
         /** Only the looker touches it. */
         private long looksStalled;
 
@@ -146,6 +148,13 @@ final class Occupancy implements AutoCloseable {
                     "You may have " + quotas.limits().connections()
                             + " connections open at once, over all your sessions. Close some.");
             return new Decision.Pass(Visit.Refused.of(full, Fetches.wantsPage(request)));
+        }
+
+        /** Reactor Netty also turns reading off, on new connections and during its replies, and nothing piles up then. */
+        void pausesAreStalls(boolean now) {
+            if (pausesAreStalls != now) {
+                pausesAreStalls = now;
+            }
         }
 
         /** The connection is between requests. */
@@ -230,7 +239,9 @@ final class Occupancy implements AutoCloseable {
 
         /** The relay stops reading from a client whose app does not take what it has sent. One look may be chance. */
         private boolean staysStalled() {
-            looksStalled = channel.isWritable() && channel.config().isAutoRead() ? 0 : looksStalled + 1;
+            boolean stalled = !channel.isWritable()
+                    || (pausesAreStalls && !channel.config().isAutoRead());
+            looksStalled = stalled ? looksStalled + 1 : 0;
             return looksStalled > 1;
         }
 

@@ -191,6 +191,30 @@ class FairUseTest {
     }
 
     @Test
+    void uploadsThatAnAppDoesNotTakeAreStallsAndSilenceIsNot() throws IOException {
+        Scripted session = rig.run("app", user);
+        long before = quotas.timesMet(Limit.STALLED_CONNECTIONS);
+        List<Wire> silent = List.of(connect("127.0.0.5"), connect("127.0.0.5"));
+        for (int i = 0; i < 2; i++) {
+            Wire follower = send(USUAL, "GET", "/api/v1/sessions/app/events", signedIn);
+            assertThat(follower.readHead().status()).isEqualTo(200);
+        }
+        List<Wire> uploads = new ArrayList<>();
+        for (int i = 0; i < 2; i++) {
+            uploads.add(send(USUAL, "POST", "/app/", signedIn, "Content-Length: 9999999999"));
+            session.accept();
+            Flood.untilStalled(uploads.get(i), "x".repeat(65536), "");
+        }
+
+        await().atMost(Wire.LONGEST_WAIT).until(() -> quotas.timesMet(Limit.STALLED_CONNECTIONS) > before);
+        assertThat(quotas.timesMet(Limit.STALLED_CONNECTIONS)).isEqualTo(before + 1);
+        for (Wire spared : silent) {
+            spared.send(request("GET", "/api/v1/apps"));
+            assertThat(spared.read().status()).isEqualTo(401);
+        }
+    }
+
+    @Test
     void changesOfEveryKindShareOnePaceAndARefusedOneChangesNothing() throws IOException {
         String token = token();
         int taken = 0;
