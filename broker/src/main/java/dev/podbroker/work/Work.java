@@ -15,6 +15,11 @@ public interface Work extends AutoCloseable {
 
     void add(String key);
 
+    /** For one of many keys that nobody is waiting for. It gives way to those that are added. */
+    default void addForReview(String key) {
+        add(key);
+    }
+
     @Override
     void close();
 }

@@ -1,5 +1,6 @@
 package dev.podbroker.work;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.store.StaleWriteException;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +37,46 @@ class WorkQueueTest {
 
             await().during(Duration.ofMillis(200)).until(() -> runs.equals(List.of("slow", "other", "slow")));
         }
+    }
+
+    @Test
+    void aKeyThatIsAddedGoesAheadOfReviewsEvenIfItWasOneOfThem() {
+        List<String> runs = runsOf(102, queue -> {
+            IntStream.range(0, 100).forEach(i -> queue.addForReview("review" + i));
+            queue.add("launch");
+            queue.add("review99");
+            queue.addForReview("launch");
+        });
+
+        assertThat(runs).startsWith("first", "launch", "review99", "review0").doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aRushDoesNotPutReviewsOffUntilItIsOver() {
+        List<String> runs = runsOf(102, queue -> {
+            queue.addForReview("review");
+            IntStream.range(0, 100).forEach(i -> queue.add("launch" + i));
+        });
+
+        assertThat(runs.indexOf("review")).isBetween(2, 10);
+    }
+
+    /** The order in which one worker takes the keys that were added while it was busy with its first. */
+    private static List<String> runsOf(int count, Consumer<WorkQueue> fill) {
+        CompletableFuture<Void> filled = new CompletableFuture<>();
+        List<String> runs = new CopyOnWriteArrayList<>();
+        try (WorkQueue queue = new WorkQueue("test", 1, key -> {
+            runs.add(key);
+            filled.join();
+            return Optional.empty();
+        })) {
+            queue.add("first");
+            await().until(() -> runs.contains("first"));
+            fill.accept(queue);
+            filled.complete(null);
+            await().until(() -> runs.size() == count);
+        }
+        return runs;
     }
 
     @Test
