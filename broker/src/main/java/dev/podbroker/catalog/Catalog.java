@@ -22,6 +22,7 @@ public final class Catalog {
     private final Predicate<String> otherRepositories;
     private final Map<String, Compiled> compiled = new ConcurrentHashMap<>();
     private final Watchers<String> watchers = new Watchers<>();
+    private final Watchers<String> editWatchers = new Watchers<>();
 
     private record Compiled(App app, @Nullable Map<String, String> listed) {}
 
@@ -37,11 +38,15 @@ public final class Catalog {
             compiled.remove(name);
             watchers.announce(name);
         });
+        AppEdits.watch(store.apps(), editWatchers::announce);
         store.watchConfigMaps(name -> store.apps().list().stream()
                 .filter(app -> app.spec() != null
                         && (AccessRule.listName(app.spec()).equals(name)
                                 || compile(app).bundleNames().contains(name)))
-                .forEach(app -> watchers.announce(app.name())));
+                .forEach(app -> {
+                    watchers.announce(app.name());
+                    editWatchers.announce(app.name());
+                }));
     }
 
     /** The same instance is returned until the app or its access list changes. */
@@ -79,6 +84,11 @@ public final class Catalog {
 
     public Subscription watch(Consumer<String> changedApp) {
         return watchers.add(changedApp);
+    }
+
+    /** As {@link #watch}, for those who have many sessions to look at, and no use for a pool's figures. */
+    public Subscription watchEdits(Consumer<String> changedApp) {
+        return editWatchers.add(changedApp);
     }
 
     @SuppressWarnings("ReferenceEquality") // The store hands out the same instances until they change.

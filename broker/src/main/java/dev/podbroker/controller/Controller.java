@@ -1,10 +1,12 @@
 package dev.podbroker.controller;
 
 import dev.podbroker.catalog.Catalog;
+import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.identity.UserRecords;
 import dev.podbroker.session.Backend;
+import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.Budget;
@@ -38,12 +40,13 @@ public final class Controller implements Subscription {
             Clock clock,
             Work.Source source) {
         Watchers<String> news = new Watchers<>();
+        Watchers<String> readings = new Watchers<>();
         AppKeepers apps = new AppKeepers(backend);
         Seats seats = new Seats(limits, catalog, index, backend.instances(), news::announce);
         Starts starts = new Starts(backend, catalog, users, seats, apps.claims(), clock);
         starts.restore(index.all());
         Prober prober = new Prober(backend.keys(), news::announce);
-        IdleProber idleProber = new IdleProber(backend.keys(), clock, IdleProber.ANSWER_LIMIT, news::announce);
+        IdleProber idleProber = new IdleProber(backend.keys(), clock, IdleProber.ANSWER_LIMIT, readings::announce);
         Accountant accountant = new Accountant(backend, catalog, index, clock, source);
         BudgetWatch spending = new BudgetWatch(budgets, accountant, index, users, clock, source, news::announce);
         SessionReconciler reconciler = new SessionReconciler(
@@ -63,18 +66,19 @@ public final class Controller implements Subscription {
         parts.push(unreadable::close);
         parts.push(apps);
         parts.push(news.add(sessions::add));
+        parts.push(readings.add(sessions::addForReview));
         parts.push(index.watch(key -> sessions.add(key.id())));
         parts.push(shelf.watch(unreadable::add));
         parts.push(backend.instances().watch(sessions::add));
         parts.push(backend.workloads().homes().watch(sessions::add));
         parts.push(users.watch(user -> index.of(user).forEach(session -> sessions.add(session.id()))));
-        parts.push(catalog.watch(app -> index.all().stream()
+        parts.push(catalog.watchEdits(app -> index.all().stream()
                 .filter(session -> session.key().app().equals(app))
-                .forEach(session -> sessions.add(session.id()))));
+                .forEach(session -> review(session, sessions))));
 
         apps.start(catalog, addresses, clock, source);
-        index.all().forEach(session -> sessions.add(session.id()));
-        backend.instances().all().forEach(instance -> sessions.add(instance.sessionId()));
+        index.all().forEach(session -> review(session, sessions));
+        backend.instances().all().forEach(instance -> sessions.addForReview(instance.sessionId()));
         shelf.list().forEach(stored -> unreadable.add(stored.name()));
     }
 
@@ -82,5 +86,14 @@ public final class Controller implements Subscription {
     @Override
     public void close() {
         parts.forEach(Subscription::close);
+    }
+
+    /** One that is on its way up or down has somebody waiting for it. */
+    private static void review(Session session, Work sessions) {
+        if (!session.observed() || session.phase() == Phase.STARTING || session.phase() == Phase.STOPPING) {
+            sessions.add(session.id());
+        } else {
+            sessions.addForReview(session.id());
+        }
     }
 }

@@ -43,7 +43,7 @@ final class Changes {
         return Flux.<Boolean>create(
                         sink -> {
                             Subscription sessions = views.watch(user, () -> sink.next(true));
-                            Subscription apps = catalog.watch(app -> sink.next(true));
+                            Subscription apps = catalog.watchEdits(app -> sink.next(true));
                             sink.onDispose(() -> {
                                 sessions.close();
                                 apps.close();

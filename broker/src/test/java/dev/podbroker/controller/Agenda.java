@@ -5,6 +5,7 @@ import dev.podbroker.work.Work;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +25,9 @@ final class Agenda implements Work.Source {
     private final Map<String, Function<String, Optional<Duration>>> tasks = new HashMap<>();
     private final Map<Job, Instant> due = new TreeMap<>(Comparator.comparing(Job::toString));
     private final Set<Job> running = new HashSet<>();
+
+    /** The key of each task that has run. */
+    final List<String> done = new ArrayList<>();
 
     private record Job(String queue, String key) {}
 
@@ -67,6 +71,7 @@ final class Agenda implements Work.Source {
     private void run(Job job) {
         due.remove(job);
         running.add(job);
+        done.add(job.key());
         Optional<Duration> again = Optional.of(BACK_OFF);
         try {
             again = tasks.get(job.queue()).apply(job.key());

@@ -55,6 +55,26 @@ class WarmPoolTest {
         assertThat(world.pods.everyPod()).map(Instance::uid).hasSize(2).doesNotContain(used);
     }
 
+    @Test
+    void aChangeInThePoolsFiguresHasNoRunningSessionLookedAtButAnEditHas() {
+        fill("1", TWO);
+        world.launch(ADA, Choices.NONE);
+        world.settle();
+        world.done().clear();
+
+        world.launch(BOB, Choices.NONE);
+        world.think();
+        world.pass("3s");
+        world.think();
+        assertThat(world.catalog.find("web").orElseThrow().stored().status().warmPool.ready)
+                .isEqualTo(1);
+        assertThat(world.done()).contains(BOB.id()).doesNotContain(ADA.id());
+
+        world.putApp("web", "2", TWO);
+        world.think();
+        assertThat(world.state(ADA)).isEqualTo("Running UpdateAvailable");
+    }
+
     /** The controller dies between the two steps of a claim, and its last write arrives long after. */
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5})

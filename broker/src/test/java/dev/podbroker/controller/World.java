@@ -175,6 +175,11 @@ final class World implements Backend {
         agenda.run("session", key.id());
     }
 
+    /** The key of each task that this controller has run. */
+    List<String> done() {
+        return agenda.done;
+    }
+
     /** Lets the controller do all that it can while no pod moves. */
     void think() {
         for (int tasks = 0; step(); tasks++) {
