@@ -68,6 +68,7 @@ public final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         this.convert = convert;
         var source = new RenewingWatch<>((ListerWatcher<T, KubernetesResourceList<T>>) objects);
         this.informer = new DefaultSharedIndexInformer<>(type, source, 0, executor);
+        informer.itemStore(new Versions<>(type));
         informer.removeNamespaceIndex().addEventHandler(new Events()).exceptionHandler((started, failure) -> {
             log.warn(
                     "Cannot read {}, and will keep trying: {}",

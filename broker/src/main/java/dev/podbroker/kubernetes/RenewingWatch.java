@@ -26,6 +26,9 @@ record RenewingWatch<T extends HasMetadata>(ListerWatcher<T, KubernetesResourceL
     /** A dead peer never confirms a close, and fabric8 would wait a minute or more for it. */
     private static final int CLOSE_MILLIS = 2000;
 
+    /** A list of thousands in one reply would need more memory than all that is kept of it, and outlast a call's time. */
+    private static final long PAGE = 500;
+
     @Override
     public CompletableFuture<AbstractWatchManager<T>> submitWatch(ListOptions options, Watcher<T> watcher) {
         options.setTimeoutSeconds(SERVER_SECONDS);
@@ -77,7 +80,7 @@ record RenewingWatch<T extends HasMetadata>(ListerWatcher<T, KubernetesResourceL
 
     @Override
     public Long getLimit() {
-        return source.getLimit();
+        return PAGE;
     }
 
     @Override

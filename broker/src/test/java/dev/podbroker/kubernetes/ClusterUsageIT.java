@@ -18,6 +18,9 @@ import dev.podbroker.usage.Report;
 import dev.podbroker.usage.SampleUsage;
 import dev.podbroker.usage.Selection;
 import dev.podbroker.usage.UsageReader;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import java.lang.ref.WeakReference;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +31,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -63,6 +68,36 @@ class ClusterUsageIT {
         if (api != null) {
             api.close();
         }
+    }
+
+    @Test
+    void aMirrorIsFilledFromSeveralPagesAndKeepsOnlyWhatItMadeOfTheObjects() {
+        String namespace = api.namespace("crowded");
+        IntStream.range(0, 510)
+                .parallel()
+                .forEach(i -> api.admin()
+                        .resource(new ConfigMapBuilder()
+                                .withMetadata(Names.metadata(NAMESPACE, namespace, "map" + i))
+                                .build())
+                        .create());
+        List<WeakReference<ConfigMap>> delivered = new CopyOnWriteArrayList<>();
+        Api connection = new Api(Clients.connect(api.admin().getConfiguration()));
+        connections.add(connection);
+        Mirror<ConfigMap, String> names = connection.mirror(
+                ConfigMap.class, connection.client().configMaps().inNamespace(namespace), map -> {
+                    delivered.add(new WeakReference<>(map));
+                    return map.getMetadata().getName();
+                });
+
+        connection.start().join();
+
+        assertThat(names.all()).hasSize(510);
+        await().until(() -> {
+            System.gc();
+            return delivered.stream().filter(map -> map.get() != null).count() <= 10; // The last page may linger.
+        });
+        api.admin().configMaps().inNamespace(namespace).withName("map7").delete();
+        await().until(() -> names.get(namespace, "map7").isEmpty());
     }
 
     @Test
