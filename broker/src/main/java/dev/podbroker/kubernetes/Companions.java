@@ -2,6 +2,7 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.catalog.AppEdits;
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.crds.AppStatus;
@@ -29,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -108,24 +110,31 @@ final class Companions {
 
     /** Keeps every namespace as wanted, until the subscription is closed. */
     Subscription keep() {
+        CrowdPace pace = new CrowdPace(System::nanoTime);
         WorkQueue queue = new WorkQueue("namespace", 2, namespace -> {
+            Optional<Duration> delay =
+                    pace.delayOf(namespace, () -> instances.in(namespace).size());
+            if (delay.isPresent()) {
+                return delay;
+            }
             synchronized (lockOf(namespace)) {
                 ApiErrors.run(namespace, () -> tend(namespace));
             }
             return nextReview(namespace);
         });
-        Runnable everyInUse = () -> instances.namespaces().forEach(queue::add);
+        Runnable everyInUse = () -> instances.namespaces().forEach(queue::addForReview);
         List<Subscription> parts = List.of(
                 instances.watchNamespaces(queue::add),
                 policies.watch(queue::add),
                 secrets.watch(queue::add),
                 configMaps.watch(queue::add),
                 supplies.watch(everyInUse),
-                apps.watch(name -> everyInUse.run()),
+                AppEdits.watch(apps, name -> everyInUse.run()),
                 queue::close);
-        everyInUse.run();
-        secrets.namespaces().forEach(queue::add);
-        configMaps.namespaces().forEach(queue::add);
+        Stream.of(instances.namespaces(), secrets.namespaces(), configMaps.namespaces())
+                .flatMap(Set::stream)
+                .distinct()
+                .forEach(queue::addForReview);
         return () -> parts.forEach(Subscription::close);
     }
 
@@ -158,10 +167,29 @@ final class Companions {
             throw new StoreException(e.why().message(), e);
         } finally {
             // Whatever becomes of the rest, a secret that was withdrawn must go.
-            if (!surplus(secrets, namespace, wanted.secrets()).isEmpty()
-                    || !surplus(configMaps, namespace, wanted.configMaps()).isEmpty()) {
+            List<Managed.Known> oldSecrets = surplus(secrets, namespace, wanted.secrets());
+            if (!surplus(configMaps, namespace, wanted.configMaps()).isEmpty()
+                    || !oldSecrets.stream().allMatch(Companions::isOnePods)) {
                 withdraw(namespace, wantedFor(namespace, instances.fetchIn(namespace)));
+            } else if (wanted.whole()) {
+                oldSecrets.forEach(secret -> withdrawFromPod(namespace, secret));
             }
+        }
+    }
+
+    private static boolean isOnePods(Managed.Known secret) {
+        return Names.podOfSecret(secret.name()).isPresent();
+    }
+
+    /** Reads only that pod, since the namespace of a pool may hold thousands. */
+    private void withdrawFromPod(String namespace, Managed.Known secret) {
+        boolean needed = Names.podOfSecret(secret.name())
+                .flatMap(pod -> instances.fetch(namespace, pod))
+                .filter(pod ->
+                        Names.instanceSecret(pod.name(), pod.stamp().nonce()).equals(secret.name()))
+                .isPresent();
+        if (!needed) {
+            secrets.delete(namespace, secret);
         }
     }
 

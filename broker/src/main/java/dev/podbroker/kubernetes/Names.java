@@ -93,6 +93,15 @@ public final class Names {
         return AppRules.PRIVATE_SECRET_PREFIX + pod + "-" + nonce.substring(0, Math.min(8, nonce.length()));
     }
 
+    /** The inverse of {@link #instanceSecret}. No Secret that is copied has such a name. */
+    static Optional<String> podOfSecret(String secret) {
+        int start = AppRules.PRIVATE_SECRET_PREFIX.length();
+        int end = secret.lastIndexOf('-');
+        return secret.startsWith(AppRules.PRIVATE_SECRET_PREFIX) && end > start
+                ? Optional.of(secret.substring(start, end))
+                : Optional.empty();
+    }
+
     static Map<String, String> labels(String broker) {
         return new TreeMap<>(Map.of("app.kubernetes.io/managed-by", BROKER_NAME, BROKER_LABEL, broker));
     }

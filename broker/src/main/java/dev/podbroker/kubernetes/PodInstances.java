@@ -88,12 +88,14 @@ final class PodInstances implements Instances {
 
     /** Reads a pod past the cache. Another's pod of that name stays out of it, as no watch would remove it. */
     Optional<Instance> refresh(String namespace, String name) {
-        pods.refresh(namespace, name, () -> {
-            Pod pod = client.pods().inNamespace(namespace).withName(name).get();
-            return pod != null && broker.equals(Names.label(pod, Names.BROKER_LABEL)) ? pod : null;
-        });
+        pods.refresh(namespace, name, () -> live(namespace, name));
         announce(new Mirror.Key(namespace, name)); // The watch may have brought it first, and not yet told of it.
         return pods.get(namespace, name).map(Seen::instance);
+    }
+
+    /** Reads a pod past the cache, and tells nobody. */
+    Optional<Instance> fetch(String namespace, String name) {
+        return Optional.ofNullable(live(namespace, name)).map(PodReader::read);
     }
 
     /** Reads a namespace's pods past the cache. */
@@ -101,6 +103,11 @@ final class PodInstances implements Instances {
         return client.pods().inNamespace(namespace).withLabel(Names.BROKER_LABEL, broker).list().getItems().stream()
                 .flatMap(pod -> Stream.ofNullable(PodReader.read(pod)))
                 .toList();
+    }
+
+    private @Nullable Pod live(String namespace, String name) {
+        Pod pod = client.pods().inNamespace(namespace).withName(name).get();
+        return pod != null && broker.equals(Names.label(pod, Names.BROKER_LABEL)) ? pod : null;
     }
 
     private Optional<Instance> cold(String sessionId) {

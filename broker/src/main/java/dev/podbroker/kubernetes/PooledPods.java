@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** The pods in the pools' namespaces. A claimed one keeps its name, so its session needs an index to find it. */
 final class PooledPods {
     private final Map<Mirror.Key, PodInstances.Seen> byKey = new ConcurrentHashMap<>();
+    private final Map<Mirror.Key, Instance> spares = new ConcurrentHashMap<>();
     private final Map<String, List<Instance>> bySession = new ConcurrentHashMap<>();
 
     /** More than one only after a late claim by a controller that no longer leads. */
@@ -26,10 +27,7 @@ final class PooledPods {
     }
 
     List<Instance> spares() {
-        return byKey.values().stream()
-                .map(PodInstances.Seen::instance)
-                .filter(Instance::isSpare)
-                .toList();
+        return List.copyOf(spares.values());
     }
 
     /** Takes in the pod as it is now, and returns the sessions that this concerns. */
@@ -51,6 +49,7 @@ final class PooledPods {
         }
         // Last, so that a pod which is being claimed is never missing from both.
         byKey.compute(key, (same, before) -> now);
+        spares.compute(key, (same, before) -> now != null && now.instance().isSpare() ? now.instance() : null);
         return sessions;
     }
 }
