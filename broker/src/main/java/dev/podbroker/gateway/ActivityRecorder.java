@@ -9,6 +9,7 @@ import dev.podbroker.session.Session;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.StaleWriteException;
+import dev.podbroker.store.Stored;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,6 +48,11 @@ final class ActivityRecorder {
             new TreeMap<>(Comparator.comparing(Use::annotation).reversed().thenComparing(Use::sessionId));
 
     private final Map<String, Pause> pauses = new HashMap<>();
+
+    private final Map<Use, Known> known = new HashMap<>();
+
+    /** The last use that one version of a session tells of. A use waits for thousands of sweeps, which read it once. */
+    private record Known(Stored<SessionSpec, SessionStatus> version, Instant time) {}
 
     private record Use(String sessionId, String annotation) {}
 
@@ -99,6 +105,26 @@ final class ActivityRecorder {
         }
         pauses.values().removeIf(pause -> !pause.holds(now, pause.length()));
         unrecorded.entrySet().removeIf(use -> record(use.getKey(), use.getValue(), now, atOnce));
+        if (known.size() > unrecorded.size()) {
+            known.keySet().retainAll(unrecorded.keySet());
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The store hands out the same instance until it changes.
+    private Instant lastRecorded(Use use, Session session) {
+        Known last = known.get(use);
+        if (last == null || last.version() != session.stored()) {
+            Instant time = Stream.of(
+                            session.stored().annotation(use.annotation()).flatMap(Session::parseTime),
+                            session.inUseAt(),
+                            Session.parseTime(session.status().startedAt))
+                    .flatMap(Optional::stream)
+                    .max(Comparator.naturalOrder())
+                    .orElse(Instant.EPOCH);
+            last = new Known(session.stored(), time);
+            known.put(use, last);
+        }
+        return last.time();
     }
 
     /** Returns whether the use needs no more thought. */
@@ -114,18 +140,12 @@ final class ActivityRecorder {
                 .flatMap(App::idleTimeout)
                 .orElse(Duration.ofHours(1))
                 .dividedBy(4);
-        Instant known = Stream.of(
-                        session.stored().annotation(use.annotation()).flatMap(Session::parseTime),
-                        session.inUseAt(),
-                        Session.parseTime(session.status().startedAt))
-                .flatMap(Optional::stream)
-                .max(Comparator.naturalOrder())
-                .orElse(Instant.EPOCH);
-        if (!used.isAfter(known)) {
+        Instant recorded = lastRecorded(use, session);
+        if (!used.isAfter(recorded)) {
             return true;
         }
         Pause pause = pauses.get(id);
-        if (!atOnce && (now.isBefore(known.plus(quarter)) || (pause != null && pause.holds(now, quarter)))) {
+        if (!atOnce && (now.isBefore(recorded.plus(quarter)) || (pause != null && pause.holds(now, quarter)))) {
             return false;
         }
         try {

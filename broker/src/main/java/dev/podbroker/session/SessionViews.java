@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What gateways know of sessions: the stored status, squared with the wish and with the instance as seen from here. */
@@ -21,16 +22,18 @@ public final class SessionViews {
     private final SessionIndex index;
     private final Instances instances;
     private final Addresses addresses;
-    private final Watchers<User> watchers = new Watchers<>();
+
+    /** By user, since thousands may have a page open, and a change concerns one of them. */
+    private final Map<User, Watchers<User>> watchers = new ConcurrentHashMap<>();
 
     public SessionViews(Catalog catalog, SessionIndex index, Instances instances, Addresses addresses) {
         this.catalog = catalog;
         this.index = index;
         this.instances = instances;
         this.addresses = addresses;
-        index.watch(key -> watchers.announce(key.user()));
-        instances.watch(id -> index.byId(id)
-                .ifPresent(session -> watchers.announce(session.key().user())));
+        index.watch(key -> announce(key.user()));
+        instances.watch(
+                id -> index.byId(id).ifPresent(session -> announce(session.key().user())));
     }
 
     /** A session that was never launched is Stopped. */
@@ -108,11 +111,24 @@ public final class SessionViews {
 
     /** Calls back when one of the user's sessions may have changed. The watcher must not block. */
     public Subscription watch(User user, Runnable changed) {
-        return watchers.add(owner -> {
-            if (owner.equals(user)) {
-                changed.run();
-            }
-        });
+        synchronized (watchers) {
+            Watchers<User> own = watchers.computeIfAbsent(user, absent -> new Watchers<>());
+            Subscription forget = () -> forgetIfUnwatched(user);
+            return forget.and(own.add(owner -> changed.run()));
+        }
+    }
+
+    private void forgetIfUnwatched(User user) {
+        synchronized (watchers) {
+            watchers.computeIfPresent(user, (same, own) -> own.isEmpty() ? null : own);
+        }
+    }
+
+    private void announce(User user) {
+        Watchers<User> own = watchers.get(user);
+        if (own != null) {
+            own.announce(user);
+        }
     }
 
     private static Phase phase(Session session, boolean serving) {

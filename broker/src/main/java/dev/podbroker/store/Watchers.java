@@ -18,6 +18,10 @@ public final class Watchers<T> {
         return () -> watchers.remove(key);
     }
 
+    public boolean isEmpty() {
+        return watchers.isEmpty();
+    }
+
     public void announce(T change) {
         for (Consumer<T> watcher : watchers.values()) {
             try {

@@ -11,6 +11,7 @@ import dev.podbroker.session.SessionView;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.session.Shares;
 import dev.podbroker.store.Subscription;
+import dev.podbroker.store.Watchers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -43,6 +44,11 @@ final class Invitations {
     private final SessionIndex index;
     private final SessionViews views;
 
+    /** The ids of the few sessions that are shared with anybody. No other is ever looked at. */
+    private final Set<String> withShares = ConcurrentHashMap.newKeySet();
+
+    private final Watchers<SessionKey> watchers = new Watchers<>();
+
     record Invitation(
             String app,
             String displayName,
@@ -57,6 +63,8 @@ final class Invitations {
         this.catalog = catalog;
         this.index = index;
         this.views = views;
+        index.watch(this::track);
+        index.all().forEach(session -> track(session.key()));
     }
 
     @GetMapping("/api/v1/shared")
@@ -64,24 +72,24 @@ final class Invitations {
         return of(caller).flatMap(items -> Replies.json(exchange, Map.of("items", items)));
     }
 
-    /** Looks at every session, which is too long a job for an event loop. */
+    /** Looks at every shared session, which is too long a job for an event loop. */
     Mono<List<Invitation>> of(Caller caller) {
-        return Mono.fromSupplier(() -> among(index.all().stream(), caller)).subscribeOn(Schedulers.parallel());
+        return Mono.fromSupplier(() -> among(withShares(), caller)).subscribeOn(Schedulers.parallel());
     }
 
-    /** The list now, and after each change to it. Every session is looked at once, and then only those that change. */
+    /** The list now, and after each change to it. Every shared session is looked at once, and then only those that change. */
     Flux<List<Invitation>> follow(Caller caller) {
         return Flux.defer(() -> {
             Set<SessionKey> shared = ConcurrentHashMap.newKeySet();
             Flux<Boolean> changes = Flux.create(
                     sink -> {
-                        Subscription watch = index.watch(key -> {
+                        Subscription watch = watchers.add(key -> {
                             if (note(key, caller, shared)) {
                                 sink.next(true);
                             }
                         });
                         sink.onDispose(watch::close);
-                        index.all().forEach(session -> note(session.key(), caller, shared));
+                        withShares().forEach(session -> note(session.key(), caller, shared));
                         sink.next(true);
                     },
                     FluxSink.OverflowStrategy.LATEST);
@@ -93,6 +101,22 @@ final class Invitations {
                     .map(changed -> among(shared.stream().flatMap(key -> index.find(key).stream()), caller))
                     .distinctUntilChanged();
         });
+    }
+
+    private void track(SessionKey key) {
+        String id = key.id();
+        synchronized (withShares) {
+            if (index.byId(id).filter(session -> session.spec().shares != null).isPresent()) {
+                withShares.add(id);
+            } else if (!withShares.remove(id)) {
+                return;
+            }
+        }
+        watchers.announce(key);
+    }
+
+    private Stream<Session> withShares() {
+        return withShares.stream().flatMap(id -> index.byId(id).stream());
     }
 
     /** Keeps the set true for one session, and returns whether that is or was shared with the caller. */

@@ -28,7 +28,6 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** The page that follows a launch: at an address of its own, or in place of a session that is not running. */
 @Controller
@@ -39,6 +38,7 @@ final class ProgressPages {
     private final Pages pages;
     private final Failures failures;
     private final SessionIndex index;
+    private final RecentStarts recent;
     private final Clock clock;
 
     /**
@@ -66,6 +66,7 @@ final class ProgressPages {
         this.pages = pages;
         this.failures = failures;
         this.index = index;
+        this.recent = new RecentStarts(index);
         this.clock = clock;
     }
 
@@ -94,26 +95,23 @@ final class ProgressPages {
 
     private Mono<Void> send(ServerWebExchange exchange, int status, Caller caller, SessionView view, Script script) {
         App app = catalog.find(view.app()).orElse(null);
-        // The usual time takes a look at every session, which is too long a job for an event loop.
-        return Mono.fromSupplier(() -> timingOf(app, caller, view))
-                .subscribeOn(Schedulers.parallel())
-                .flatMap(timing -> pages.send(
-                        exchange,
-                        status,
-                        "progress",
-                        Map.of(
-                                "badge",
-                                Badge.of(view.app(), app),
-                                "view",
-                                view,
-                                "state",
-                                Json.text(view),
-                                "script",
-                                script,
-                                "links",
-                                Links.of(view.app(), view.name()),
-                                "timing",
-                                timing)));
+        return pages.send(
+                exchange,
+                status,
+                "progress",
+                Map.of(
+                        "badge",
+                        Badge.of(view.app(), app),
+                        "view",
+                        view,
+                        "state",
+                        Json.text(view),
+                        "script",
+                        script,
+                        "links",
+                        Links.of(view.app(), view.name()),
+                        "timing",
+                        timingOf(app, caller, view)));
     }
 
     private Timing timingOf(@Nullable App app, Caller caller, SessionView view) {
@@ -121,9 +119,7 @@ final class ProgressPages {
                 .flatMap(known -> known.tier(view.nodeTier()).or(() -> Options.usualTier(known, caller)))
                 .map(Tier::name)
                 .orElse(null);
-        Stream<LastStart> starts = index.all().stream()
-                .filter(session -> session.key().app().equals(view.app()))
-                .flatMap(session -> Stream.ofNullable(session.status().lastStart));
+        Stream<LastStart> starts = recent.latest(view.app(), tier, StartTimes.SAMPLES).stream();
         return new Timing(
                 StartTimes.usual(starts, tier).map(Duration::toMillis).orElse(null),
                 index.byId(view.id())

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How long starts take. It is read from sessions' statuses, so every gateway agrees and none keeps anything. */
+/** How long starts take. It is read from sessions' statuses, so every gateway agrees. */
 final class StartTimes {
     /** Enough that one slow pull does not count, and few enough to follow a change in the app. */
     static final int SAMPLES = 15;

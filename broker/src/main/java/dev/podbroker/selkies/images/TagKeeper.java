@@ -13,6 +13,7 @@ import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.work.Work;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +40,10 @@ public final class TagKeeper implements Subscription {
     private final Map<String, Wanted> wanted = new ConcurrentHashMap<>();
 
     private final Map<String, Result> results = new ConcurrentHashMap<>();
+
+    /** By session id, the repositories that users have named. Any other change to a session needs no new count. */
+    private final Map<String, String> chosen = new HashMap<>();
+
     private final Work apps;
     private final Work ownRepositories;
     /** Apart, so that slow hosts which users have named hold up no app's own list. */
@@ -67,8 +72,9 @@ public final class TagKeeper implements Subscription {
         this.apps = source.open("tags", 1, this::report);
         this.ownRepositories = source.open("registry", WORKERS, name -> list(name, true));
         this.chosenRepositories = source.open("chosen-registry", WORKERS, name -> list(name, false));
+        index.all().forEach(session -> choiceChanged(session.id()));
         this.watches = catalog.watch(apps::add).and(index.watch(key -> {
-            if (wanted.containsKey(key.app())) {
+            if (choiceChanged(key.id()) && wanted.containsKey(key.app())) {
                 apps.add(key.app());
             }
         }));
@@ -79,6 +85,13 @@ public final class TagKeeper implements Subscription {
     public void close() {
         watches.close();
         List.of(apps, ownRepositories, chosenRepositories).forEach(Work::close);
+    }
+
+    private synchronized boolean choiceChanged(String sessionId) {
+        String now = index.byId(sessionId)
+                .map(session -> session.choices().imageRepo())
+                .orElse(null);
+        return !Objects.equals(now, now == null ? chosen.remove(sessionId) : chosen.put(sessionId, now));
     }
 
     private Optional<Duration> report(String name) {
