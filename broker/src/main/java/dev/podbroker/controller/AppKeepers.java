@@ -56,7 +56,8 @@ final class AppKeepers implements Subscription {
         parts.push(answers.add(name -> spares.all().stream()
                 .filter(spare -> spare.name().equals(name))
                 .forEach(spare -> pools.add(spare.stamp().app()))));
-        parts.push(catalog.watch(app -> all.forEach(work -> work.add(app))));
+        parts.push(catalog.watchEdits(revisions::add)); // It goes through every instance.
+        parts.push(catalog.watch(app -> List.of(pools, apps).forEach(work -> work.add(app))));
 
         catalog.all().forEach(app -> all.forEach(work -> work.add(app.name())));
         spares.all().forEach(spare -> pools.add(spare.stamp().app()));

@@ -20,14 +20,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The {@link Store} port in memory, for one thread. */
-final class MemoryStore implements Store, Revisions {
+public final class MemoryStore implements Store, Revisions {
     private final MemoryShelf<AppSpec, AppStatus> apps;
     private final MemoryShelf<SessionSpec, SessionStatus> sessions;
     private final MemoryShelf<UserSpec, Void> users;
     private final MemoryUsage usage = new MemoryUsage();
     private final Map<String, Map<String, Revision>> revisions = new HashMap<>();
 
-    MemoryStore(Consumer<Runnable> gate) {
+    public MemoryStore(Consumer<Runnable> gate) {
         this.apps = new MemoryShelf<>(AppSpec.class, gate);
         this.sessions = new MemoryShelf<>(SessionSpec.class, gate);
         this.users = new MemoryShelf<>(UserSpec.class, gate);
