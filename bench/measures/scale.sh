@@ -17,7 +17,7 @@ scale_needs() {
   need openssl openssl
   need "${JAVA%java}javac" "a whole JDK"
   need "${JAVA%java}jcmd" "a whole JDK"
-  ((few + 2 * scale_samples < many)) || die "--many must exceed --few by more than twice --scale-samples"
+  ((few + 2 * scale_samples + 2 < many)) || die "--many must exceed --few by more than twice --scale-samples, plus 2"
 }
 
 # scale_row MEASURE DECIMALS FIGURE TARGET: with many sessions, beside the same with few.
@@ -32,7 +32,7 @@ scale_count() {
 }
 
 scale_measure() {
-  local role linear
+  local role state linear
   linear="at most $(LC_ALL=C awk "BEGIN { printf \"%g\", $many / $few }")"
   mkdir -p "$WORK/scale/classes"
   run compile 120 "${JAVA%java}javac" -d "$WORK/scale/classes" "$HERE"/scale/*.java
@@ -59,6 +59,13 @@ scale_measure() {
   scale_row "the console's sessions, ms" 1 console none
   scale_row "the usage page, ms" 1 usage none
   scale_row "the controller's metrics, ms" 1 metrics none
+  scale_row "API calls for a user's first launch" 0 first-launch-calls none
+  scale_row "API calls for a stop" 0 stop-calls none
+  scale_row "API calls for a later launch" 0 later-launch-calls none
+  for state in running stopped; do
+    scale_row "objects in etcd for a user with one $state session" 0 "$state-objects" none
+    scale_row "bytes in etcd for a user with one $state session" 0 "$state-bytes" none
+  done
   note "Scale: $scale_samples samples after as many untimed, $rest_seconds s of rest, one restart of each role;" \
     "$(PATH=$SCALE_TOOLS:$PATH kube-apiserver --version)."
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -29,6 +30,7 @@ final class Scale {
     private final Path folder;
     private final int samples;
     private final Programs programs;
+    private final ApiServer api;
     private final AuditLog audit;
     private final Kubelet kubelet;
     private final Role gateway;
@@ -40,7 +42,7 @@ final class Scale {
         this.folder = folder;
         this.samples = samples;
         this.programs = new Programs(folder);
-        ApiServer api = new ApiServer(folder, programs);
+        this.api = new ApiServer(folder, programs);
         this.audit = api.auditLog();
         this.kubelet = new Kubelet(api);
         List<String> install = new ArrayList<>(broker);
@@ -94,6 +96,7 @@ final class Scale {
             // After the restarts, so that the JVMs have had the same practice at either size.
             time("launch", users::launch);
             pages();
+            oneUser();
         } finally {
             programs.requireAllAlive(); // A program that has ended is the better explanation.
         }
@@ -182,11 +185,48 @@ final class Scale {
         time("metrics", () -> require(controller.metrics().contains("app=\"notes\""), "The metrics lack the app"));
     }
 
-    /** Waits until every session runs, the controller has nothing queued, and the writes have ceased. */
+    /** What one user costs the API server. */
+    private void oneUser() throws Exception {
+        String user = Users.address(users.count());
+        settle();
+        countCalls("first-launch", users::launch, 0);
+        countStored("running", user);
+        countCalls("stop", () -> users.stop(user), 1);
+        countStored("stopped", user);
+        countCalls("later-launch", () -> users.launch(user), 0);
+    }
+
+    private void countCalls(String figure, Step step, int leftStopped) throws Exception {
+        long mark = audit.mark();
+        step.run();
+        settle(users.count() - leftStopped);
+        List<String> calls = audit.since(mark).stream()
+                .filter(call -> !call.verb().equals("watch") && !call.resource().equals("leases"))
+                .map(call -> call.verb() + " " + call.resource())
+                .toList();
+        record(figure + "-calls", calls.size());
+        say(String.join(", ", calls));
+    }
+
+    /** Events are left out of the sum, since they expire. */
+    private void countStored(String figure, String user) throws Exception {
+        Map<String, Integer> sizes = api.stored(Users.idOf(user));
+        say(sizes.toString());
+        sizes.keySet().removeIf(key -> key.startsWith("/registry/events/"));
+        require(!sizes.isEmpty(), "etcd holds nothing of " + user);
+        record(figure + "-objects", sizes.size());
+        record(figure + "-bytes", sizes.values().stream().mapToInt(size -> size).sum());
+    }
+
     private void settle() throws Exception {
+        settle(users.count());
+    }
+
+    /** Waits until so many sessions run, the controller has nothing queued, and the writes have ceased. */
+    private void settle(int running) throws Exception {
         programs.await("the broker to settle", Duration.ofMillis(250), () -> {
             if (controller.metric("work_queue_depth\\{.*}") > 0
-                    || controller.metric("sessions\\{.*phase=\"Running\".*}") != users.count()) {
+                    || controller.metric("sessions\\{.*phase=\"Running\".*}") != running) {
                 return false;
             }
             long mark = audit.mark();

@@ -36,9 +36,17 @@ final class Users {
     /** Returns the new user, once their pod has answered them through the relay. */
     String launch() throws Exception {
         String user = address(count.getAndIncrement());
+        launch(user);
+        return user;
+    }
+
+    void launch(String user) throws Exception {
         call("PUT", user, "/api/v1/sessions/notes?wait=60s", "\"phase\":\"Running\"");
         visit(user);
-        return user;
+    }
+
+    void stop(String user) throws Exception {
+        call("DELETE", user, "/api/v1/sessions/notes", "\"phase\":\"Stop");
     }
 
     void visit(String user) throws Exception {
