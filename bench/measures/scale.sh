@@ -4,8 +4,8 @@
 offer scale "launches, memory, restarts and rest with few sessions, and then with many"
 option few 500 10 "sessions at first"
 option many 5000 40 "sessions after that"
-option rest-seconds 30 3 "how long the broker is watched at rest"
-option scale-samples 30 2 "timed launches and page loads at each size, after as many untimed"
+option rest-seconds 31 3 "how long the broker is watched at rest"
+option scale-samples 30 2 "timed launches at each size, after as many untimed"
 
 SCALE_TOOLS=${KUBE_SANDBOX_DIR:-/var/tmp/kube-sandbox}/tools/bin
 
@@ -17,13 +17,16 @@ scale_needs() {
   need openssl openssl
   need "${JAVA%java}javac" "a whole JDK"
   need "${JAVA%java}jcmd" "a whole JDK"
-  ((few + 2 * scale_samples + 2 < many)) || die "--many must exceed --few by more than twice --scale-samples, plus 2"
+  ((few + 2 * scale_samples < many)) || die "--many must exceed --few by more than twice --scale-samples"
 }
 
 # scale_row MEASURE DECIMALS FIGURE TARGET: with many sessions, beside the same with few.
 scale_row() {
   add_row "$many sessions: $1" "$2" "$WORK/scale/$many.$3" "$few sessions" "$WORK/scale/$few.$3" "$4"
 }
+
+# scale_figure MEASURE DECIMALS FIGURE TARGET: for what is measured only with many sessions.
+scale_figure() { add_figure "$many sessions: $1" "$2" "$WORK/scale/$many.$3" "$4"; }
 
 # scale_count MEASURE FIGURE: for what must be zero, and so has no ratio.
 scale_count() {
@@ -38,7 +41,7 @@ scale_measure() {
   run compile 120 "${JAVA%java}javac" -d "$WORK/scale/classes" "$HERE"/scale/*.java
   PATH=$SCALE_TOOLS:$PATH aloud=true run scale $((600 + 2 * rest_seconds + many / 4)) \
     "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$WORK/scale/classes" Scale \
-    "$WORK/scale" "$CHECKOUT" "$few,$many" "$rest_seconds" "$scale_samples" "${BROKER[@]}"
+    "$WORK/scale" "$CHECKOUT" "$few" "$many" "$rest_seconds" "$scale_samples" "${BROKER[@]}"
 
   scale_row "launch to first byte, new user, ms" 0 launch "at most 1.5"
   for role in gateway controller; do
@@ -47,25 +50,25 @@ scale_measure() {
     scale_row "$role's restart to ready, s" 1 "$role-ready" "$linear"
   done
   scale_row "controller's restart to a launch's first byte, s" 1 controller-serving "$linear"
-  scale_count "writes at rest, other than Leases" rest-writes
+  scale_figure "writes at rest, other than Leases" 0 rest-writes "at most 0"
   scale_count "writes that restarts cause, other than Leases" restart-writes
   scale_count "pods that restarts create or delete" restart-pods
-  scale_row "API reads a minute at rest, with reopened watches" 0 rest-reads none
+  scale_figure "API reads a minute at rest, with reopened watches" 0 rest-reads none
   for role in gateway controller; do
-    scale_row "$role's CPU at rest, ms a second" 1 "$role-cpu" none
+    scale_figure "$role's CPU at rest, ms a second" 1 "$role-cpu" none
   done
   scale_row "a user's launcher, ms" 1 launcher none
   scale_row "a user's progress page, ms" 1 progress none
   scale_row "the console's sessions, ms" 1 console none
   scale_row "the usage page, ms" 1 usage none
   scale_row "the controller's metrics, ms" 1 metrics none
-  scale_row "API calls for a user's first launch" 0 first-launch-calls none
-  scale_row "API calls for a stop" 0 stop-calls none
-  scale_row "API calls for a later launch" 0 later-launch-calls none
+  scale_figure "API calls for a user's first launch" 0 first-launch-calls none
+  scale_figure "API calls for a stop" 0 stop-calls none
+  scale_figure "API calls for a later launch" 0 later-launch-calls none
   for state in running stopped; do
-    scale_row "objects in etcd for a user with one $state session" 0 "$state-objects" none
-    scale_row "bytes in etcd for a user with one $state session" 0 "$state-bytes" none
+    scale_figure "objects in etcd for a user with one $state session" 0 "$state-objects" none
+    scale_figure "bytes in etcd for a user with one $state session" 0 "$state-bytes" none
   done
-  note "Scale: $scale_samples samples after as many untimed, $rest_seconds s of rest, one restart of each role;" \
+  note "Scale: $scale_samples launches after as many untimed, $rest_seconds s of rest, one restart of each role;" \
     "$(PATH=$SCALE_TOOLS:$PATH kube-apiserver --version)."
 }

@@ -4,6 +4,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -67,6 +68,15 @@ final class Programs {
             }
             Thread.sleep(pause.toMillis());
         }
+    }
+
+    /** What each has used so far. */
+    Map<String, Duration> cpu() throws IOException {
+        requireAllAlive();
+        Map<String, Duration> used = new HashMap<>();
+        running.forEach((name, process) ->
+                used.put(name, process.info().totalCpuDuration().orElseThrow()));
+        return used;
     }
 
     void requireAllAlive() throws IOException {

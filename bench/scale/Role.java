@@ -84,10 +84,6 @@ final class Role {
                 .sum();
     }
 
-    Duration cpu() {
-        return process.info().totalCpuDuration().orElseThrow();
-    }
-
     double residentMib() throws IOException {
         return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
                         .filter(line -> line.startsWith("VmRSS:"))

@@ -10,15 +10,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
-/** Measures the broker at each number of sessions, and writes the samples to {@code DIR/SIZE.FIGURE}. */
+/** Measures the broker with few sessions and then many, and writes the samples to {@code DIR/SIZE.FIGURE}. */
 final class Scale {
     private static final int LAUNCHES_AT_ONCE = 16;
+    private static final int BATCH = 500;
     /** Longer than the second for which usage is held back. */
     private static final Duration QUIET = Duration.ofMillis(1500);
 
@@ -61,8 +63,8 @@ final class Scale {
     }
 
     public static void main(String[] args) throws Exception {
-        if (args.length < 6) {
-            System.err.println("usage: Scale DIR CHECKOUT SIZE,... REST_SECONDS SAMPLES BROKER_COMMAND...");
+        if (args.length < 7) {
+            System.err.println("usage: Scale DIR CHECKOUT FEW MANY REST_SECONDS SAMPLES BROKER_COMMAND...");
             System.exit(2);
         }
         System.setProperty("http.maxConnections", String.valueOf(LAUNCHES_AT_ONCE));
@@ -74,67 +76,67 @@ final class Scale {
         Scale scale = new Scale(
                 Path.of(args[0]),
                 Path.of(args[1]),
-                Integer.parseInt(args[4]),
-                List.of(args).subList(5, args.length));
-        for (String size : args[2].split(",", -1)) {
-            scale.measure(Integer.parseInt(size), Duration.ofSeconds(Long.parseLong(args[3])));
+                Integer.parseInt(args[5]),
+                List.of(args).subList(6, args.length));
+        try {
+            scale.grow(Integer.parseInt(args[2]));
+            scale.restartAndTime();
+            scale.grow(Integer.parseInt(args[3]));
+            scale.rest(Duration.ofSeconds(Long.parseLong(args[4])));
+            scale.restartAndTime();
+            scale.oneUser();
+        } finally {
+            scale.programs.requireAllAlive(); // A program that has ended is the better explanation.
         }
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {}); // The watch ends with its server.
         System.exit(0);
     }
 
-    private void measure(int sessions, Duration rest) throws Exception {
+    private void grow(int sessions) throws Exception {
         size = sessions;
-        try {
-            fill();
-            for (Role role : List.of(gateway, controller)) {
-                record(role.name() + "-resident", role.residentMib());
-                record(role.name() + "-heap", role.liveHeapMib());
-            }
-            rest(rest);
-            restart();
-            // After the restarts, so that the JVMs have had the same practice at either size.
-            time("launch", users::launch);
-            pages();
-            oneUser();
-        } finally {
-            programs.requireAllAlive(); // A program that has ended is the better explanation.
-        }
-    }
-
-    private void fill() throws Exception {
-        int missing = size - users.count();
-        say("launching " + missing + " sessions");
-        long mark = audit.mark();
-        Duration gatewayCpu = gateway.cpu();
-        Duration controllerCpu = controller.cpu();
         ExecutorService threads = Executors.newFixedThreadPool(LAUNCHES_AT_ONCE);
-        Callable<String> launch = users::launch;
-        for (Future<String> launched : Collections.nCopies(missing, launch).stream()
-                .map(threads::submit)
-                .toList()) {
-            launched.get();
+        while (users.count() < size) {
+            launchBatch(threads, Math.min(BATCH, size - users.count()));
         }
         threads.shutdown();
         settle();
-        List<AuditLog.Call> calls = audit.since(mark);
-        say("each took %.1f writes, %.1f reads, and %.1f ms of the gateway's CPU and %.1f ms of the controller's"
-                .formatted(
-                        calls.stream().filter(AuditLog.Call::writesOther).count() / (double) missing,
-                        calls.stream().filter(AuditLog.Call::reads).count() / (double) missing,
-                        gateway.cpu().minus(gatewayCpu).toMillis() / (double) missing,
-                        controller.cpu().minus(controllerCpu).toMillis() / (double) missing));
+        for (Role role : List.of(gateway, controller)) {
+            record(role.name() + "-resident", role.residentMib());
+            record(role.name() + "-heap", role.liveHeapMib());
+        }
+    }
+
+    /** A cost that grows with the sessions shows from one batch to the next. */
+    private void launchBatch(ExecutorService threads, int count) throws Exception {
+        Map<String, Duration> cpu = programs.cpu();
+        Callable<String> launch = users::launch;
+        for (Future<String> launched :
+                Collections.nCopies(count, launch).stream().map(threads::submit).toList()) {
+            launched.get();
+        }
+        Map<String, Long> millis = new TreeMap<>();
+        programs.cpu()
+                .forEach((name, used) ->
+                        millis.put(name, used.minus(cpu.get(name)).toMillis() / count));
+        say(users.count() + " run; ms of CPU for each launch: " + millis);
+    }
+
+    /** In this order, so that the JVMs have had the same practice at either size. */
+    private void restartAndTime() throws Exception {
+        restart();
+        time("launch", samples, users::launch);
+        pages();
     }
 
     private void rest(Duration length) throws Exception {
         long mark = audit.mark();
         long probes = kubelet.probes();
-        Duration gatewayCpu = gateway.cpu();
-        Duration controllerCpu = controller.cpu();
+        Map<String, Duration> cpu = programs.cpu();
         Thread.sleep(length.toMillis());
         double seconds = length.toMillis() / 1000.0;
-        record("gateway-cpu", gateway.cpu().minus(gatewayCpu).toMillis() / seconds);
-        record("controller-cpu", controller.cpu().minus(controllerCpu).toMillis() / seconds);
+        for (String role : List.of("gateway", "controller")) {
+            record(role + "-cpu", programs.cpu().get(role).minus(cpu.get(role)).toMillis() / seconds);
+        }
         List<AuditLog.Call> calls = audit.since(mark);
         require(calls.stream().anyMatch(AuditLog.Call::writesLease), "The audit log lacks even the Lease's renewals");
         recordCalls("rest-writes", calls.stream().filter(AuditLog.Call::writesOther));
@@ -178,11 +180,12 @@ final class Scale {
 
     private void pages() throws Exception {
         String user = Users.address(0);
-        time("launcher", () -> users.call("GET", user, "/", "Running"));
-        time("progress", () -> users.call("GET", user, "/_broker/launch/notes", "Running"));
-        time("console", () -> users.call("GET", Users.ADMIN, "/_broker/admin", user));
-        time("usage", () -> users.call("GET", Users.ADMIN, "/_broker/admin/usage", "notes"));
-        time("metrics", () -> require(controller.metrics().contains("app=\"notes\""), "The metrics lack the app"));
+        int loads = Math.max(1, samples / 3);
+        time("launcher", loads, () -> users.call("GET", user, "/", "Running"));
+        time("progress", loads, () -> users.call("GET", user, "/_broker/launch/notes", "Running"));
+        time("console", loads, () -> users.call("GET", Users.ADMIN, "/_broker/admin", user));
+        time("usage", loads, () -> users.call("GET", Users.ADMIN, "/_broker/admin/usage", "notes"));
+        time("metrics", loads, () -> require(controller.metrics().contains("app=\"notes\""), "The metrics lack the app"));
     }
 
     /** What one user costs the API server. */
@@ -211,8 +214,8 @@ final class Scale {
     /** Events are left out of the sum, since they expire. */
     private void countStored(String figure, String user) throws Exception {
         Map<String, Integer> sizes = api.stored(Users.idOf(user));
-        say(sizes.toString());
         sizes.keySet().removeIf(key -> key.startsWith("/registry/events/"));
+        say(sizes.toString());
         require(!sizes.isEmpty(), "etcd holds nothing of " + user);
         record(figure + "-objects", sizes.size());
         record(figure + "-bytes", sizes.values().stream().mapToInt(size -> size).sum());
@@ -235,9 +238,9 @@ final class Scale {
         });
     }
 
-    private void time(String figure, Step step) throws Exception {
+    private void time(String figure, int count, Step step) throws Exception {
         List<Double> millis = new ArrayList<>();
-        for (int round = -samples; round < samples; round++) {
+        for (int round = -count; round < count; round++) {
             long start = System.nanoTime();
             step.run();
             if (round >= 0) {
@@ -246,7 +249,7 @@ final class Scale {
             }
         }
         Collections.sort(millis);
-        say(String.format(Locale.ROOT, "%s %.1f (median)", figure, millis.get(samples / 2)));
+        say(String.format(Locale.ROOT, "%s %.1f (median)", figure, millis.get(count / 2)));
     }
 
     private void recordCalls(String figure, Stream<AuditLog.Call> found) throws IOException {
