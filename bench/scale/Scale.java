@@ -185,7 +185,10 @@ final class Scale {
         time("progress", loads, () -> users.call("GET", user, "/_broker/launch/notes", "Running"));
         time("console", loads, () -> users.call("GET", Users.ADMIN, "/_broker/admin", user));
         time("usage", loads, () -> users.call("GET", Users.ADMIN, "/_broker/admin/usage", "notes"));
-        time("metrics", loads, () -> require(controller.metrics().contains("app=\"notes\""), "The metrics lack the app"));
+        time(
+                "metrics",
+                loads,
+                () -> require(controller.metrics().contains("app=\"notes\""), "The metrics lack the app"));
     }
 
     /** What one user costs the API server. */

@@ -48,7 +48,9 @@ class RouteHostsTest {
                     .map(host -> new Route(host, "/", null, Route.Headers.NONE, null))
                     .toList();
             Instant time = Instant.ofEpochSecond(createdAt);
-            byId.put(id, new Instance(id, id, stamp, Instance.State.STARTED, null, null, time, time, true, routes, null));
+            byId.put(
+                    id,
+                    new Instance(id, id, stamp, Instance.State.STARTED, null, null, time, time, true, routes, null));
             watchers.announce(id);
         }
 
