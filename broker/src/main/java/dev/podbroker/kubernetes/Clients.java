@@ -12,14 +12,29 @@ public final class Clients {
 
     /** By KUBECONFIG, or by the pod's service account. */
     public static KubernetesClient connect() {
+        return connect(findCluster());
+    }
+
+    /** For a broker, whose writes to pods end with its tenure. */
+    static KubernetesClient connect(Config found, Tenure tenure) {
+        return builder(found)
+                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("tenure", tenure))
+                .build();
+    }
+
+    public static KubernetesClient connect(Config found) {
+        return builder(found).build();
+    }
+
+    static Config findCluster() {
         Config found = Config.autoConfigure(null);
         if (found.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
             throw new SettingsException("found no cluster: set KUBECONFIG, or try `podbroker local`, which needs none");
         }
-        return connect(found);
+        return found;
     }
 
-    public static KubernetesClient connect(Config found) {
+    private static KubernetesClientBuilder builder(Config found) {
         return new KubernetesClientBuilder()
                 .withConfig(new ConfigBuilder(found)
                         .withUserAgent("pod-broker")
@@ -33,7 +48,6 @@ public final class Clients {
                         // fabric8's plain HTTP watches garble text beyond ASCII, and can hang on a dead connection.
                         .withOnlyHttpWatches(false)
                         .withWatchList(false)
-                        .build())
-                .build();
+                        .build());
     }
 }

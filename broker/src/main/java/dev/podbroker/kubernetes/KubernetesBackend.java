@@ -17,6 +17,7 @@ import dev.podbroker.session.Session;
 import dev.podbroker.session.TurnCredentials;
 import dev.podbroker.session.Workloads;
 import dev.podbroker.settings.BrokerSettings;
+import dev.podbroker.settings.LeaseSettings;
 import dev.podbroker.settings.NodeSettings;
 import dev.podbroker.settings.RouteSettings;
 import dev.podbroker.store.Store;
@@ -48,6 +49,8 @@ public final class KubernetesBackend implements Backend {
     private @Nullable Workloads workloads;
     private @Nullable Extension extension;
     private Exposure exposure = Exposure.NONE;
+    private LeaseSettings lease = LeaseSettings.DEFAULTS;
+    private Tenure tenure = new Tenure();
     private Subscription keyKeeper = () -> {};
     private CompletableFuture<Void> awaited = CompletableFuture.completedFuture(null);
 
@@ -77,14 +80,22 @@ public final class KubernetesBackend implements Backend {
     }
 
     public static KubernetesBackend connect(BrokerSettings settings, Clock clock) {
+        Tenure tenure = new Tenure();
         return new KubernetesBackend(
-                        Clients.connect(),
+                        Clients.connect(Clients.findCluster(), tenure),
                         new SessionObjects(settings.namespace(), settings.pods(), new TurnCredentials(settings.turn())),
                         settings.nodes(),
                         settings.runs(BrokerSettings.Role.CONTROLLER),
                         settings.keysSecret(),
                         clock)
-                .exposing(settings.routes(), ClusterExposure.REVIEW);
+                .exposing(settings.routes(), ClusterExposure.REVIEW)
+                .leasing(settings.lease(), tenure);
+    }
+
+    private KubernetesBackend leasing(LeaseSettings settings, Tenure ofClient) {
+        lease = settings;
+        tenure = ofClient;
+        return this;
     }
 
     KubernetesBackend exposing(RouteSettings routes, Duration review) {
@@ -211,8 +222,8 @@ public final class KubernetesBackend implements Backend {
 
     @Override
     public Subscription campaign(Supplier<Subscription> lead) {
-        Leadership leadership = new Leadership(api, namespace, lead);
-        var unused = ready.thenRunAsync(leadership::campaign, api.executor());
+        Leadership leadership = new Leadership(api.client(), namespace, lease, tenure, lead);
+        var unused = ready.thenRun(leadership::campaign);
         return leadership;
     }
 

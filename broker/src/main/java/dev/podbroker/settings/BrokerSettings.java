@@ -49,6 +49,7 @@ public record BrokerSettings(
         @DefaultValue TurnSettings turn,
         @DefaultValue MetricsSettings metrics,
         @DefaultValue ShutdownSettings shutdown,
+        @DefaultValue LeaseSettings lease,
         @DefaultValue("text") LogFormat logFormat,
         @DefaultValue List<String> terminateOnFiles,
         @DefaultValue Pods pods) {

@@ -20,6 +20,7 @@ class OperationsUsageTest {
             doctor --ca-file none.pem              ; none.pem cannot be read
             doctor --ca-file pom.xml               ; no well-formed certificate
             local --broker.metrics.port=0          ; broker.metrics.port must be
+            local --broker.lease.duration=2500ms   ; broker.lease.duration must be
             local --broker.shutdown.delay=-1s      ; broker.shutdown.delay must be
             local --broker.log-format=xml          ; broker.log-format has a value
             """)
