@@ -76,6 +76,11 @@ final class SessionReconciler {
     Optional<Duration> reconcile(String id) {
         List<Session> claimants = index.claimants(id);
         claimants.stream().findFirst().ifPresent(starts::completeClaim);
+        claimants.stream()
+                .findFirst()
+                .filter(this::isAheadOfItsInstance)
+                .map(Session::key)
+                .ifPresent(backend.workloads()::refresh);
         Instance instance = backend.instances().find(id).orElse(null);
         if (claimants.isEmpty()) {
             prober.forget(id);
@@ -140,6 +145,16 @@ final class SessionReconciler {
             backend.workloads().stop(requireNonNull(instance));
         }
         return plan;
+    }
+
+    /** The status may be the last leader's, and newer than what this controller's own watch has shown of the instance. */
+    private boolean isAheadOfItsInstance(Session session) {
+        return session.phase() == Phase.RUNNING
+                && backend.instances()
+                        .find(session.id())
+                        .filter(seen ->
+                                seen.uid().equals(session.status().instance) && seen.state() != Instance.State.PENDING)
+                        .isEmpty();
     }
 
     private Instance examined(Session session, Instance instance) {

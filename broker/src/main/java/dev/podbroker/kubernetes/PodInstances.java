@@ -2,12 +2,14 @@ package dev.podbroker.kubernetes;
 
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -96,6 +98,25 @@ final class PodInstances implements Instances {
     /** Reads a pod past the cache, and tells nobody. */
     Optional<Instance> fetch(String namespace, String name) {
         return Optional.ofNullable(live(namespace, name)).map(PodReader::read);
+    }
+
+    /** Reads a session's pods past the cache, and announces only what has changed. */
+    void refresh(SessionKey key) {
+        String id = key.id();
+        String pool = Names.pool(key.app());
+        Stream<String> claimed = client
+                .pods()
+                .inNamespace(pool)
+                .withLabels(Map.of(Names.BROKER_LABEL, broker, Names.SESSION_LABEL, id))
+                .list()
+                .getItems()
+                .stream()
+                .map(pod -> pod.getMetadata().getName());
+        Stream.concat(claimed, pooled.claimedBy(id).stream().map(Instance::name))
+                .distinct()
+                .forEach(name -> pods.refresh(pool, name, () -> live(pool, name)));
+        String own = Names.namespaceOfSession(id);
+        pods.refresh(own, id, () -> live(own, id));
     }
 
     /** Reads a namespace's pods past the cache. */

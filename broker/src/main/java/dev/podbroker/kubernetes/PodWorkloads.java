@@ -7,6 +7,7 @@ import dev.podbroker.identity.KeySource;
 import dev.podbroker.session.Homes;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Spares;
 import dev.podbroker.session.StartException;
 import dev.podbroker.session.Workloads;
@@ -111,6 +112,11 @@ final class PodWorkloads implements Workloads {
     @Override
     public Instance examine(Instance instance) {
         return events.examine(instance);
+    }
+
+    @Override
+    public void refresh(SessionKey key) {
+        ApiErrors.run(key.id(), () -> instances.refresh(key));
     }
 
     @Override

@@ -48,6 +48,9 @@ public interface Workloads {
         return instance;
     }
 
+    /** Reads the session's instances past the cache, and into it. */
+    default void refresh(SessionKey key) {}
+
     /** Begins the upkeep that only the leading controller may do. */
     default Subscription lead() {
         return () -> {};

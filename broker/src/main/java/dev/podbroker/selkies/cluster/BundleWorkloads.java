@@ -10,6 +10,7 @@ import dev.podbroker.session.Homes;
 import dev.podbroker.session.Instance;
 import dev.podbroker.session.Instances;
 import dev.podbroker.session.Launch;
+import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.Spares;
 import dev.podbroker.session.StartException;
 import dev.podbroker.session.Workloads;
@@ -113,6 +114,11 @@ final class BundleWorkloads implements Workloads {
         return instance.routes() == null
                 ? own.examine(instance)
                 : runOf(instance).map(run -> examiner.examine(run, instance)).orElse(instance);
+    }
+
+    @Override
+    public void refresh(SessionKey key) {
+        own.refresh(key);
     }
 
     @Override
