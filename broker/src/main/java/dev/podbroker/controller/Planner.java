@@ -102,11 +102,11 @@ final class Planner {
                 true);
     }
 
-    /** A mistake in the app costs nobody their place. {@link Seats} lets none of them start while it lasts. */
+    /** A mistake in the app ends no session that waits, or that has lost its pod. {@link Seats} lets none start while it lasts. */
     private boolean waitsOutFault() {
         App app = facts.app();
-        return session.phase() == Phase.QUEUED
-                && instance == null
+        return (session.phase() == Phase.QUEUED || admitted())
+                && (instance == null || !instance.alive())
                 && app != null
                 && app.fault().isPresent()
                 && !app.disabled();

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitsTest {
@@ -227,6 +228,25 @@ class LimitsTest {
         world.lookAt(CY);
         world.settle();
         assertThat(Stream.of(BOB, CY).map(world::state)).containsExactly("Running", "Queued BrokerFull");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"maxAge: soon, TERMINATING", "maxAge: soon, LOST", "authorizedUsers: ['('], TERMINATING"})
+    void aSessionThatLosesItsPodWhileTheAppHasAMistakeRunsAgainOnceThatIsMended(String mistake, Instance.State end) {
+        open(Limits.DEFAULTS, "");
+        run(ADA);
+        world.putApp("web", "1", mistake);
+        world.settle();
+        world.pass("1m");
+
+        world.pods.end(world.pod(ADA), end);
+        world.settle();
+        assertThat(world.state(ADA)).isEqualTo("Queued InvalidApp");
+        assertThat(world.pods.everyPod()).isEmpty();
+
+        world.putApp("web", "1", "");
+        world.settle();
+        assertThat(world.state(ADA)).isEqualTo("Running");
     }
 
     @Test
