@@ -50,7 +50,8 @@ components:
     SessionLog:
       description: >-
         The log. When it is followed, each event named log holds the new lines, and the last, named end, holds a reason
-        and a detail. The reason is Ended when the run is over, and TimeLimit after 5 minutes.
+        and a detail. The reason is Ended when the run is over, and TimeLimit after 5 minutes or when the
+        gateway shuts down.
       content:
         application/json: {schema: {$ref: "#/components/schemas/SessionLog"}}
         text/event-stream: {schema: {type: string}, x-data: {$ref: "#/components/schemas/SessionLog"}}

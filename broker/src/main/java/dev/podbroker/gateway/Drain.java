@@ -11,6 +11,7 @@ import io.netty.util.concurrent.GlobalEventExecutor;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,10 +23,12 @@ import org.slf4j.LoggerFactory;
 public final class Drain {
     private static final Logger log = LoggerFactory.getLogger(Drain.class);
     private static final Duration LOOK_EVERY = Duration.ofMillis(100);
+    private static final Duration LAST_REPLIES = Duration.ofSeconds(2);
     private static final Decision UNREADY = new Decision.Answer(
             HttpResponseStatus.SERVICE_UNAVAILABLE, "Pod Broker is shutting down, and finishes what it has begun.");
 
     private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+    private final CompletableFuture<Void> lastCall = new CompletableFuture<>();
     private volatile boolean begun;
     private volatile long begunAt;
 
@@ -56,12 +59,30 @@ public final class Drain {
                 Durations.format(times.streamGrace()));
         try {
             TimeUnit.NANOSECONDS.sleep(left(times.delay()));
-            long busy = windDown();
+            long busy = count(Drain::windDown);
             while (busy > 0 && left(times.total()) > 0) {
                 TimeUnit.NANOSECONDS.sleep(Math.min(LOOK_EVERY.toNanos(), left(times.total())));
-                busy = windDown();
+                busy = count(Drain::windDown);
             }
             log.info("Drained, with {} streams and requests left to close", busy);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Has {@link #finish} run this, which must not block. */
+    public void atLastCall(Runnable endReplies) {
+        var unused = lastCall.thenRun(endReplies);
+    }
+
+    /** Ends the replies that would stay open, and blocks for a moment while they are sent. */
+    public void finish() {
+        lastCall.complete(null);
+        long deadline = System.nanoTime() + LAST_REPLIES.toNanos();
+        try {
+            while (count(Drain::replying) > 0 && System.nanoTime() - deadline < 0) {
+                Thread.sleep(LOOK_EVERY.toMillis());
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -83,14 +104,11 @@ public final class Drain {
         return sinceBegun.toNanos() - (System.nanoTime() - begunAt);
     }
 
-    /** Ends the idle connections and counts the busy ones, each on its own event loop. One that is slow counts as busy. */
-    private long windDown() {
+    /** Asks each connection on its own event loop. A loop that is slow counts as busy. */
+    private long count(Predicate<Channel> busy) {
         return connections.stream().collect(Collectors.groupingBy(Channel::eventLoop)).entrySet().stream()
                 .map(loop -> CompletableFuture.supplyAsync(
-                                () -> loop.getValue().stream()
-                                        .filter(Drain::windDown)
-                                        .count(),
-                                loop.getKey())
+                                () -> loop.getValue().stream().filter(busy).count(), loop.getKey())
                         .completeOnTimeout(1L, 1, TimeUnit.SECONDS))
                 .toList()
                 .stream()
@@ -98,7 +116,12 @@ public final class Drain {
                 .sum();
     }
 
-    /** A connection that has no front door has become a WebSocket. */
+    private static boolean replying(Channel connection) {
+        FrontDoor door = connection.pipeline().get(FrontDoor.class);
+        return connection.isActive() && door != null && door.replying();
+    }
+
+    /** Ends it if it is idle, and returns whether it is busy. A connection that has no front door has become a WebSocket. */
     private static boolean windDown(Channel connection) {
         FrontDoor door = connection.pipeline().get(FrontDoor.class);
         return connection.isActive() && (door == null || door.windDown());

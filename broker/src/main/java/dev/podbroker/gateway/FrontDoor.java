@@ -217,6 +217,11 @@ final class FrontDoor extends ChannelDuplexHandler {
         seat.pausesAreStalls(true);
     }
 
+    /** Whether a reply is owed, or has yet to be sent. */
+    boolean replying() {
+        return closing ? !lingering : turn != null && turn.replying();
+    }
+
     /** Reads on, unless requests are waiting for their turn already. */
     void resumeReading() {
         if (waiting.isEmpty()) {

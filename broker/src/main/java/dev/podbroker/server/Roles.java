@@ -58,6 +58,7 @@ final class Roles implements SmartLifecycle {
                 drain.await(shutdown);
             }
             gateway.close();
+            drain.finish();
         }
     }
 

@@ -3,6 +3,7 @@ package dev.podbroker.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.podbroker.catalog.Catalog;
+import dev.podbroker.gateway.Reception;
 import dev.podbroker.identity.User;
 import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.SessionViews;
@@ -17,6 +18,7 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 
 /** The replies that stay open: event streams and held waits. They follow watches, and never poll. */
@@ -28,11 +30,13 @@ final class Changes {
     /** A stream knows its caller as they were when it began. Browsers reconnect, and are identified anew. */
     private static final Duration LONGEST_STREAM = Duration.ofMinutes(30);
 
+    private final Sinks.Empty<Void> lastCall = Sinks.empty();
     private final SessionViews views;
     private final Catalog catalog;
     private final Quotas quotas;
 
-    Changes(SessionViews views, Catalog catalog, Quotas quotas) {
+    Changes(SessionViews views, Catalog catalog, Quotas quotas, Reception reception) {
+        reception.drain().atLastCall(lastCall::tryEmitEmpty);
         this.views = views;
         this.catalog = catalog;
         this.quotas = quotas;
@@ -53,7 +57,13 @@ final class Changes {
                         FluxSink.OverflowStrategy.LATEST)
                 .publishOn(Schedulers.parallel(), 1)
                 .map(changed -> read.get())
-                .distinctUntilChanged();
+                .distinctUntilChanged()
+                .takeUntilOther(lastCall());
+    }
+
+    /** Completes when the gateway is about to exit. What is open must end then, or its connection is cut. */
+    Mono<Void> lastCall() {
+        return lastCall.asMono();
     }
 
     /** Counts against the user's limit while it runs. At the limit it fails with 429, and never starts. */
@@ -69,7 +79,8 @@ final class Changes {
         // The keep-alives never end by themselves, so an empty frame marks the end of the values.
         Flux<String> frames = Flux.merge(1, events.concatWithValues(""), keepAlives)
                 .takeWhile(frame -> !frame.isEmpty())
-                .take(LONGEST_STREAM);
+                .take(LONGEST_STREAM)
+                .takeUntilOther(lastCall());
         return held(user, Mono.defer(() -> {
             response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
             response.getHeaders().set("X-Accel-Buffering", "no");

@@ -98,10 +98,11 @@ final class LogStreams {
             }
             return clock.instant().isBefore(deadline)
                     ? look(last.number() + 1, reader, key, last.next())
-                    : Mono.error(new Failure(408, "TimeLimit", "Ask again, with the last cursor."));
+                    : Mono.error(askAgain());
         });
         return Mono.just(first)
                 .expand(last -> last.over() ? Mono.empty() : next.apply(last))
+                .takeUntilOther(changes.lastCall().then(Mono.error(LogStreams::askAgain)))
                 .map(LogStreams::frame)
                 .filter(frame -> !frame.isEmpty())
                 .concatWithValues(end(new Cause("Ended", "The run is over.")))
@@ -109,6 +110,10 @@ final class LogStreams {
                 .onErrorResume(
                         RefusedException.class,
                         refused -> Mono.just(end(refused.refusal().cause())));
+    }
+
+    private static Failure askAgain() {
+        return new Failure(408, "TimeLimit", "Ask again, with the last cursor.");
     }
 
     private static String frame(Round round) {
