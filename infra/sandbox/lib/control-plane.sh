@@ -14,15 +14,7 @@ start_control_plane() {
   signed tokens /CN=service-account-tokens
   identity admin /O=system:masters/CN=admin
 
-  daemon apiserver kube-apiserver --etcd-servers http://127.0.0.1:2379 \
-    --advertise-address "$NODE_IP" --service-cluster-ip-range "$SERVICE_CIDR" \
-    --tls-cert-file "$PKI/server.crt" --tls-private-key-file "$PKI/server.key" \
-    --client-ca-file "$PKI/ca.crt" --authorization-mode Node,RBAC \
-    --enable-admission-plugins NodeRestriction --allow-privileged \
-    --service-account-issuer https://kubernetes.default.svc.cluster.local \
-    --service-account-key-file "$PKI/tokens.crt" --service-account-signing-key-file "$PKI/tokens.key" \
-    --kubelet-client-certificate "$PKI/admin.crt" --kubelet-client-key "$PKI/admin.key" \
-    --kubelet-certificate-authority "$PKI/ca.crt" --kubelet-preferred-address-types InternalIP
+  start_api_server
 
   identity controller-manager /CN=system:kube-controller-manager
   identity scheduler /CN=system:kube-scheduler
@@ -44,4 +36,34 @@ metadata:
   annotations: {storageclass.kubernetes.io/is-default-class: "true"}
 provisioner: kubernetes.io/host-path
 END
+}
+
+start_api_server() {
+  daemon apiserver kube-apiserver --etcd-servers http://127.0.0.1:2379 \
+    --advertise-address "$NODE_IP" --service-cluster-ip-range "$SERVICE_CIDR" \
+    --tls-cert-file "$PKI/server.crt" --tls-private-key-file "$PKI/server.key" \
+    --client-ca-file "$PKI/ca.crt" --authorization-mode Node,RBAC \
+    --enable-admission-plugins NodeRestriction --allow-privileged \
+    --service-account-issuer https://kubernetes.default.svc.cluster.local \
+    --service-account-key-file "$PKI/tokens.crt" --service-account-signing-key-file "$PKI/tokens.key" \
+    --kubelet-client-certificate "$PKI/admin.crt" --kubelet-client-key "$PKI/admin.key" \
+    --kubelet-certificate-authority "$PKI/ca.crt" --kubelet-preferred-address-types InternalIP
+}
+
+api_server_is_dead() { [[ $(dead_daemons) == *apiserver* ]]; }
+
+cmd_api_stop() {
+  require_up
+  # shellcheck disable=SC2016 # expanded by the inner shell
+  api_server_is_dead || inside sh -c 'kill -s KILL "$0"' "$(<"$STATE/pids/apiserver")"
+  until api_server_is_dead; do sleep 0.1; done
+}
+
+cmd_api_start() {
+  require_up
+  if api_server_is_dead; then
+    rm "$STATE/pids/apiserver"
+    start_api_server
+  fi
+  wait_for "the API server" kube get --raw /readyz
 }

@@ -81,6 +81,9 @@ abstract class Cluster {
     /** Makes this build available as {@code localhost/pod-broker:test}. */
     abstract void loadBrokerImage();
 
+    /** Kills the API server, or starts it again and waits until it is ready. */
+    abstract void setApiServerUp(boolean up);
+
     /** For tests that must share the node's network, to reach a pod or to be reached by the container runtime. */
     abstract void requireNodeNetwork();
 }

@@ -135,6 +135,11 @@ final class K3s extends Cluster {
     }
 
     @Override
+    void setApiServerUp(boolean up) {
+        throw Prerequisites.missing("Only the sandbox can stop its API server and keep its pods running.");
+    }
+
+    @Override
     void requireNodeNetwork() {
         throw Prerequisites.missing("This test must share the node's network, which only infra/sandbox allows.");
     }

@@ -108,5 +108,11 @@ final class Sandbox extends Cluster {
     }
 
     @Override
+    void setApiServerUp(boolean up) {
+        ToolRun.run(List.of(script, up ? "api-start" : "api-stop"), Map.of(), "")
+                .orFail();
+    }
+
+    @Override
     void requireNodeNetwork() {}
 }
