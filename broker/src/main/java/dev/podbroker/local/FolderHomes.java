@@ -8,13 +8,10 @@ import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -112,22 +109,12 @@ final class FolderHomes implements Homes {
 
     private static void purge(Path discarded) {
         try {
-            remove(discarded);
-        } catch (IOException | DirectoryIteratorException e) {
-            log.warn("{} is what is left of a deleted home, and cannot be removed: {}", discarded, e.toString());
+            FileTrees.remove(discarded);
+        } catch (IOException e) {
+            log.warn(
+                    "{} is what is left of a deleted home, and cannot be removed: {}",
+                    discarded,
+                    FileFaults.describe(e));
         }
-    }
-
-    /** Follows no link. Tools such as Go's leave folders that even their owner may not write to. */
-    private static void remove(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-                for (Path entry : entries) {
-                    remove(entry);
-                }
-            }
-        }
-        Files.deleteIfExists(path);
     }
 }

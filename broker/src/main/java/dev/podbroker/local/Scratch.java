@@ -1,12 +1,7 @@
 package dev.podbroker.local;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,16 +31,10 @@ final class Scratch {
         removeTree(root);
     }
 
-    /** Follows no link. */
     private static void removeTree(Path folder) {
-        if (Files.notExists(folder, LinkOption.NOFOLLOW_LINKS)) {
-            return;
-        }
-        try (Stream<Path> entries = Files.walk(folder)) {
-            for (Path entry : entries.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(entry);
-            }
-        } catch (IOException | UncheckedIOException e) {
+        try {
+            FileTrees.remove(folder);
+        } catch (IOException e) {
             log.warn("Cannot remove {}, which a warm instance worked in: {}", folder, FileFaults.describe(e));
         }
     }
