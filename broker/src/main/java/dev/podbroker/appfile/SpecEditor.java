@@ -8,6 +8,7 @@ import dev.podbroker.crds.AppSpec;
 import dev.podbroker.store.Json;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ public final class SpecEditor {
 
     /**
      * Makes the file hold this spec, and returns where its former text now is. Empty, with nothing changed, if the
-     * file is written in a way that editing lines cannot follow, such as flow style or shared anchors.
+     * file is written in a way that editing lines cannot follow, such as flow style, shared anchors or UTF-16.
      */
     public static Optional<Path> write(AppDocument app, AppSpec spec) throws IOException {
         Path file = app.file().toRealPath();
@@ -53,6 +54,8 @@ public final class SpecEditor {
             Path backup = Files.copy(file, freeBackupName(file), StandardCopyOption.COPY_ATTRIBUTES);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             return Optional.of(backup);
+        } catch (CharacterCodingException e) {
+            return Optional.empty();
         } finally {
             Files.deleteIfExists(draft);
         }

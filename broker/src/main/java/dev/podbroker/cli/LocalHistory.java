@@ -6,6 +6,7 @@ import dev.podbroker.appfile.SpecEditor;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Snapshots;
 import dev.podbroker.crds.AppSpec;
+import dev.podbroker.local.FileFaults;
 import dev.podbroker.local.FileRevisions;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Revision;
@@ -55,14 +56,14 @@ record LocalHistory(AppDocument document, Path data) implements History {
                     .map(backup -> "Edited " + document.file() + ". Its former text is in " + backup + ".")
                     .orElseThrow(() -> byHand(spec));
         } catch (IOException e) {
-            throw new StoreException(document.file() + " cannot be edited: " + e, e);
+            throw new StoreException(document.file() + " cannot be edited: " + FileFaults.describe(e), e);
         }
     }
 
     private StoreException byHand(AppSpec spec) {
         List<String> fields = Snapshots.differences(app().spec(), spec);
         return new StoreException(
-                document.file() + " is not plain block YAML, so it was left as it is. In its spec, remove "
+                document.file() + " is not plain block YAML in UTF-8, so it was left as it is. In its spec, remove "
                         + String.join(", ", fields) + ", and add:\n" + SpecEditor.yaml(spec, fields),
                 null);
     }

@@ -1,5 +1,6 @@
 package dev.podbroker.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -121,6 +122,18 @@ class RollbackCommandTest {
         try (Stream<Path> files = Files.list(broker.apps())) {
             assertThat(files.filter(each -> each.toString().contains(name))).containsExactly(file);
         }
+    }
+
+    @Test
+    void aFileInUtf16IsLeftAloneAndTheEditIsSpeltOut() throws IOException {
+        save(text("one", "1", "staff"));
+        save(text("two", "1", "staff"));
+        byte[] saved = text("two", "1", "staff").getBytes(UTF_16);
+        Files.write(file, saved);
+
+        assertThat(run(1, "rollback")).contains("UTF-8", "left as it is", "defaultTag: \"one\"");
+
+        assertThat(file).hasBinaryContent(saved);
     }
 
     @Test
