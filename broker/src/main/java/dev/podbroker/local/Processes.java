@@ -13,9 +13,7 @@ import dev.podbroker.settings.TurnSettings;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.store.Watchers;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -41,8 +39,6 @@ import org.slf4j.LoggerFactory;
 /** Runs each instance as a child process of the broker. */
 final class Processes implements Instances, Workloads {
     private static final Logger log = LoggerFactory.getLogger(Processes.class);
-    private static final String HOST = "127.0.0.1";
-    private static final int PORT_ATTEMPTS = 100;
 
     private final DataFolder data;
     private final Function<String, Path> appDirs;
@@ -129,15 +125,15 @@ final class Processes implements Instances, Workloads {
         }
         try {
             Path home = Files.createDirectories(warm ? scratch.home(id) : data.home(id));
+            InetSocketAddress address = Loopback.freeAddress(this::hasPort);
             Launch.Place place = new Launch.Place(
-                    HOST,
-                    freePort(),
+                    Loopback.HOST,
+                    address.getPort(),
                     home.toString(),
                     appDirs.apply(launch.app().name()).toString(),
                     podApi.get());
             Instant now = clock.instant();
             String uid = UUID.randomUUID().toString();
-            InetSocketAddress address = new InetSocketAddress(loopback(), place.port());
             Instance instance =
                     new Instance(id, uid, launch.stamp(place), Instance.State.STARTED, null, address, now, now, false);
             Path output = warm ? scratch.log(id) : data.log(id);
@@ -274,6 +270,10 @@ final class Processes implements Instances, Workloads {
         return running.values().stream().map(Running::instance);
     }
 
+    private boolean hasPort(int port) {
+        return everyInstance().anyMatch(instance -> instance.stamp().serving().port() == port);
+    }
+
     private void announce(Instance instance) {
         if (instance.isSpare()) {
             poolWatchers.announce(instance.stamp().app());
@@ -283,18 +283,8 @@ final class Processes implements Instances, Workloads {
     }
 
     private void change(Running current, Instance.State state, @Nullable Cause cause) {
-        Instance was = current.instance();
-        Instance now = new Instance(
-                was.sessionId(),
-                was.uid(),
-                was.stamp(),
-                state,
-                cause,
-                was.address(),
-                was.createdAt(),
-                was.startedAt(),
-                false);
-        running.put(was.sessionId(), new Running(now, current.child(), current.ended()));
+        Instance now = current.instance().with(state, cause);
+        running.put(now.sessionId(), new Running(now, current.child(), current.ended()));
         announce(now);
     }
 
@@ -306,24 +296,6 @@ final class Processes implements Instances, Workloads {
         } catch (IllegalStateException e) {
             return true;
         }
-    }
-
-    /** A program that is still starting has not bound its port yet, so the system may offer that one again. */
-    private int freePort() throws IOException {
-        for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
-            try (ServerSocket socket = new ServerSocket(0, 1, loopback())) {
-                int port = socket.getLocalPort();
-                if (everyInstance().noneMatch(other -> other.stamp().serving().port() == port)) {
-                    return port;
-                }
-            }
-        }
-        throw new IOException("no port is free");
-    }
-
-    /** The JVM's own choice of loopback address may be IPv6, which not every app can bind. */
-    private static InetAddress loopback() throws IOException {
-        return InetAddress.getAllByName(HOST)[0];
     }
 
     /** The lock on the processes makes each look and the change that rests on it one step. */

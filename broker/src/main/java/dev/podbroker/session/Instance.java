@@ -107,7 +107,7 @@ public record Instance(
         return stamp.user().equals(user.address());
     }
 
-    public Instance with(State newState, Cause newCause) {
+    public Instance with(State newState, @Nullable Cause newCause) {
         return new Instance(
                 sessionId, uid, stamp, newState, newCause, address, createdAt, startedAt, answering, routes, pod);
     }
