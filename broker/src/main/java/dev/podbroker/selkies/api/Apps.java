@@ -3,7 +3,6 @@ package dev.podbroker.selkies.api;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Pattern;
-import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Options;
@@ -12,10 +11,10 @@ import dev.podbroker.catalog.Tier;
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.facade.Facade;
 import dev.podbroker.identity.Caller;
+import dev.podbroker.selkies.Editors;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.session.Admission;
 import dev.podbroker.store.Json;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -90,7 +89,7 @@ final class Apps {
                 .put(
                         "defaultTier",
                         Options.usualTier(app, caller).map(Tier::name).orElse(""))
-                .put("editable", isEditor(spec, caller))
+                .put("editable", Editors.include(spec, caller.user()))
                 .put("disableOptions", Boolean.TRUE.equals(spec.disableOptions));
         ArrayNode tiers = entry.putArray("nodeTiers");
         app.tiers().stream().filter(tier -> tier.admits(caller)).forEach(tier -> tiers.add(tier.name()));
@@ -106,13 +105,6 @@ final class Apps {
             }
         }
         return entry.set("metadata", Json.tree(metadataOf(app, filter)));
-    }
-
-    /** By the rules of {@code authorizedUsers}, except that no list means nobody. */
-    private static boolean isEditor(AppSpec spec, Caller caller) {
-        AppSpec editors = new AppSpec();
-        editors.authorizedUsers = requireNonNullElse(spec.editors, List.of());
-        return AccessRule.of(editors, null).judge(caller) == AccessRule.Verdict.ALLOWED;
     }
 
     private static Map<String, String> metadataOf(App app, Optional<Pattern> filter) {

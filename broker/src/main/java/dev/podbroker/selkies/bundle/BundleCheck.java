@@ -8,7 +8,6 @@ import dev.podbroker.catalog.Param;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.catalog.Tier;
 import dev.podbroker.crds.AppSpec;
-import dev.podbroker.identity.User;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.routing.Scope;
 import dev.podbroker.selkies.routing.VirtualServices;
@@ -26,8 +25,6 @@ import java.util.stream.Stream;
 
 /** Finds what is wrong with an app's bundles before anyone launches it. */
 public final class BundleCheck {
-    private static final User SOMEONE = User.of("user@example.com");
-
     /** Each costs a render. */
     private static final int MOST_VARIANTS = 48;
 
@@ -83,7 +80,7 @@ public final class BundleCheck {
     }
 
     private List<Problem> problems() {
-        List<TemplateContext> stages = stages(app, surroundings, Tenant.sample(SOMEONE, Choices.NONE));
+        List<TemplateContext> stages = stages(app, surroundings, Tenant.sample(Choices.NONE));
         // Parsing sees the branches that a render does not take.
         List<Problem> unparsed = stages.stream()
                 .flatMap(this::builds)
@@ -102,7 +99,7 @@ public final class BundleCheck {
     }
 
     private List<Problem> unserved(SelkiesSettings settings) {
-        Tenant tenant = Tenant.sample(SOMEONE, Choices.NONE);
+        Tenant tenant = Tenant.sample(Choices.NONE);
         List<Rendered> stages = stages(app, surroundings, tenant).stream()
                 .map(stage -> Renderer.render(stage, bundles))
                 .toList();
@@ -138,8 +135,8 @@ public final class BundleCheck {
         }
         return variants.entrySet().stream()
                 .limit(MOST_VARIANTS)
-                .flatMap(variant -> renderFault(TemplateContext.session(
-                                app, surroundings, Tenant.sample(SOMEONE, variant.getValue()), Instant.EPOCH))
+                .flatMap(variant -> renderFault(
+                        TemplateContext.session(app, surroundings, Tenant.sample(variant.getValue()), Instant.EPOCH))
                         .map(fault -> located(fault + " (" + variant.getKey() + ")"))
                         .stream())
                 .toList();

@@ -26,6 +26,11 @@ public record Tenant(
                 user.address(), user.address(), user.id(), "sample_cookie", "abc-defg-hij", false, choices, List.of());
     }
 
+    /** The same, for checks in which it does not matter who the user is. */
+    public static Tenant sample(Choices choices) {
+        return sample(User.of("user@example.com"), choices);
+    }
+
     @Override
     public String toString() {
         return "Tenant[" + user + "]";

@@ -5,7 +5,6 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.Problem;
 import dev.podbroker.crds.AppSpec;
-import dev.podbroker.identity.User;
 import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.selkies.bundle.BundleCheck;
 import dev.podbroker.selkies.bundle.Rendered;
@@ -29,8 +28,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Judges a bundle app before anyone clicks. Its bundles are rendered again only when they or the app change. */
 public final class BundleChecks {
-    private static final User SOMEONE = User.of("user@example.com");
-
     /** What a dry render gave, and from what. */
     private record Verdict(List<?> inputs, @Nullable Cause fault, List<Sample> samples, List<String> unserved) {}
 
@@ -138,7 +135,7 @@ public final class BundleChecks {
                     .anyMatch(name -> store.configMap(name).isEmpty());
             return faulty(inputs, Problem.summarise(missing ? "BundleMissing" : "InvalidBundle", ofFiles));
         }
-        Tenant tenant = Tenant.sample(SOMEONE, Choices.NONE);
+        Tenant tenant = Tenant.sample(Choices.NONE);
         List<Sample> samples = new ArrayList<>();
         List<String> unserved = new ArrayList<>();
         try {

@@ -56,9 +56,7 @@ public final class BundleExtension implements Extension, BundleSessions {
 
     @Override
     public List<Pod> podsOf(Instance instance) {
-        return runs.find(instance.sessionId()).stream()
-                .filter(run ->
-                        run.plan().stamp().nonce().equals(instance.stamp().nonce()))
+        return runs.of(instance).stream()
                 .flatMap(run -> pods.of(run).stream().sorted(Comparator.comparing(pod -> !run.restsOn(pod))))
                 .toList();
     }

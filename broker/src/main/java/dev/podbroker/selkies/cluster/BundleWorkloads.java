@@ -95,7 +95,7 @@ final class BundleWorkloads implements Workloads {
         if (instance.routes() == null) {
             own.stop(instance);
         } else {
-            runOf(instance).ifPresent(endings::begin);
+            runs.of(instance).ifPresent(endings::begin);
         }
     }
 
@@ -113,7 +113,7 @@ final class BundleWorkloads implements Workloads {
     public Instance examine(Instance instance) {
         return instance.routes() == null
                 ? own.examine(instance)
-                : runOf(instance).map(run -> examiner.examine(run, instance)).orElse(instance);
+                : runs.of(instance).map(run -> examiner.examine(run, instance)).orElse(instance);
     }
 
     @Override
@@ -124,13 +124,6 @@ final class BundleWorkloads implements Workloads {
     @Override
     public Subscription lead() {
         return own.lead().and(anchors.keep()).and(endings.keep()).and(pools.keep());
-    }
-
-    /** By the nonce, since an instance's UID is its pod's, and a StatefulSet replaces that. */
-    private Optional<Run> runOf(Instance instance) {
-        return runs.find(instance.sessionId())
-                .filter(run ->
-                        run.plan().stamp().nonce().equals(instance.stamp().nonce()));
     }
 
     private static boolean isBundle(App app) {

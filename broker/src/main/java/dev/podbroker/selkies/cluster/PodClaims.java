@@ -82,8 +82,7 @@ final class PodClaims {
         ObjectNode patch = Json.object();
         ObjectNode metadata = patch.putObject("metadata")
                 .put("resourceVersion", pod.getMetadata().getResourceVersion());
-        // Without its owner and hash, no ReplicaSet deletes the pod or takes it back, whatever the bundle's selector
-        // is.
+        // Without its owner and hash, no ReplicaSet deletes the pod or takes it back, whatever its selector is.
         metadata.putArray("ownerReferences").add(anchor);
         metadata.putObject("labels")
                 .putNull("pod-template-hash")

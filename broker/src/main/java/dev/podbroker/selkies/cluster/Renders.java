@@ -1,18 +1,15 @@
 package dev.podbroker.selkies.cluster;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.podbroker.catalog.AccessRule;
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
 import dev.podbroker.catalog.Tier;
 import dev.podbroker.crds.AppSpec;
-import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Keys;
-import dev.podbroker.identity.User;
 import dev.podbroker.kubernetes.Extension;
+import dev.podbroker.selkies.Editors;
 import dev.podbroker.selkies.SelkiesSettings;
 import dev.podbroker.selkies.bundle.BundleException;
 import dev.podbroker.selkies.bundle.Bundles;
@@ -36,7 +33,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
@@ -122,9 +118,7 @@ final class Renders {
             return Renderer.render(context, bundlesOf(context.app()));
         } catch (BundleException e) {
             // An app and its bundles are often applied together, and in any order.
-            throw e.asCause().reason().equals("BundleMissing")
-                    ? StartException.forNow(e.asCause())
-                    : StartException.forGood(e.asCause());
+            throw e.isMissing() ? StartException.forNow(e.asCause()) : StartException.forGood(e.asCause());
         }
     }
 
@@ -170,15 +164,9 @@ final class Renders {
                 key.user().id(),
                 cookieValue(toolkit.keys().keys(), key.id(), launch.nonce()),
                 letters(3) + "-" + letters(4) + "-" + letters(3),
-                isEditor(launch.app(), key.user()),
+                Editors.include(launch.app().spec(), key.user()),
                 new Choices(tier == null ? null : tier.name(), asked.imageRepo(), asked.imageTag(), asked.params()),
                 ImageRules.tags(launch.app(), asked));
-    }
-
-    private static boolean isEditor(App app, User user) {
-        AppSpec rule = new AppSpec();
-        rule.authorizedUsers = requireNonNullElse(app.spec().editors, List.of());
-        return AccessRule.of(rule, null).judge(new Caller(user, Set.of())) == AccessRule.Verdict.ALLOWED;
     }
 
     private static String letters(int count) {

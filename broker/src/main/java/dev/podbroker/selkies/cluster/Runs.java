@@ -7,6 +7,7 @@ import dev.podbroker.kubernetes.Api;
 import dev.podbroker.kubernetes.ApiErrors;
 import dev.podbroker.kubernetes.Mirror;
 import dev.podbroker.kubernetes.Names;
+import dev.podbroker.session.Instance;
 import dev.podbroker.session.StartException;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.StaleWriteException;
@@ -44,6 +45,13 @@ final class Runs {
 
     Optional<Run> find(String sessionId) {
         return records.get(broker, PREFIX + sessionId);
+    }
+
+    /** By the nonce, since an instance's UID is its pod's, and a StatefulSet replaces that. */
+    Optional<Run> of(Instance instance) {
+        return find(instance.sessionId())
+                .filter(run ->
+                        run.plan().stamp().nonce().equals(instance.stamp().nonce()));
     }
 
     List<Run> all() {

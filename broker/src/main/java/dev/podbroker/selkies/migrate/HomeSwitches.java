@@ -2,7 +2,6 @@ package dev.podbroker.selkies.migrate;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
-import dev.podbroker.identity.User;
 import dev.podbroker.selkies.bundle.BundleException;
 import dev.podbroker.selkies.bundle.Bundles;
 import dev.podbroker.selkies.bundle.Renderer;
@@ -22,8 +21,6 @@ import java.util.stream.Collectors;
  * home included, so the claim may be the only trace of it.
  */
 final class HomeSwitches {
-    private static final User SOMEONE = User.of("user@example.com");
-
     private record Key(String app, Choices choices) {}
 
     private final Inventory inventory;
@@ -61,8 +58,7 @@ final class HomeSwitches {
 
     private Set<String> templates(App app, Choices choices) {
         try {
-            TemplateContext context =
-                    TemplateContext.session(app, surroundings, Tenant.sample(SOMEONE, choices), Instant.EPOCH);
+            TemplateContext context = TemplateContext.session(app, surroundings, Tenant.sample(choices), Instant.EPOCH);
             return Renderer.render(context, Bundles.of(app.spec(), inventory::configMap)).own().stream()
                     .flatMap(object -> object.at("/spec/volumeClaimTemplates").valueStream())
                     .map(template -> template.at("/metadata/name").asString(""))

@@ -60,6 +60,10 @@ record Inventory(
                 .flatMap(config -> Session.of(config).stream());
     }
 
+    boolean isAnotherBrokers(ObjectMeta metadata) {
+        return !List.of("", namespace).contains(label(metadata, BROKER_LABEL));
+    }
+
     static String label(ObjectMeta metadata, String key) {
         return requireNonNullElse(metadata.getLabels(), Map.<String, String>of())
                 .getOrDefault(key, "");

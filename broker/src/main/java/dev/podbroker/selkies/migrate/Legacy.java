@@ -36,8 +36,7 @@ record Legacy(Spelling spelling, App app, @Nullable Choices choices, boolean run
     static List<Legacy> find(Inventory inventory, Consumer<Note> remark) {
         Map<String, Spelling> owners = owners(inventory);
         Set<String> foreign = inventory.namespaces().stream()
-                .filter(namespace -> !List.of("", inventory.namespace())
-                        .contains(Inventory.label(namespace, Inventory.BROKER_LABEL)))
+                .filter(inventory::isAnotherBrokers)
                 .map(ObjectMeta::getName)
                 .collect(Collectors.toSet());
         Map<Key, Choices> configs = new HashMap<>();
@@ -101,8 +100,7 @@ record Legacy(Spelling spelling, App app, @Nullable Choices choices, boolean run
         for (ObjectMeta namespace : inventory.namespaces()) {
             Spelling.of(Inventory.owner(namespace))
                     .filter(spelling -> spelling.namespace().equals(namespace.getName()))
-                    .filter(spelling -> List.of("", inventory.namespace())
-                            .contains(Inventory.label(namespace, Inventory.BROKER_LABEL)))
+                    .filter(spelling -> !inventory.isAnotherBrokers(namespace))
                     .ifPresent(spelling -> owners.put(namespace.getName(), spelling));
         }
         return owners;
