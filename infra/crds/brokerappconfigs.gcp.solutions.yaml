@@ -240,7 +240,8 @@ spec:
                   type: "string"
                 type: "array"
               editors:
-                description: "For Selkies apps: patterns of the users who may publish."
+                description: "For Selkies apps: patterns of the users for whom Editable\
+                  \ is true. Nobody can publish."
                 items:
                   type: "string"
                 type: "array"
@@ -522,7 +523,7 @@ spec:
                       type: "string"
                     container:
                       description: "The container in which the command runs. Default:\
-                        \ app."
+                        \ app, or in a bundle the pod's first."
                       type: "string"
                     selector:
                       description: "For Selkies apps: labels that pick one of a bundle's\

@@ -148,7 +148,7 @@ public class AppSpec {
     @JsonPropertyDescription("For Selkies apps: constants for a bundle's templates.")
     public @Nullable List<AppParam> appParams;
 
-    @JsonPropertyDescription("For Selkies apps: patterns of the users who may publish.")
+    @JsonPropertyDescription("For Selkies apps: patterns of the users for whom Editable is true. Nobody can publish.")
     public @Nullable List<String> editors;
 
     @JsonPropertyDescription("Scripts that run, in order, before the app is told to end.")

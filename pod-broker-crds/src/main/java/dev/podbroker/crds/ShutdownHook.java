@@ -10,7 +10,7 @@ public class ShutdownHook {
     @JsonPropertyDescription("For Selkies apps: labels that pick one of a bundle's pods.")
     public @Nullable String selector;
 
-    @JsonPropertyDescription("The container in which the command runs. Default: app.")
+    @JsonPropertyDescription("The container in which the command runs. Default: app, or in a bundle the pod's first.")
     public @Nullable String container;
 
     @JsonPropertyDescription("A script for sh.")
