@@ -2,18 +2,18 @@ package dev.podbroker.doctor;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.provider.OidcSignIn;
 import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.OidcSettings;
 import dev.podbroker.store.Json;
 import java.io.IOException;
 import java.net.URI;
-import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Asks of an OpenID Connect provider what a gateway does before its first sign-in. */
 record ProviderCheck(OidcSettings settings, Outside outside) {
-    private static final List<String> ENDPOINTS = List.of("authorization_endpoint", "token_endpoint", "jwks_uri");
+    private static final String OPTIONAL_ENDPOINT = "userinfo_endpoint";
     private static final String CHECK_ISSUER =
             "See that auth.oidc.issuer is the provider's issuer, and that the provider is up.";
 
@@ -41,7 +41,10 @@ record ProviderCheck(OidcSettings settings, Outside outside) {
                         "The provider at " + issuer + " calls itself '" + named + "'.",
                         "Set auth.oidc.issuer to exactly that.");
             }
-            for (String endpoint : ENDPOINTS) {
+            for (String endpoint : OidcSignIn.PRIVATE_ENDPOINTS) {
+                if (endpoint.equals(OPTIONAL_ENDPOINT) && !document.hasNonNull(endpoint)) {
+                    continue;
+                }
                 String address = document.path(endpoint).asString("");
                 if (!Addresses.isPrivateChannel(URI.create(address))) {
                     return Diagnosis.failure(

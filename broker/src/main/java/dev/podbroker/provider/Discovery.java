@@ -88,7 +88,7 @@ final class Discovery {
             throw new IllegalStateException(
                     "it calls itself " + document.get("issuer") + ", and broker.oidc.issuer must be exactly that");
         }
-        for (String endpoint : List.of("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri")) {
+        for (String endpoint : OidcSignIn.PRIVATE_ENDPOINTS) {
             if (document.get(endpoint) instanceof String address && !Addresses.isPrivateChannel(URI.create(address))) {
                 throw new IllegalStateException("its " + endpoint + " is not https://, but " + address);
             }

@@ -14,11 +14,16 @@ import java.net.InetAddress;
 import java.net.URLEncoder;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Signs browsers in at an OpenID Connect provider, and takes that provider's JWTs as bearer tokens. */
 public final class OidcSignIn implements SignIn {
+    /** A provider that names one of these by plain HTTP is not used. */
+    public static final List<String> PRIVATE_ENDPOINTS =
+            List.of("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri");
+
     private final Discovery discovery;
     private final VerifiedTokens bearerTokens;
     private final UserCookie cookie;

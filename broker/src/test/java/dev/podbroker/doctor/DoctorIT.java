@@ -191,9 +191,11 @@ class DoctorIT {
                 "sign-in",
                 Map.of(
                         "FAILURE … calls itself '" + front.url() + "/'. -> Set auth.oidc.issuer to exactly that",
-                        () -> front.describeProvider(front.url() + "/", front.url()),
+                        () -> front.describeProvider(Map.of("issuer", front.url() + "/")),
                         "FAILURE The provider's token_endpoint is 'ftp://localhost/token'",
-                        () -> front.describeProvider(front.url(), "ftp://localhost/token"),
+                        () -> front.describeProvider(Map.of("token_endpoint", "ftp://localhost/token")),
+                        "FAILURE The provider's userinfo_endpoint is 'ftp://localhost/me'",
+                        () -> front.describeProvider(Map.of("userinfo_endpoint", "ftp://localhost/me")),
                         "FAILURE … cannot be used: … answers 200, but not with JSON",
                         () -> front.answer("/.well-known/openid-configuration", 200, "<html>"),
                         "FAILURE … publishes no signing key",

@@ -9,6 +9,7 @@ import dev.podbroker.testing.TestCa;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.boot.ssl.SslBundle;
@@ -44,22 +45,22 @@ final class Front implements AutoCloseable {
     void beWell() {
         answer("/api/v1/apps", 401, "{\"reason\": \"NotSignedIn\"}");
         answer("/keys", 200, "{\"keys\": [{\"kty\": \"EC\"}]}");
-        describeProvider(url(), url() + "/token");
+        describeProvider(Map.of());
     }
 
-    void describeProvider(String issuer, String tokenEndpoint) {
-        answer(
-                "/.well-known/openid-configuration",
-                200,
-                Json.text(Map.of(
-                        "issuer",
-                        issuer,
-                        "authorization_endpoint",
-                        url() + "/authorize",
-                        "token_endpoint",
-                        tokenEndpoint,
-                        "jwks_uri",
-                        url() + "/keys")));
+    /** A sound provider, but for these entries. */
+    void describeProvider(Map<String, String> unusual) {
+        Map<String, String> document = new HashMap<>(Map.of(
+                "issuer",
+                url(),
+                "authorization_endpoint",
+                url() + "/authorize",
+                "token_endpoint",
+                url() + "/token",
+                "jwks_uri",
+                url() + "/keys"));
+        document.putAll(unusual);
+        answer("/.well-known/openid-configuration", 200, Json.text(document));
     }
 
     void answer(String path, int status, String body) {
