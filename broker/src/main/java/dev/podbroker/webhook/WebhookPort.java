@@ -6,6 +6,7 @@ import dev.podbroker.certs.Certificates;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.Json;
 import dev.podbroker.work.Errands;
+import dev.podbroker.work.SidePort;
 import io.netty.channel.Channel;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -22,12 +23,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
-import reactor.netty.ChannelBindException;
-import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
-import reactor.netty.resources.LoopResources;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -58,11 +56,10 @@ public final class WebhookPort implements AutoCloseable {
 
     private final AppReview review;
     private final Certificates certificates;
-    private final LoopResources loop = LoopResources.create("webhook", 1, true);
     private final Errands reviewers = new Errands("review", 2);
     private final Semaphore places = new Semaphore(MOST_CONNECTIONS);
     private final AtomicLong bytesInHand = new AtomicLong();
-    private final DisposableServer server;
+    private final SidePort server;
 
     private record Reply(HttpResponseStatus status, String body) {
         boolean ok() {
@@ -88,20 +85,19 @@ public final class WebhookPort implements AutoCloseable {
         this.review = review;
         this.certificates = certificates;
         try {
-            this.server = HttpServer.create()
-                    .runOn(loop)
-                    .bindAddress(() -> address)
-                    .idleTimeout(LONGEST_IDLE)
-                    .channelGroup(
-                            new DefaultChannelGroup(GlobalEventExecutor.INSTANCE)) // So that closing waits for calls.
-                    .doOnChannelInit((observer, channel, remote) -> admit(channel))
-                    .handle((request, response) -> answer(request).flatMap(reply -> send(reply, response)))
-                    .bindNow();
-        } catch (ChannelBindException e) {
-            loop.dispose();
+            this.server = new SidePort(
+                    "webhook",
+                    address,
+                    "broker.webhook.port",
+                    HttpServer.create()
+                            .idleTimeout(LONGEST_IDLE)
+                            .channelGroup(new DefaultChannelGroup(
+                                    GlobalEventExecutor.INSTANCE)) // So that closing waits for calls.
+                            .doOnChannelInit((observer, channel, remote) -> admit(channel))
+                            .handle((request, response) -> answer(request).flatMap(reply -> send(reply, response))));
+        } catch (SettingsException e) {
             certificates.close();
-            throw new SettingsException(
-                    "port " + address.getPort() + " is in use; choose another with broker.webhook.port");
+            throw e;
         }
         reviewers.execute(review::warmUp);
     }
@@ -113,11 +109,10 @@ public final class WebhookPort implements AutoCloseable {
     @Override
     public void close() {
         try {
-            server.disposeNow();
+            server.close();
         } catch (IllegalStateException e) {
             log.warn("The webhook stops with calls unanswered");
         }
-        loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
         certificates.close();
     }
 

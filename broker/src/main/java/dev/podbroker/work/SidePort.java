@@ -45,7 +45,10 @@ public final class SidePort implements AutoCloseable {
 
     @Override
     public void close() {
-        server.disposeNow();
-        loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
+        try {
+            server.disposeNow();
+        } finally {
+            loop.disposeLater(Duration.ZERO, Duration.ofSeconds(1)).subscribe();
+        }
     }
 }
