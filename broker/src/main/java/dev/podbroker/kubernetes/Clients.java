@@ -38,6 +38,8 @@ public final class Clients {
         return new KubernetesClientBuilder()
                 .withConfig(new ConfigBuilder(found)
                         .withUserAgent("pod-broker")
+                        // Or fabric8, finding no token to renew, would parse the kubeconfig again before every call.
+                        .withOauthTokenProvider(hasOnlyACertificate(found) ? () -> null : found.getOauthTokenProvider())
                         // Callers have their own back-off, and a user should hear of an outage within seconds.
                         .withRequestRetryBackoffLimit(1)
                         .withRequestTimeout(8000)
@@ -49,5 +51,13 @@ public final class Clients {
                         .withOnlyHttpWatches(false)
                         .withWatchList(false)
                         .build());
+    }
+
+    private static boolean hasOnlyACertificate(Config config) {
+        return (config.getClientCertData() != null || config.getClientCertFile() != null)
+                && config.getOauthToken() == null
+                && config.getAutoOAuthToken() == null
+                && config.getOauthTokenProvider() == null
+                && config.getAuthProvider() == null;
     }
 }
