@@ -2,12 +2,14 @@ package dev.podbroker.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podbroker.crds.BrokerAppConfig;
 import dev.podbroker.store.Json;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
 import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Preconditions;
@@ -23,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -33,7 +36,9 @@ final class KubernetesShelf<P, S> implements Shelf<P, S> {
     private final Class<P> specType;
     private final Class<S> statusType;
     private final String namespace;
-    private final NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>> objects;
+    private final NonNamespaceOperation<
+                    GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
+            objects;
     private final Mirror<GenericKubernetesResource, Stored<P, S>> mirror;
 
     KubernetesShelf(
@@ -70,8 +75,7 @@ final class KubernetesShelf<P, S> implements Shelf<P, S> {
 
     @Override
     public Optional<Stored<P, S>> fetch(String name) {
-        return ApiErrors.call(
-                        name, () -> Optional.ofNullable(mirror.refresh(namespace, name, objects.withName(name)::get)))
+        return ApiErrors.call(name, () -> Optional.ofNullable(mirror.refresh(namespace, name, () -> live(name))))
                 .map(live -> get(name).orElseGet(() -> read(live)));
     }
 
@@ -119,6 +123,15 @@ final class KubernetesShelf<P, S> implements Shelf<P, S> {
         ApiErrors.run(seen.name(), () -> client.raw(path, "DELETE", options));
         mirror.observeDeletion(
                 new Mirror.Key(namespace, seen.name()), seen.metadata().getUid());
+    }
+
+    /** A gateway may list apps, but not get one. */
+    private @Nullable GenericKubernetesResource live(String name) {
+        return kind.equals(BrokerAppConfig.class)
+                ? objects.withField("metadata.name", name).list().getItems().stream()
+                        .findFirst()
+                        .orElse(null)
+                : objects.withName(name).get();
     }
 
     private Stored<P, S> patch(Stored<P, S> seen, ObjectNode patch) {

@@ -79,14 +79,24 @@ final class KubernetesStore implements Store {
         return wholeConfigMap(name).map(map -> requireNonNullElse(map.getData(), Map.of()));
     }
 
+    /** By a list, since a gateway may not get one. */
     @Override
     public void refreshConfigMap(String name) {
         ApiErrors.run(
                 name,
-                () -> configMaps.refresh(
-                        namespace,
-                        name,
-                        client.configMaps().inNamespace(namespace).withName(name)::get));
+                () ->
+                        configMaps.refresh(
+                                namespace,
+                                name,
+                                () -> client
+                                        .configMaps()
+                                        .inNamespace(namespace)
+                                        .withField("metadata.name", name)
+                                        .list()
+                                        .getItems()
+                                        .stream()
+                                        .findFirst()
+                                        .orElse(null)));
     }
 
     Optional<ConfigMap> wholeConfigMap(String name) {

@@ -1,6 +1,7 @@
 package dev.podbroker.session;
 
 import dev.podbroker.catalog.App;
+import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Choices;
@@ -106,8 +107,15 @@ public final class Wishes {
         return StaleWriteException.retry(() -> chooseOnce(caller, key, asked), () -> index.refresh(key));
     }
 
+    /** An app that was applied a moment ago may not be in the cache yet. */
+    private App appOf(SessionKey key) {
+        return catalog.find(key.app())
+                .or(() -> AppRules.isName(key.app()) ? catalog.fetch(key.app()) : Optional.empty())
+                .orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
+    }
+
     private Session chooseOnce(Caller caller, SessionKey key, Choices asked) {
-        App app = catalog.find(key.app()).orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
+        App app = appOf(key);
         Session session = index.find(key).orElse(null);
         Choices choices = admit(app, caller, key, session, asked);
         return session == null ? create(key, choices, SessionSpec.State.STOPPED) : update(session, choices::writeTo);
@@ -126,7 +134,7 @@ public final class Wishes {
     }
 
     private Session launchOnce(Caller caller, SessionKey key, Choices asked, boolean anew) {
-        App app = catalog.find(key.app()).orElseThrow(() -> new RefusedException(Refusal.noSuchApp(key.app())));
+        App app = appOf(key);
         users.save(caller); // Even if the launch is refused, so that a lost group ends what it allowed.
         refuseIf(Admission.ofApp(app, caller));
         Session session = index.find(key).orElse(null);
