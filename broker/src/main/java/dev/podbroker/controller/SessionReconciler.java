@@ -32,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the facts about one session id, has them planned, and carries the plan out. */
 final class SessionReconciler {
-    /** Most starts are over by then, and need no explaining. */
-    private static final Duration EXPLAIN_AFTER = Duration.ofSeconds(2);
-
     private final Shelf<SessionSpec, SessionStatus> shelf;
     private final Backend backend;
     private final Catalog catalog;
@@ -46,7 +43,9 @@ final class SessionReconciler {
     private final Clock clock;
     private final Starts starts;
     private final BudgetWatch spending;
+    private final Examinations examinations;
     private final IdleRules idleRules = new IdleRules();
+    private final Progress progress = new Progress();
 
     SessionReconciler(
             Backend backend,
@@ -70,6 +69,7 @@ final class SessionReconciler {
         this.clock = clock;
         this.starts = starts;
         this.spending = spending;
+        this.examinations = new Examinations(backend.workloads()::examine);
     }
 
     /** Returns how long until the session needs another look, if it does. */
@@ -86,6 +86,8 @@ final class SessionReconciler {
             prober.forget(id);
             idleProber.forget(id);
             starts.forget(id);
+            progress.forget(id);
+            examinations.forget(id);
             if (instance != null) {
                 stopIfOrphaned(instance);
             }
@@ -130,6 +132,7 @@ final class SessionReconciler {
             plan = Planner.plan(facts);
         }
         plan = starts.carryOut(plan, facts, spare -> gather(session, spare));
+        plan = progress.paced(plan, session, facts.now());
         if (plan.step() == Plan.Step.PROBE) {
             prober.probe(requireNonNull(instance));
         } else if (plan.status().phase != Phase.RUNNING || session.phase() == Phase.RUNNING) {
@@ -158,10 +161,7 @@ final class SessionReconciler {
     }
 
     private Instance examined(Session session, Instance instance) {
-        boolean slow = instance.state() == Instance.State.PENDING
-                && clock.instant().isAfter(instance.createdAt().plus(EXPLAIN_AFTER));
-        boolean unclear = slow || instance.state() == Instance.State.EXITED;
-        return unclear && session.wanted() ? backend.workloads().examine(instance) : instance;
+        return session.wanted() ? examinations.of(instance, clock.instant()) : instance;
     }
 
     /** A crash is told with the app's last lines, which go on into the status and its Events. */

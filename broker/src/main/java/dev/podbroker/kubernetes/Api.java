@@ -10,7 +10,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -30,7 +29,7 @@ public final class Api implements AutoCloseable {
         return client;
     }
 
-    Executor executor() {
+    ExecutorService executor() {
         return executor;
     }
 

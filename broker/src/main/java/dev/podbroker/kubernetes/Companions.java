@@ -19,6 +19,7 @@ import dev.podbroker.store.Store;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
+import dev.podbroker.work.SideBySide;
 import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -53,6 +54,7 @@ final class Companions {
     private final PoolNamespaces pools;
     private final KeySource keys;
     private final Clock clock;
+    private final SideBySide sideBySide;
     private final Managed<NetworkPolicy> policies;
     private final Managed<Secret> secrets;
     private final Managed<ConfigMap> configMaps;
@@ -82,19 +84,26 @@ final class Companions {
         this.pools = new PoolNamespaces(api.client(), objects.broker());
         this.keys = keys;
         this.clock = clock;
+        this.sideBySide = new SideBySide(api.executor());
         Map<String, String> companion = Map.of(Names.BROKER_LABEL, objects.broker(), Names.COMPANION_LABEL, "true");
         this.policies = new Managed<>(api, NetworkPolicy.class, Map.of(Names.BROKER_LABEL, objects.broker()));
         this.secrets = new Managed<>(api, Secret.class, companion);
         this.configMaps = new Managed<>(api, ConfigMap.class, companion);
     }
 
-    /** Makes the namespace fit for a launch, and has its pod created before anything can be withdrawn as unused. */
-    void prepare(Launch launch, Runnable createPod) {
+    /**
+     * Makes the namespace fit for a launch, and has its pod created before anything can be withdrawn as unused.
+     *
+     * @param alongside further calls that the pod must wait for
+     */
+    void prepare(Launch launch, List<Runnable> alongside, Runnable createPod) {
         String namespace = Names.namespace(launch);
         SessionKey key = launch.key();
         synchronized (lockOf(namespace)) {
             if (key == null) {
                 pools.ensure(namespace);
+            } else if (policies.in(namespace).isEmpty()) {
+                namespaces.ensureNew(key.user());
             } else {
                 namespaces.ensure(key.user());
             }
@@ -102,7 +111,7 @@ final class Companions {
             Secret own = objects.instanceSecret(namespace, launch.name(), launch.nonce(), launch.secret());
             want(wanted, namespace, launch.app().spec().provides, own);
             attempts.put(launch.name(), new Attempt(launch.app().name(), own, System.nanoTime()));
-            apply(List.of(objects.networkPolicy(namespace), objects.egressPolicy(launch)), wanted);
+            apply(List.of(objects.networkPolicy(namespace), objects.egressPolicy(launch)), wanted, alongside);
             createPod.run();
             attempts.remove(launch.name());
         }
@@ -161,7 +170,7 @@ final class Companions {
         try {
             if (living.isPresent() && !current) {
                 verify(namespace, living.get());
-                apply(guards, wanted);
+                apply(guards, wanted, List.of());
             }
         } catch (StartException e) {
             throw new StoreException(e.why().message(), e);
@@ -219,10 +228,13 @@ final class Companions {
         return wanted;
     }
 
-    private void apply(List<NetworkPolicy> guards, Wanted wanted) {
-        guards.forEach(policies::apply);
-        wanted.secrets().values().forEach(secrets::apply);
-        wanted.configMaps().values().forEach(configMaps::apply);
+    /** Returns only once all of it stands, so no pod comes before its policies. */
+    private void apply(List<NetworkPolicy> guards, Wanted wanted, List<Runnable> alongside) {
+        List<Runnable> writes = new ArrayList<>(policies.writesFor(guards));
+        writes.addAll(secrets.writesFor(wanted.secrets().values()));
+        writes.addAll(configMaps.writesFor(wanted.configMaps().values()));
+        writes.addAll(alongside);
+        sideBySide.run(writes);
     }
 
     private void withdraw(String namespace, Wanted wanted) {

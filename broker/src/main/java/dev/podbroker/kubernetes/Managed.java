@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,27 +46,12 @@ final class Managed<T extends HasMetadata> {
                 .isPresent();
     }
 
-    /**
-     * Creates or updates the object.
-     *
-     * @throws StartException if someone else's object has its name
-     */
-    void apply(T wanted) {
-        if (isCurrent(wanted)) {
-            return;
-        }
-        try {
-            mirror.observe(api.client().resource(wanted).create());
-        } catch (KubernetesClientException e) {
-            // A full quota refuses a creation before the name is found to be taken.
-            T live = e.getCode() == 409 || e.getCode() == 403
-                    ? api.client().resource(wanted).get()
-                    : null;
-            if (live == null) {
-                throw e;
-            }
-            replace(live, wanted);
-        }
+    /** What creates or updates each object that needs it. One throws {@link StartException} if another's has the name. */
+    List<Runnable> writesFor(Collection<T> wanted) {
+        return wanted.stream()
+                .filter(object -> !isCurrent(object))
+                .<Runnable>map(object -> () -> write(object))
+                .toList();
     }
 
     List<Known> in(String namespace) {
@@ -83,6 +69,21 @@ final class Managed<T extends HasMetadata> {
 
     Subscription watch(Consumer<String> changedNamespace) {
         return mirror.watch(key -> changedNamespace.accept(key.namespace()));
+    }
+
+    private void write(T wanted) {
+        try {
+            mirror.observe(api.client().resource(wanted).create());
+        } catch (KubernetesClientException e) {
+            // A full quota refuses a creation before the name is found to be taken.
+            T live = e.getCode() == 409 || e.getCode() == 403
+                    ? api.client().resource(wanted).get()
+                    : null;
+            if (live == null) {
+                throw e;
+            }
+            replace(live, wanted);
+        }
     }
 
     private void replace(T live, T wanted) {

@@ -82,10 +82,10 @@ final class PodWorkloads implements Workloads {
                     : StartException.forGood(unfit.get());
         }
         try {
-            companions.prepare(launch, () -> {
-                objects.home(launch).ifPresent(this::ensureHome);
-                createPod(launch);
-            });
+            List<Runnable> home = objects.home(launch).stream()
+                    .<Runnable>map(claim -> () -> ensureHome(claim))
+                    .toList();
+            companions.prepare(launch, home, () -> createPod(launch));
         } catch (KubernetesClientException e) {
             throw ApiErrors.ofStart(e);
         }

@@ -7,6 +7,7 @@ import dev.podbroker.identity.User;
 import dev.podbroker.session.StartException;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 
 /** Users' namespaces. None is ever deleted, and a stranger's is never taken over. */
 public final class UserNamespaces {
@@ -28,6 +29,23 @@ public final class UserNamespaces {
         if (live == null) {
             client.resource(objects.namespace(user)).create();
         } else {
+            check(live, user);
+        }
+    }
+
+    /** As {@link #ensure}, in one call less for a namespace that does not exist. */
+    void ensureNew(User user) {
+        try {
+            client.resource(objects.namespace(user)).create();
+        } catch (KubernetesClientException e) {
+            // A policy may refuse a creation before the name is found to be taken.
+            boolean refused = e.getCode() >= 400 && e.getCode() < 500;
+            Namespace live = refused
+                    ? client.namespaces().withName(Names.namespace(user)).get()
+                    : null;
+            if (live == null) {
+                throw e;
+            }
             check(live, user);
         }
     }

@@ -204,6 +204,42 @@ class OutagesIT extends ClusterFixture {
     }
 
     @Test
+    void anAppCanBeLaunchedBeforeAnyWatchHasShownIt() {
+        Person ada = person();
+        String app = unique("web");
+
+        proxy.held = request -> request.contains("/brokerappconfigs?") && !request.contains("fieldSelector");
+        proxy.cutWatches();
+        installation.apply(web(app, "", ""));
+        assertThat(ada.client().appNames()).doesNotContain(app);
+
+        ada.client().run(app);
+        assertThat(fetch(ada, app, "")).isEqualTo("hello");
+        assertThat(ada.client().launch(unique("absent")).status()).isEqualTo(404);
+    }
+
+    @Test
+    void noPodIsCreatedBeforeItsPolicies() {
+        Person ada = person();
+        String app = addApp("", "");
+        String inNamespace = "POST .*/namespaces/" + ada.namespace() + "/";
+
+        proxy.held = request -> request.matches(inNamespace + "networkpolicies.*");
+        click(ada, app);
+        eventually().until(() -> proxy.requests.stream().anyMatch(line -> line.matches(inNamespace + "secrets.*")));
+        eventually()
+                .during(Duration.ofSeconds(1))
+                .until(() -> proxy.requests.stream().noneMatch(line -> line.matches(inNamespace + "pods.*")));
+
+        assertThat(proxy.requests)
+                .as("a new user's namespace is created without a read")
+                .noneMatch(line -> line.matches("GET \\S*/namespaces/" + ada.namespace() + "([ ?].*)?"));
+
+        proxy.held = request -> false;
+        ada.client().run(app);
+    }
+
+    @Test
     void atRestNothingIsWrittenButTheLeaseAndRequestsCallNoApi() {
         Person ada = person();
         String app = addApp("", "");

@@ -200,7 +200,7 @@ final class MemoryPods implements Instances, Workloads {
                 .ifPresent(pod -> put(pod.with(State.TERMINATING, null)));
     }
 
-    private void put(Instance pod) {
+    void put(Instance pod) {
         byUid.put(pod.uid(), pod);
         onChange.accept(pod);
         announce(pod);
