@@ -1,28 +1,31 @@
 # shellcheck shell=bash disable=SC2154 # the options are set by bench/run
-# Launch to first byte, beside a bare pod. Launch.java does the timing.
+# Launches, beside bare pods. The programs in launch/ do the timing, and methods/launch.md has the method.
 
-offer launch "a cold launch to first byte, beside a bare pod"
+offer crowd "new users at once, beside as many bare pods"
+option crowd-size 20 3 "users at once"
+option crowd-rounds 4 1 "crowds of each kind"
 offer warm "a launch from a warm pool"
-option samples 20 2 "launches of each kind"
-option warm-launches 3 1 "untimed launches of each kind beforehand"
+option warm-samples 30 2 "launches"
+offer launch "a cold launch to first byte, beside a bare pod"
+option samples 12 2 "launches of each kind"
+option warm-up-launches 200 4 "untimed launches before this and the other three"
 option seed 1 1 "decides the order and the gaps"
-
-LAUNCH_TARGET="at most 1.25"
-WARM_TARGET="at most 100 ms"
-IMAGE=localhost/busybox:1
-# Serves the pod's name, so that a reply shows who sent it. httpd as PID 1 would ignore SIGTERM.
-COMMAND='["sh", "-c", "trap exit TERM; hostname >/tmp/index.html; httpd -f -p 8080 -h /tmp & wait"]'
+offer apply "from kubectl apply of an app to its being listed"
+option apply-samples 15 2 "apps"
 
 namespace=
+launch_timed=false
 
 launch_needs() {
   need openssl openssl
   "$JAVA" --list-modules | grep '^jdk.compiler@' >/dev/null || die "$JAVA cannot compile; install a whole JDK"
   "$SANDBOX" installed ||
-    die "launch needs root and the sandbox: run 'infra/sandbox/kube-sandbox install', or only 'bench/run relay'"
+    die "launches need root and the sandbox: run 'infra/sandbox/kube-sandbox install', or only 'bench/run relay'"
 }
 
+crowd_needs() { launch_needs; }
 warm_needs() { launch_needs; }
+apply_needs() { launch_needs; }
 
 kube() { "$SANDBOX" exec kubectl --request-timeout 30s "$@"; }
 
@@ -38,83 +41,76 @@ export_kubeconfig() {
   openssl pkcs12 -export -in "$WORK/client.pem" -passout pass:bench -out "$WORK/client.p12"
 }
 
-# write_manifests APP POOL_SIZE
-write_manifests() {
-  cat >"$WORK/app.yaml" <<END
-apiVersion: gcp.solutions/v1
-kind: BrokerAppConfig
-metadata: {name: $1}
-spec:
-  defaultRepo: ${IMAGE%:*}
-  defaultTag: "${IMAGE##*:}"
-  container: {port: 8080, command: $COMMAND}
-  warmPool: {size: $2}
-END
-  cat >"$WORK/pod.yaml" <<END
-apiVersion: v1
-kind: Pod
-metadata: {name: floor}
-spec:
-  automountServiceAccountToken: false
-  enableServiceLinks: false
-  restartPolicy: Never
-  terminationGracePeriodSeconds: 10
-  securityContext: {seccompProfile: {type: RuntimeDefault}}
-  containers:
-    - name: app
-      image: $IMAGE
-      command: $COMMAND
-      ports: [{containerPort: 8080}]
-      securityContext: {allowPrivilegeEscalation: false}
-END
-}
-
-start_cluster_broker() {
-  run install 120 "$SANDBOX" exec "${BROKER[@]}" install --namespace "$namespace"
-  kube create --namespace "$namespace" --filename "$WORK/app.yaml" >/dev/null
-  start broker "$SANDBOX" exec "${BROKER[@]}" serve --namespace "$namespace" --auth header --port 0
-  await_broker
-  run app-ready 100 "$SANDBOX" exec kubectl wait --namespace "$namespace" --timeout 90s \
-    --for condition=Ready brokerappconfig --all
-}
-
-# time_launches KINDS POOL_SIZE [APP]: the app is named after the run unless it is given.
+# Times all of this file's benchmarks that were asked for, with one broker. A second call does nothing.
 time_launches() {
-  local server
+  if $launch_timed; then return; fi
+  launch_timed=true
+  local each wanted=()
+  for each in "crowd=$crowd_rounds" "warm=$warm_samples" "launch=$samples" "apply=$apply_samples"; do
+    [[ " ${benchmarks[*]} " != *" ${each%=*} "* ]] || wanted+=("$each")
+  done
+
   say "launch: starting the broker"
+  run compile 120 "$JAVA" -XX:TieredStopAtLevel=1 --module jdk.compiler/com.sun.tools.javac.Main \
+    -d "$WORK/classes" "$HERE"/launch/*.java
   # A cluster that is up is not ours to replace, even when it looks unwell.
   "$SANDBOX" exec true 2>/dev/null || borrow_cluster
   export_kubeconfig
   namespace=bench-$(openssl rand -hex 5)
-  write_manifests "${3:-$namespace}" "$2"
-  rm -f "$WORK/floor.samples"
-  start_cluster_broker
-  server=$(kubeconfig '.clusters[0].cluster.server')
-  versions=$(kube get node sandbox \
-    --output 'jsonpath=Kubernetes {.status.nodeInfo.kubeletVersion}, {.status.nodeInfo.containerRuntimeVersion}')
+  run install 120 "$SANDBOX" exec "${BROKER[@]}" install --namespace "$namespace"
+  start broker "$SANDBOX" exec "${BROKER[@]}" serve --namespace "$namespace" --auth header --port 0
+  await_broker
+  await broker "$SANDBOX" exec curl --silent --fail --noproxy '*' --output /dev/null "http://localhost:$broker_port/readyz"
 
   # The client compiles little, to leave the cores to what it measures.
-  aloud=true run timing $((60 + 90 * (warm_launches + samples))) \
-    "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
-    "$HERE/Launch.java" "$WORK" "$server" "$namespace" "$broker_port" "$warm_launches" "$samples" "$seed" "$1"
+  aloud=true run timing $((300 + warm_up_launches + 240 * crowd_rounds + 30 * (warm_samples + 3 * samples + apply_samples))) \
+    "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$WORK/classes" launch.Main \
+    "$WORK" "$(kubeconfig '.clusters[0].cluster.server')" "$namespace" "$broker_port" "$seed" "$crowd_size" \
+    "$warm_up_launches" "${wanted[@]}"
+  note "Launches: seed $seed, after a first crowd, which took $(cell 0 "$WORK/crowd-first.samples") ms," \
+    "and $warm_up_launches untimed launches; $(kube get node sandbox \
+    --output 'jsonpath=Kubernetes {.status.nodeInfo.kubeletVersion}, {.status.nodeInfo.containerRuntimeVersion}')."
   stop_all
   launch_clean_up
 }
 
-launch_measure() {
-  local kind versions
-  time_launches floor,returning,new 0 httpd
-  for kind in returning new; do
-    add_row "Launch to first byte, $kind user, ms" 0 "$WORK/$kind.samples" "bare pod" "$WORK/floor.samples" "$LAUNCH_TARGET"
-  done
-  note "Launch: $samples samples of each kind after $warm_launches untimed, seed $seed; $versions."
+crowd_measure() {
+  time_launches
+  add_row "$crowd_size new users at once, until the last answers, ms" 0 "$WORK/crowd-new.samples" \
+    "$crowd_size bare pods" "$WORK/crowd-floor.samples" "at most 1.3"
+  note "Crowd: $crowd_rounds rounds."
 }
 
 warm_measure() {
-  local versions
-  time_launches floor,warm 2
-  add_row "Warm launch to first byte, new user, ms" 0 "$WORK/warm.samples" "bare pod" "$WORK/floor.samples" "$WARM_TARGET"
-  note "Warm: $samples samples of each kind after $warm_launches untimed, seed $seed; $versions."
+  time_launches
+  # By nearest rank.
+  LC_ALL=C sort -g "$WORK/warm.samples" | sed -n "$(((95 * warm_samples + 99) / 100))p" >"$WORK/warm-95.samples"
+  add_figure "Warm launch to first byte, ms" 0 "$WORK/warm.samples" "at most 75 ms"
+  add_figure "Warm launch to first byte, 95th percentile, ms" 0 "$WORK/warm-95.samples" "at most 200 ms"
+  note "Warm: $warm_samples samples."
+}
+
+launch_measure() {
+  time_launches
+  local each
+  for each in "returning=at most 1.10" "new=at most 1.25"; do
+    add_row "Cold launch to first byte, ${each%=*} user, ms" 0 "$WORK/cold-${each%=*}-evened.samples" \
+      "bare pod" "$WORK/cold-floor-evened.samples" "${each#*=}"
+    add_figure "The broker's share of that, ms" 0 "$WORK/cold-${each%=*}-share.samples" none
+  done
+  note "Cold: $samples samples of each kind, each with its wait for the kubelet's cycle replaced by the mean wait." \
+    "The ratios' 95% intervals: returning user $(<"$WORK/cold-returning.interval"), new user $(<"$WORK/cold-new.interval")." \
+    "As timed: returning user $(cell 0 "$WORK/cold-returning.samples"), new user $(cell 0 "$WORK/cold-new.samples")," \
+    "bare pod $(cell 0 "$WORK/cold-floor.samples")."
+}
+
+apply_measure() {
+  time_launches
+  add_row "From starting \`kubectl apply\` to the app's being listed, ms" 0 "$WORK/apply-kubectl.samples" \
+    "kubectl's own run" "$WORK/apply-kubectl-own.samples" "at most 200 ms"
+  add_row "From sending an apply request to the app's being listed, ms" 0 "$WORK/apply-request.samples" \
+    "the request alone" "$WORK/apply-request-own.samples" "at most 200 ms"
+  note "Apply: $apply_samples samples of each kind."
 }
 
 # The broker never deletes a user's or a pool's namespace, but labels it with its own.
@@ -124,7 +120,7 @@ launch_clean_up() {
     local users
     mapfile -t users < <(kube get namespaces --selector "app.broker/broker=$namespace" --output name)
     # Out of reach of a second Ctrl-C.
-    setsid --wait "$SANDBOX" exec kubectl delete --ignore-not-found --timeout 90s \
+    setsid --wait "$SANDBOX" exec kubectl delete --ignore-not-found --timeout 180s \
       "namespace/$namespace" "${users[@]}" >/dev/null ||
       say "could not delete $namespace and the namespaces labelled app.broker/broker=$namespace"
   fi
