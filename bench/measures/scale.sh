@@ -17,7 +17,8 @@ scale_needs() {
   need openssl openssl
   need "${JAVA%java}javac" "a whole JDK"
   need "${JAVA%java}jcmd" "a whole JDK"
-  ((few + 2 * scale_samples < many)) || die "--many must exceed --few by more than twice --scale-samples"
+  ((few > 1 && few + 2 * scale_samples + 1 < many)) ||
+    die "--few must exceed 1, and --many must exceed --few by more than twice --scale-samples, plus 1"
 }
 
 # scale_row MEASURE DECIMALS FIGURE TARGET: with many sessions, beside the same with few.
@@ -51,8 +52,7 @@ scale_measure() {
   done
   scale_row "controller's restart to a launch's first byte, s" 1 controller-serving "$linear"
   scale_figure "writes at rest, other than Leases" 0 rest-writes "at most 0"
-  scale_count "writes that restarts cause, other than Leases" restart-writes
-  scale_count "pods that restarts create or delete" restart-pods
+  scale_count "writes that restarts cause, other than Leases and the copies' meters" restart-writes
   scale_figure "API reads a minute at rest, with reopened watches" 0 rest-reads none
   for role in gateway controller; do
     scale_figure "$role's CPU at rest, ms a second" 1 "$role-cpu" none

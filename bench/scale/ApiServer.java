@@ -1,5 +1,3 @@
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -10,13 +8,9 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -87,34 +81,15 @@ final class ApiServer {
         return new AuditLog(folder.resolve("audit.json"));
     }
 
-    /** By key, the bytes that etcd holds of each object whose namespace or name has this in it. */
-    Map<String, Integer> stored(String part) throws Exception {
-        Map<String, Integer> sizes = new TreeMap<>();
-        String all = "\"key\": \"%s\", \"range_end\": \"%s\"".formatted(encoded("/registry/"), encoded("/registry0"));
-        Matcher keys = Pattern.compile("\"key\":\"([^\"]+)").matcher(range(all + ", \"keys_only\": true"));
-        while (keys.find()) {
-            String key = new String(Base64.getDecoder().decode(keys.group(1)), UTF_8);
-            if (key.contains(part)) {
-                String value = AuditLog.field(range("\"key\": \"" + keys.group(1) + "\""), "value");
-                sizes.put(key, Base64.getDecoder().decode(value).length);
-            }
-        }
-        return sizes;
+    Etcd etcd() {
+        return new Etcd(client, store);
     }
 
-    private String range(String fields) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(store + "/v3/kv/range"))
-                .version(HttpClient.Version.HTTP_1_1)
-                .POST(HttpRequest.BodyPublishers.ofString("{" + fields + "}"))
-                .build();
-        return client.send(request, BodyHandlers.ofString()).body();
+    String get(String path) throws Exception {
+        return client.send(request(path).build(), BodyHandlers.ofString()).body();
     }
 
-    private static String encoded(String key) {
-        return Base64.getEncoder().encodeToString(key.getBytes(UTF_8));
-    }
-
-    private boolean answers(String path) throws Exception {
+    boolean answers(String path) throws Exception {
         return client.send(request(path).build(), BodyHandlers.discarding()).statusCode() == 200;
     }
 

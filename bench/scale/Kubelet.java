@@ -27,20 +27,25 @@ final class Kubelet {
         pods = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 4096);
         pods.createContext("/", this::answer);
         pods.start();
+        new Thread(this::watch).start();
+    }
+
+    /** The API server ends a watch that falls behind, as one may while copies pour in. */
+    private void watch() {
         HttpRequest watch = api.request(
-                        "/api/v1/pods?watch=true&resourceVersion=0&timeoutSeconds=86400&fieldSelector=status.phase%3DPending")
+                        "/api/v1/pods?watch=true&resourceVersion=0&fieldSelector=status.phase%3DPending")
                 .build();
-        HttpResponse<Stream<String>> reply = api.client().send(watch, BodyHandlers.ofLines());
-        Stream<String> events = reply.body();
-        if (reply.statusCode() != 200) {
-            throw new IllegalStateException("The watch of pods was refused: " + events.toList());
+        while (true) {
+            HttpResponse<Stream<String>> reply =
+                    api.client().sendAsync(watch, BodyHandlers.ofLines()).join();
+            if (reply.statusCode() != 200) {
+                throw new IllegalStateException(
+                        "The watch of pods was refused: " + reply.body().toList());
+            }
+            reply.body()
+                    .filter(event -> event.startsWith("{\"type\":\"ADDED\""))
+                    .forEach(this::run);
         }
-        new Thread(() -> {
-                    events.filter(event -> event.startsWith("{\"type\":\"ADDED\""))
-                            .forEach(this::run);
-                    throw new IllegalStateException("The API server ended the watch of pods");
-                })
-                .start();
     }
 
     int port() {

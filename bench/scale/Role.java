@@ -62,11 +62,6 @@ final class Role {
         programs.forget(name);
     }
 
-    void kill() throws Exception {
-        process.destroyForcibly();
-        programs.forget(name);
-    }
-
     String metrics() throws IOException {
         String text = get(metricsPort, "/metrics");
         if (text == null) {

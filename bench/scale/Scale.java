@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -19,8 +18,7 @@ import java.util.stream.Stream;
 
 /** Measures the broker with few sessions and then many, and writes the samples to {@code DIR/SIZE.FIGURE}. */
 final class Scale {
-    private static final int LAUNCHES_AT_ONCE = 16;
-    private static final int BATCH = 500;
+    private static final int VISITS_AT_ONCE = 8;
     /** Longer than the second for which usage is held back. */
     private static final Duration QUIET = Duration.ofMillis(1500);
 
@@ -38,6 +36,7 @@ final class Scale {
     private final Role gateway;
     private final Role controller;
     private final Users users;
+    private final Copies copies;
     private int size;
 
     private Scale(Path folder, Path checkout, int samples, List<String> broker) throws Exception {
@@ -60,6 +59,9 @@ final class Scale {
         gateway.start();
         controller.awaitReady();
         gateway.awaitReady();
+        String first = users.launch();
+        settle();
+        this.copies = new Copies(api, first);
     }
 
     public static void main(String[] args) throws Exception {
@@ -67,7 +69,7 @@ final class Scale {
             System.err.println("usage: Scale DIR CHECKOUT FEW MANY REST_SECONDS SAMPLES BROKER_COMMAND...");
             System.exit(2);
         }
-        System.setProperty("http.maxConnections", String.valueOf(LAUNCHES_AT_ONCE));
+        System.setProperty("http.maxConnections", String.valueOf(VISITS_AT_ONCE));
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
             System.err.println("scale: " + failure);
             // From another thread, since the exit waits for the hook, which may be this one.
@@ -79,11 +81,9 @@ final class Scale {
                 Integer.parseInt(args[5]),
                 List.of(args).subList(6, args.length));
         try {
-            scale.grow(Integer.parseInt(args[2]));
-            scale.restartAndTime();
-            scale.grow(Integer.parseInt(args[3]));
+            scale.measure(Integer.parseInt(args[2]));
+            scale.measure(Integer.parseInt(args[3]));
             scale.rest(Duration.ofSeconds(Long.parseLong(args[4])));
-            scale.restartAndTime();
             scale.oneUser();
         } finally {
             scale.programs.requireAllAlive(); // A program that has ended is the better explanation.
@@ -92,13 +92,22 @@ final class Scale {
         System.exit(0);
     }
 
-    private void grow(int sessions) throws Exception {
+    /** Both roles start anew at either size, so that their JVMs have had the same practice. */
+    private void measure(int sessions) throws Exception {
         size = sessions;
-        ExecutorService threads = Executors.newFixedThreadPool(LAUNCHES_AT_ONCE);
-        while (users.count() < size) {
-            launchBatch(threads, Math.min(BATCH, size - users.count()));
-        }
-        threads.shutdown();
+        gateway.stop();
+        controller.stop();
+        grow();
+        restart();
+        Map<String, Duration> cpu = programs.cpu();
+        time("launch", samples, users::launch);
+        Map<String, Long> millis = new TreeMap<>();
+        programs.cpu()
+                .forEach((name, used) ->
+                        millis.put(name, used.minus(cpu.get(name)).toMillis() / (2L * samples)));
+        say("ms of CPU for each launch: " + millis);
+        pages();
+        visitAll();
         settle();
         for (Role role : List.of(gateway, controller)) {
             record(role.name() + "-resident", role.residentMib());
@@ -106,26 +115,38 @@ final class Scale {
         }
     }
 
-    /** A cost that grows with the sessions shows from one batch to the next. */
-    private void launchBatch(ExecutorService threads, int count) throws Exception {
-        Map<String, Duration> cpu = programs.cpu();
-        Callable<String> launch = users::launch;
-        for (Future<String> launched :
-                Collections.nCopies(count, launch).stream().map(threads::submit).toList()) {
-            launched.get();
+    private void grow() throws Exception {
+        copies.make(users.count(), size);
+        users.growTo(size);
+        // From the API server's caches, whose catching up is no part of the broker's restart.
+        String id = Users.idOf(Users.address(size - 1));
+        for (String path : List.of(
+                "/api/v1/namespaces/user-" + id + "/pods",
+                "/apis/gcp.solutions/v1/namespaces/pod-broker-system/brokerappuserconfigs")) {
+            programs.await(
+                    "the last copy in " + path,
+                    Duration.ofMillis(200),
+                    () -> api.answers(path + "/notes-" + id + "?resourceVersion=0"));
         }
-        Map<String, Long> millis = new TreeMap<>();
-        programs.cpu()
-                .forEach((name, used) ->
-                        millis.put(name, used.minus(cpu.get(name)).toMillis() / count));
-        say(users.count() + " run; ms of CPU for each launch: " + millis);
+        say("copied");
     }
 
-    /** In this order, so that the JVMs have had the same practice at either size. */
-    private void restartAndTime() throws Exception {
-        restart();
-        time("launch", samples, users::launch);
-        pages();
+    /** Shows that each copy is a session that works, and has the gateway keep what it does for one. */
+    private void visitAll() throws Exception {
+        ExecutorService threads = Executors.newFixedThreadPool(VISITS_AT_ONCE);
+        List<Future<?>> visits = new ArrayList<>();
+        for (int number = 0; number < users.count(); number++) {
+            String user = Users.address(number);
+            visits.add(threads.submit(() -> {
+                users.visit(user);
+                return null;
+            }));
+        }
+        for (Future<?> visit : visits) {
+            visit.get();
+        }
+        threads.shutdown();
+        say("every user has reached their pod");
     }
 
     private void rest(Duration length) throws Exception {
@@ -146,15 +167,12 @@ final class Scale {
 
     private void restart() throws Exception {
         long mark = audit.mark();
-        // Given time, it would record each visit that it has held back, and those writes are owed to the visits.
-        gateway.kill();
         long start = System.nanoTime();
         gateway.start();
         gateway.awaitReady();
         record("gateway-ready", secondsSince(start));
         users.visit(Users.address(0));
 
-        controller.stop();
         start = System.nanoTime();
         controller.start();
         controller.awaitReady();
@@ -169,13 +187,9 @@ final class Scale {
         require(writes.stream().anyMatch(call -> call.resource().equals("pods")), "The audit log lacks the new pod");
         List<AuditLog.Call> others = new ArrayList<>(writes);
         others.removeIf(call -> call.name().contains(id) || call.namespace().contains(id));
-        others.stream() // The launch's own meter.
-                .filter(call -> call.name().startsWith("pod-broker-usage-open-"))
-                .findFirst()
-                .ifPresent(others::remove);
+        // The copies have no meters yet.
+        others.removeIf(call -> call.name().startsWith("pod-broker-usage-open-"));
         recordCalls("restart-writes", others.stream());
-        recordCalls(
-                "restart-pods", others.stream().filter(call -> call.resource().equals("pods")));
     }
 
     private void pages() throws Exception {
@@ -183,7 +197,7 @@ final class Scale {
         int loads = Math.max(1, samples / 3);
         time("launcher", loads, () -> users.call("GET", user, "/", "Running"));
         time("progress", loads, () -> users.call("GET", user, "/_broker/launch/notes", "Running"));
-        time("console", loads, () -> users.call("GET", Users.ADMIN, "/_broker/admin", user));
+        time("console", loads, () -> users.call("GET", Users.ADMIN, "/_broker/admin", "person0"));
         time("usage", loads, () -> users.call("GET", Users.ADMIN, "/_broker/admin/usage", "notes"));
         time(
                 "metrics",
@@ -194,7 +208,6 @@ final class Scale {
     /** What one user costs the API server. */
     private void oneUser() throws Exception {
         String user = Users.address(users.count());
-        settle();
         countCalls("first-launch", users::launch, 0);
         countStored("running", user);
         countCalls("stop", () -> users.stop(user), 1);
@@ -214,14 +227,13 @@ final class Scale {
         say(String.join(", ", calls));
     }
 
-    /** Events are left out of the sum, since they expire. */
     private void countStored(String figure, String user) throws Exception {
-        Map<String, Integer> sizes = api.stored(Users.idOf(user));
-        sizes.keySet().removeIf(key -> key.startsWith("/registry/events/"));
-        say(sizes.toString());
-        require(!sizes.isEmpty(), "etcd holds nothing of " + user);
-        record(figure + "-objects", sizes.size());
-        record(figure + "-bytes", sizes.values().stream().mapToInt(size -> size).sum());
+        Map<String, String> objects = api.etcd().objectsOf(Users.idOf(user));
+        say(objects.keySet().toString());
+        record(figure + "-objects", objects.size());
+        record(
+                figure + "-bytes",
+                objects.values().stream().mapToInt(String::length).sum());
     }
 
     private void settle() throws Exception {

@@ -19,14 +19,22 @@ final class Users {
         this.port = port;
     }
 
+    /** All of one length, for {@link Copies}. */
     static String address(int number) {
-        return "person" + number + "@example.com";
+        return "person" + String.valueOf(1_000_000 + number).substring(1) + "@example.com";
+    }
+
+    static String hashOf(String user) throws Exception {
+        return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(user.getBytes(UTF_8)));
     }
 
     static String idOf(String user) throws Exception {
-        return HexFormat.of()
-                .formatHex(MessageDigest.getInstance("SHA-1").digest(user.getBytes(UTF_8)))
-                .substring(0, 10);
+        return hashOf(user).substring(0, 10);
+    }
+
+    /** For users who were given their sessions in another way. */
+    void growTo(int total) {
+        count.set(total);
     }
 
     int count() {
