@@ -245,8 +245,8 @@ final class FrontDoor extends ChannelDuplexHandler {
 
     void becomeTunnel(HttpResponse upgrade, Upstream upstream, Decision.Relay relay) {
         if (waiting.isEmpty()) {
+            seat.tunnelTo(upstream.channel());
             Tunnel.open(context, upgrade, upstream, relay, patience, traffic);
-            seat.pausesAreStalls(true);
         } else {
             upstream.close(); // The client did not wait for the 101.
             relay.permit().closed();

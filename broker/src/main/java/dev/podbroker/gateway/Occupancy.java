@@ -61,7 +61,7 @@ final class Occupancy implements AutoCloseable {
         if (peer != null && !seat.proxied) {
             seat.takeAsStranger(peer);
         }
-        var unused = channel.closeFuture().addListener(closed -> seat.leave());
+        var unused = channel.closeFuture().addListener(closed -> seat.leaveIfClosed());
         return seat;
     }
 
@@ -80,6 +80,12 @@ final class Occupancy implements AutoCloseable {
         return NetUtil.bytesToIpAddress(bytes) + "/64";
     }
 
+    /** Zero unless its buffer is full. Netty says "endless" of one whose output has been shut, and which holds nothing. */
+    private static long overdueIn(@Nullable Channel channel) {
+        long bytes = channel == null ? 0 : channel.bytesBeforeWritable();
+        return bytes == Long.MAX_VALUE ? 0 : bytes;
+    }
+
     /** Those that have been stalled longest go first, as they are the least likely to move again. */
     private void endStalls(Object holder) {
         List<Seat> stalled = new ArrayList<>();
@@ -94,7 +100,7 @@ final class Occupancy implements AutoCloseable {
         stalled.sort(Comparator.comparingLong(seat -> seat.looksStalled));
         long weight = 0;
         for (Seat seat : stalled) {
-            weight += 1 + Math.min(seat.channel.bytesBeforeWritable(), Integer.MAX_VALUE) / BYTES_PER_STALL;
+            weight += 1 + seat.overdue() / BYTES_PER_STALL;
             if (weight > quotas.limits().stalledConnections()) {
                 seat.evict(holder, Limit.STALLED_CONNECTIONS);
             }
@@ -114,6 +120,8 @@ final class Occupancy implements AutoCloseable {
         private final AtomicBoolean vacant = new AtomicBoolean();
 
         private volatile boolean pausesAreStalls;
+        /** The other end of its WebSocket. */
+        private volatile @Nullable Channel app;
         /** Only the looker touches it. */
         private long looksStalled;
 
@@ -155,6 +163,12 @@ final class Occupancy implements AutoCloseable {
             if (pausesAreStalls != now) {
                 pausesAreStalls = now;
             }
+        }
+
+        /** The app's end may outlast the client's, with bytes that the app has yet to take, and keeps the place. */
+        void tunnelTo(Channel end) {
+            app = end;
+            var unused = end.closeFuture().addListener(closed -> leaveIfClosed());
         }
 
         /** The connection is between requests. */
@@ -225,8 +239,13 @@ final class Occupancy implements AutoCloseable {
         private void moveTo(Object next) {
             leave();
             holder = next;
-            if (!channel.isOpen()) {
-                leave(); // A request may be decided after its connection has closed.
+            leaveIfClosed(); // A request may be decided after its connection has closed.
+        }
+
+        private void leaveIfClosed() {
+            Channel end = app;
+            if (!channel.isOpen() && (end == null || !end.isOpen())) {
+                leave();
             }
         }
 
@@ -239,10 +258,14 @@ final class Occupancy implements AutoCloseable {
 
         /** The relay stops reading from a client whose app does not take what it has sent. One look may be chance. */
         private boolean staysStalled() {
-            boolean stalled = !channel.isWritable()
-                    || (pausesAreStalls && !channel.config().isAutoRead());
+            boolean stalled =
+                    overdue() > 0 || (pausesAreStalls && !channel.config().isAutoRead());
             looksStalled = stalled ? looksStalled + 1 : 0;
             return looksStalled > 1;
+        }
+
+        private long overdue() {
+            return overdueIn(channel) + overdueIn(app);
         }
 
         /** Spares a connection that has passed to another holder meanwhile. */
@@ -250,7 +273,13 @@ final class Occupancy implements AutoCloseable {
             onItsLoop(() -> {
                 if (from.equals(holder)) {
                     quotas.met(limit, from);
-                    Hangups.reset(channel);
+                    Channel end = app;
+                    if (end != null && end.isOpen()) {
+                        Hangups.reset(end);
+                    }
+                    if (channel.isOpen()) {
+                        Hangups.reset(channel);
+                    }
                 }
             });
         }

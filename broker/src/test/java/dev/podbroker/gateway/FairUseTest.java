@@ -56,6 +56,7 @@ class FairUseTest {
         Scripted first = rig.run("app", user);
         Scripted second = rig.run("second", user);
         List<Wire> held = new ArrayList<>();
+        List<Wire> apps = new ArrayList<>();
         for (int pair = 0; pair < CONNECTIONS / 2; pair++) {
             held.add(send(
                     USUAL,
@@ -63,6 +64,7 @@ class FairUseTest {
                     "/app/ws",
                     Stream.concat(Stream.of(token), Stream.of(Scripted.UPGRADE)).toArray(String[]::new)));
             Wire app = first.accept();
+            apps.add(app);
             app.readHead();
             app.send(Scripted.SWITCHING);
             assertThat(held.get(held.size() - 1).readHead().status()).isEqualTo(101);
@@ -84,6 +86,7 @@ class FairUseTest {
                 .isEqualTo(200);
         assertThat(rig.run().call("GET", "/").seen().startLine()).startsWith("GET");
         held.get(0).reset();
+        apps.get(0).reset();
         await().atMost(Wire.LONGEST_WAIT)
                 .until(() -> ask("GET", "/api/v1/apps", token).status() == 200);
     }
@@ -191,6 +194,23 @@ class FairUseTest {
     }
 
     @Test
+    void whatAClientLeavesBehindForItsAppCountsAsItsStall() throws IOException {
+        Scripted session = rig.run("app", user);
+        Call left = session.openWebSocket();
+        Call stays = session.openWebSocket();
+        String frame = "\u0082~ÿÿ" + "x".repeat(65535);
+        long before = quotas.timesMet(Limit.STALLED_CONNECTIONS);
+        Flood.untilStalled(left.client(), frame, "");
+        left.client().reset();
+
+        Flood.untilStalled(stays.client(), frame, "");
+
+        await().atMost(Wire.LONGEST_WAIT).until(() -> quotas.timesMet(Limit.STALLED_CONNECTIONS) == before + 1);
+        assertThat(isCut(left.app())).isTrue();
+        assertThat(stays.app().read(frame.length())).isEqualTo(frame);
+    }
+
+    @Test
     void uploadsThatAnAppDoesNotTakeAreStallsAndSilenceIsNot() throws IOException {
         Scripted session = rig.run("app", user);
         long before = quotas.timesMet(Limit.STALLED_CONNECTIONS);
@@ -199,6 +219,7 @@ class FairUseTest {
             Wire follower = send(USUAL, "GET", "/api/v1/sessions/app/events", signedIn);
             assertThat(follower.readHead().status()).isEqualTo(200);
         }
+        Wire lastReplyUnread = send(USUAL, "GET", "/api/v1/apps", signedIn, "Connection: close");
         List<Wire> uploads = new ArrayList<>();
         for (int i = 0; i < 2; i++) {
             uploads.add(send(USUAL, "POST", "/app/", signedIn, "Content-Length: 9999999999"));
@@ -208,6 +229,7 @@ class FairUseTest {
 
         await().atMost(Wire.LONGEST_WAIT).until(() -> quotas.timesMet(Limit.STALLED_CONNECTIONS) > before);
         assertThat(quotas.timesMet(Limit.STALLED_CONNECTIONS)).isEqualTo(before + 1);
+        assertThat(lastReplyUnread.readToEnd()).startsWith("HTTP/1.1 200");
         for (Wire spared : silent) {
             spared.send(request("GET", "/api/v1/apps"));
             assertThat(spared.read().status()).isEqualTo(401);
