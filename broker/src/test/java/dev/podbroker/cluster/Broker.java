@@ -57,6 +57,10 @@ final class Broker {
         return process.alive();
     }
 
+    long pid() {
+        return process.pid();
+    }
+
     String output() {
         return process.output();
     }

@@ -27,6 +27,11 @@ abstract class Cluster {
         void signal(String name);
 
         boolean alive();
+
+        /** As this JVM sees it, which needs {@link Cluster#requireNodeNetwork}. */
+        default long pid() {
+            throw new UnsupportedOperationException("The broker runs in a container");
+        }
     }
 
     /** A port as the broker binds it, and as the tests reach it on loopback. */

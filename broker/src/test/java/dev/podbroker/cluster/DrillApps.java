@@ -7,8 +7,8 @@ import java.util.List;
 /** Two apps that tell who has been in their pod: a cold one with a home, and a warm one with a pool. */
 record DrillApps(String cold, String warm) {
     /**
-     * A WebSocket gets a frame twice a second, or as many as it takes at /fast. Any other request gets three lines: the
-     * pod's name, everybody who has called it, and the notes in the home, to which /note/WORD adds one.
+     * A WebSocket gets a frame twice a second, as many as it takes at /fast, or 2048 at /burst. Any other request gets
+     * three lines: the pod's name, everybody who has called it, and the notes in the home, to which /note/WORD adds one.
      */
     private static final String SERVER = """
             read -r method path version || exit
@@ -31,6 +31,7 @@ record DrillApps(String cold, String warm) {
             accept=`printf %s "${key}258EAFA5-E914-47DA-95CA-C5AB0DC85B11" | sha1sum | cut -c1-40 | xxd -r -p | base64`
             printf 'HTTP/1.1 101 OK\\r\\nConnection: Upgrade\\r\\nUpgrade: websocket\\r\\nSec-WebSocket-Accept: %s\\r\\n\\r\\n' "$accept"
             [ "$path" = /fast ] && exec yes "`printf '\\202\\175%0124d' 0`"
+            [ "$path" = /burst ] && { yes "`printf '\\202\\175%0124d' 0`" | head -n 2048; exit; }
             while printf '\\201\\004tick'; do sleep 0.5; done
             """;
 

@@ -73,6 +73,11 @@ final class Sandbox extends Cluster {
                 public boolean alive() {
                     return process.isAlive();
                 }
+
+                @Override
+                public long pid() {
+                    return process.pid();
+                }
             };
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The packaged program, on a JVM that starts quickly. */
@@ -22,17 +24,17 @@ public record Jar(Path path) {
         return command(List.of(arguments));
     }
 
+    /** Arguments that begin with -D or -X go to the JVM. */
     public List<String> command(List<String> arguments) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        return Stream.concat(
-                        Stream.of(
-                                java,
-                                "-XX:TieredStopAtLevel=1",
-                                "-XX:+UseSerialGC",
-                                "-Xmx384m",
-                                "-jar",
-                                path.toString()),
-                        arguments.stream())
+        Map<Boolean, List<String>> forJvm =
+                arguments.stream().collect(Collectors.partitioningBy(argument -> argument.matches("-[DX].+")));
+        return Stream.of(
+                        List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m"),
+                        forJvm.get(true),
+                        List.of("-jar", path.toString()),
+                        forJvm.get(false))
+                .flatMap(List::stream)
                 .toList();
     }
 }
