@@ -28,7 +28,7 @@ record Place(String path, Shape shape, @Nullable Place parent) {
     /** The fields that have set names here. */
     Map<String, Shape> fields() {
         if (shape instanceof Shape.Patch patch) {
-            return patch.target().fields();
+            return patch.target().get().fields();
         }
         return shape instanceof Shape.Struct struct ? struct.fields() : Map.of();
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** What a field may hold. */
 sealed interface Shape {
@@ -26,10 +27,10 @@ sealed interface Shape {
     }
 
     /** A change to an object, in which a key with no value deletes that key. */
-    record Patch(Struct target) implements Shape {
+    record Patch(Supplier<Struct> target) implements Shape {
         @Override
         public String describe() {
-            return target.describe();
+            return target.get().describe();
         }
     }
 

@@ -46,11 +46,16 @@ final class Shapes {
     static final Shape.Struct CONFIG_MAP =
             resource("v1", "ConfigMap", structOf(ConfigMap.class), Set.of("apiVersion", "kind", "metadata"));
 
+    /** Made only for an app that has one, since it takes a hundred classes of the model. */
+    private static final class PodTemplate {
+        static final Shape.Struct SHAPE = structOf(PodTemplateSpec.class);
+    }
+
     private Shapes() {}
 
     private static Shape.Struct app() {
         // The CRD leaves the pod template open, and a pod would silently lose a misspelt field.
-        Shape spec = structOf(specSchema()).with("podTemplate", new Shape.Patch(structOf(PodTemplateSpec.class)));
+        Shape spec = structOf(specSchema()).with("podTemplate", new Shape.Patch(() -> PodTemplate.SHAPE));
         Shape.Struct body = new Shape.Struct(Map.of("spec", spec, "status", Shape.Simple.IGNORED), Set.of());
         return resource(
                 HasMetadata.getApiVersion(BrokerAppConfig.class),

@@ -13,6 +13,7 @@ import dev.podbroker.cli.client.Shell;
 import dev.podbroker.cli.client.StopCommand;
 import dev.podbroker.settings.SettingsException;
 import dev.podbroker.store.StoreException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -23,8 +24,9 @@ import picocli.CommandLine.ScopeType;
         description = "Streams apps to the browser, from a pod of each user's own.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = PodBroker.Version.class,
-        subcommands = {
+        versionProvider = PodBroker.Version.class)
+public final class PodBroker {
+    private static final List<Class<?>> COMMANDS = List.of(
             LoginCommand.class,
             LogoutCommand.class,
             AppsCommand.class,
@@ -45,13 +47,28 @@ import picocli.CommandLine.ScopeType;
             RevisionsCommand.class,
             RollbackCommand.class,
             SchemaCommand.class,
-            CompletionCommand.class
-        })
-public final class PodBroker {
+            CompletionCommand.class);
+
     private PodBroker() {}
 
     public static void main(String[] args) {
-        System.exit(commandLine().execute(args));
+        List<Class<?>> commands = neededFor(args);
+        if (commands.equals(List.of(ValidateCommand.class))) {
+            ValidateCommand.warmUp();
+        }
+        System.exit(commandLine(Shell.ofThisProcess(), commands).execute(args));
+    }
+
+    /** Reading every command's options would take a good part of a short run. Help and completion list them all. */
+    private static List<Class<?>> neededFor(String[] args) {
+        for (Class<?> command : COMMANDS) {
+            if (args.length > 0
+                    && command != CompletionCommand.class
+                    && command.getAnnotation(Command.class).name().equals(args[0])) {
+                return List.of(command);
+            }
+        }
+        return COMMANDS;
     }
 
     static CommandLine commandLine() {
@@ -59,8 +76,13 @@ public final class PodBroker {
     }
 
     static CommandLine commandLine(Shell shell) {
-        return new CommandLine(new PodBroker(), shell)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        return commandLine(shell, COMMANDS);
+    }
+
+    private static CommandLine commandLine(Shell shell, List<Class<?>> commands) {
+        CommandLine root = new CommandLine(new PodBroker(), shell);
+        commands.forEach(root::addSubcommand);
+        return root.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof SettingsException || failure instanceof StoreException)) {

@@ -3,13 +3,17 @@ package dev.podbroker.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.podbroker.appfile.Finding;
+import dev.podbroker.crds.AppSpec;
 import dev.podbroker.kubernetes.ClusterFindings;
 import dev.podbroker.preview.BundleFindings;
 import dev.podbroker.selkies.SelkiesSettings;
+import dev.podbroker.store.Json;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,6 +36,16 @@ public final class ValidateCommand implements Callable<Integer> {
             paramLabel = "DIR",
             description = "For Selkies apps: holds a folder for each ConfigMap, with a file for each key.")
     private @Nullable Path bundles;
+
+    /** Has Jackson study the types on a second core, while the first reads the command line and the schema. */
+    static void warmUp() {
+        Thread thread = new Thread(() -> {
+            Json.convert(Map.of(), AppSpec.class);
+            Json.convert(Map.of(), PodTemplateSpec.class);
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
 
     @Override
     public Integer call() {
