@@ -118,6 +118,7 @@
                   <compileSourceRoots>
                     <root>${project.basedir}/apps/sketchpad</root>
                     <root>${project.basedir}/bench</root>
+                    <root>${project.basedir}/infra/image</root>
                   </compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.flags} -Xep:DefaultPackage:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.podbroker</arg>
@@ -136,6 +137,7 @@
                   <include>src/*/java/**/*.java</include>
                   <include>apps/**/*.java</include>
                   <include>bench/**/*.java</include>
+                  <include>infra/image/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

@@ -23,6 +23,8 @@
     <image.base>eclipse-temurin:25-jre</image.base>
     <!-- The sandbox cannot pull, so `kube-sandbox image-jre` makes its base. -->
     <image.sandbox-base>/var/tmp/kube-sandbox/images/jre.tar</image.sandbox-base>
+    <!-- Leaves the AOT cache out of the image. -->
+    <image.untrained>false</image.untrained>
   </properties>
 
   <dependencies>
@@ -255,6 +257,14 @@
             </container>
           </configuration>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <configuration>
+            <executable>${java.home}/bin/java</executable>
+          </configuration>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -309,7 +319,8 @@
   </build>
 
   <profiles>
-    <!-- Pushes the image, with no Docker. -Dimage.goal=buildTar or dockerBuild keeps it on this machine. -->
+    <!-- Pushes the image, with no Docker. -Dimage.goal=buildTar or dockerBuild keeps it on this machine.
+         It is built twice: once to train the AOT cache in, and once with that. See docs/image.md. -->
     <profile>
       <id>image</id>
       <properties>
@@ -317,21 +328,98 @@
       </properties>
       <build>
         <plugins>
+          <!-- Within a phase Maven runs one plugin after another, so Jib's first run needs an earlier one. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-jar</id>
+                <phase>prepare-package</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>repackage</id>
+                <phase>prepare-package</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>image-training</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>${project.basedir}/../infra/image/Train.java</argument>
+                    <argument>${project.basedir}/..</argument>
+                    <argument>${project.build.directory}/image</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
             <executions>
+              <execution>
+                <id>image-untrained</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+                <configuration>
+                  <skip>${image.untrained}</skip>
+                  <outputPaths>
+                    <tar>${project.build.directory}/image-untrained.tar</tar>
+                    <digest>${project.build.directory}/image-untrained.digest</digest>
+                  </outputPaths>
+                </configuration>
+              </execution>
               <execution>
                 <id>image</id>
                 <phase>package</phase>
                 <goals>
                   <goal>${image.goal}</goal>
                 </goals>
+                <configuration>
+                  <extraDirectories>
+                    <paths>${project.build.directory}/image/layer</paths>
+                  </extraDirectories>
+                  <container>
+                    <jvmFlags combine.children="append">
+                      <flag>@/app/aot/options</flag>
+                    </jvmFlags>
+                  </container>
+                </configuration>
               </execution>
             </executions>
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Jib cannot write several platforms to a file, and a cache suits only one. -->
+    <profile>
+      <id>other-platforms</id>
+      <activation>
+        <property>
+          <name>jib.from.platforms</name>
+        </property>
+      </activation>
+      <properties>
+        <image.untrained>true</image.untrained>
+      </properties>
     </profile>
     <!-- Writes target/sandbox-image.tar, for the tests and the demo. -->
     <profile>
@@ -344,9 +432,47 @@
       <build>
         <plugins>
           <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sandbox-image-training</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>${project.basedir}/../infra/image/Train.java</argument>
+                    <argument>${project.basedir}/..</argument>
+                    <argument>${project.build.directory}/sandbox-image</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>com.google.cloud.tools</groupId>
             <artifactId>jib-maven-plugin</artifactId>
             <executions>
+              <execution>
+                <id>sandbox-image-untrained</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+                <configuration>
+                  <skip>${image.untrained}</skip>
+                  <from>
+                    <image>tar://${image.sandbox-base}</image>
+                  </from>
+                  <outputPaths>
+                    <tar>${project.build.directory}/sandbox-image-untrained.tar</tar>
+                    <digest>${project.build.directory}/sandbox-image-untrained.digest</digest>
+                  </outputPaths>
+                </configuration>
+              </execution>
               <execution>
                 <id>sandbox-image</id>
                 <phase>pre-integration-test</phase>
@@ -360,6 +486,14 @@
                   <to>
                     <image>localhost/pod-broker:test</image>
                   </to>
+                  <extraDirectories>
+                    <paths>${project.build.directory}/sandbox-image/layer</paths>
+                  </extraDirectories>
+                  <container>
+                    <jvmFlags combine.children="append">
+                      <flag>@/app/aot/options</flag>
+                    </jvmFlags>
+                  </container>
                   <outputPaths>
                     <tar>${project.build.directory}/sandbox-image.tar</tar>
                     <digest>${project.build.directory}/sandbox-image.digest</digest>
@@ -408,7 +542,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <executions>
               <execution>
                 <id>fuzz</id>
@@ -417,7 +550,6 @@
                 </goals>
                 <phase>test</phase>
                 <configuration>
-                  <executable>${java.home}/bin/java</executable>
                   <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
                   <classpathScope>test</classpathScope>
                   <arguments>

@@ -4,6 +4,8 @@
 JRE_ARCHIVE=$IMAGES/jre.tar
 JRE_VERSION=25
 JRE_MODULES=java.se,jdk.charsets,jdk.jfr,jdk.management,jdk.naming.dns,jdk.net,jdk.unsupported,jdk.zipfs
+# Every security provider, as in Temurin's image. The JDK would seek a missing one in the broker's jars, which is slow.
+JRE_MODULES+=,java.smartcardio,jdk.crypto.cryptoki,jdk.security.jgss
 
 # The machine's own if it has one, else conda-forge's.
 find_jdk() {

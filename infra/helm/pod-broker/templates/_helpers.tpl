@@ -111,3 +111,8 @@ metadata: {{- include "broker.clusterMetadata" (list $ $role) | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $.Release.Namespace }}-{{ $role }}}
 subjects: [{kind: ServiceAccount, name: {{ $name }}, namespace: {{ $.Release.Namespace | quote }}}]
 {{- end }}
+
+{{/* The JVM refuses -Xshare beside the image's AOT cache, so it is said in the cache's terms. */}}
+{{- define "broker.javaOptions" -}}
+{{- . | default "" | replace "-Xshare:off" "-XX:AOTMode=off" | replace "-Xshare:auto" "" | replace "-Xshare:on" "" | trim }}
+{{- end }}

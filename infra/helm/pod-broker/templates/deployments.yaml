@@ -78,7 +78,7 @@ spec:
             {{- end }}
           env:
             - {name: SPRING_CONFIG_ADDITIONALLOCATION, value: /etc/pod-broker/settings/}
-            {{- with $.Values.javaOptions }}
+            {{- with include "broker.javaOptions" $.Values.javaOptions }}
             - {name: JDK_JAVA_OPTIONS, value: {{ quote . }}}
             {{- end }}
             {{- if and $gateway (eq $.Values.auth.mode "oidc") $.Values.auth.oidc.existingSecret }}

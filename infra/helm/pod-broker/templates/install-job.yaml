@@ -42,7 +42,7 @@ spec:
             - --cert-manager-manifest=/etc/pod-broker/cert-manager/cert-manager.yaml.gz
             {{- end }}
           env:
-            - {name: JDK_JAVA_OPTIONS, value: {{ print "-XX:TieredStopAtLevel=1 " .Values.installJob.javaOptions | trim | quote }}}
+            - {name: JDK_JAVA_OPTIONS, value: {{ print "-XX:TieredStopAtLevel=1 " (include "broker.javaOptions" .Values.installJob.javaOptions) | trim | quote }}}
           terminationMessagePolicy: FallbackToLogsOnError
           resources: {{ toJson .Values.installJob.resources }}
           securityContext: {{- include "broker.containerSecurity" $ | nindent 12 }}

@@ -52,9 +52,12 @@ public final class BrokerServer {
         application.setDefaultProperties(mode == BrokerSettings.Mode.LOCAL ? localDefaults() : clusterDefaults());
         application.addInitializers((ApplicationContextInitializer<GenericApplicationContext>) context -> {
             BrokerSettings settings = bind(context.getEnvironment());
+            AotCache.ofThisProcess().report();
             context.getBeanFactory().registerSingleton("settings", settings);
             if (settings.runs(BrokerSettings.Role.GATEWAY)) {
                 context.registerBean(GatewayConfiguration.class);
+            } else {
+                context.registerBean(ProbesConfiguration.class);
             }
         });
         try {

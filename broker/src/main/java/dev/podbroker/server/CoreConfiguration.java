@@ -29,7 +29,6 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Clock;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -39,7 +38,6 @@ import org.springframework.context.annotation.Import;
 
 /** What every role needs. */
 @Configuration(proxyBeanMethods = false)
-@EnableAutoConfiguration
 @Import({
     SelkiesApiConfiguration.class,
     OperationsConfiguration.class,

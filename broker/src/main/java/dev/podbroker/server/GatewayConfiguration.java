@@ -44,12 +44,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
+import org.springframework.boot.autoconfigure.info.ProjectInfoAutoConfiguration;
+import org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
 
 /** What the gateway role adds: sign-in, the relay, the API and the launcher. */
 @Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration(
+        exclude = {AopAutoConfiguration.class, ProjectInfoAutoConfiguration.class, TaskSchedulingAutoConfiguration.class
+        })
 @ComponentScan("dev.podbroker.web")
 class GatewayConfiguration {
     private static final String TOKEN_USER = "you@localhost";

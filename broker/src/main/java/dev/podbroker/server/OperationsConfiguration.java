@@ -112,6 +112,10 @@ class OperationsConfiguration {
                         .forEach(role -> out.call(
                                 serves(backend, reception) ? 1 : 0, role.name().toLowerCase(Locale.ROOT))),
                 "role");
+        meters.flag(
+                "aot_cache_in_use",
+                "Whether the JVM took the image's AOT cache.",
+                () -> AotCache.ofThisProcess() == AotCache.IN_USE);
         meters.flag("restart_pending", "Whether a file of --terminate-on-files has changed.", restarter::pending);
         if (settings.runs(BrokerSettings.Role.GATEWAY)) {
             GatewayMetrics.add(

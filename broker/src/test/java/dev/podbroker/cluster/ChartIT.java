@@ -68,6 +68,16 @@ class ChartIT extends ClusterFixture {
     }
 
     @Test
+    @Order(0)
+    void bothRolesStartFromTheImagesAotCache() {
+        for (String role : List.of("gateway", "controller")) {
+            assertThat(installation.kubectl("logs", "deployment/pod-broker-" + role))
+                    .as("broker/target/sandbox-image/training.log tells why an image has none")
+                    .contains("AOT cache is in use");
+        }
+    }
+
+    @Test
     @Order(1)
     void aDesktopIsClickedUsedAndKeepsItsFilesForItsOwnerAlone() {
         assertThat(release.containers()).hasSize(4);
