@@ -11,6 +11,7 @@ import dev.podbroker.store.Subscription;
 import dev.podbroker.work.WorkQueue;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -20,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class Anchors {
     private static final String ANCHOR_OF = "app.broker/anchor-of";
 
-    private record Anchor(Mirror.Key key, String uid, String sessionId, String runUid) {}
+    record Anchor(Mirror.Key key, String uid, String sessionId, String runUid) {}
 
     private final Api api;
     private final String broker;
@@ -66,27 +67,24 @@ final class Anchors {
 
     /** Deletes the anchors of runs that are over, until the subscription is closed. */
     Subscription keep() {
+        AnchorIndex index = new AnchorIndex(key -> anchors.get(key.namespace(), key.name()));
         WorkQueue queue = new WorkQueue("anchors", 1, sessionId -> {
-            ApiErrors.run(sessionId, () -> sweep(sessionId));
+            ApiErrors.run(sessionId, () -> index.of(sessionId).forEach(this::deleteIfOver));
             return Optional.empty();
         });
+        Consumer<Mirror.Key> note = key -> index.update(key).ifPresent(queue::add);
         Subscription ofRuns = runs.watch(queue::add);
-        Subscription ofAnchors = anchors.watch(
-                key -> anchors.get(key.namespace(), key.name()).ifPresent(anchor -> queue.add(anchor.sessionId())));
-        anchors.all().forEach(anchor -> queue.add(anchor.sessionId()));
+        Subscription ofAnchors = anchors.watch(note);
+        anchors.all().forEach(anchor -> note.accept(anchor.key()));
         return ofRuns.and(ofAnchors).and(queue::close);
     }
 
-    private void sweep(String sessionId) {
-        for (Anchor anchor : anchors.all()) {
-            Optional<String> own = Optional.of(anchor.runUid());
-            if (anchor.sessionId().equals(sessionId)
-                    && !runs.find(sessionId).map(Run::uid).equals(own)
-                    && !runs.fetchUid(sessionId).equals(own)) {
-                api.delete(
-                        ConfigMap.class, anchor.key().namespace(), anchor.key().name(), anchor.uid());
-                anchors.observeDeletion(anchor.key(), anchor.uid());
-            }
+    private void deleteIfOver(Anchor anchor) {
+        Optional<String> own = Optional.of(anchor.runUid());
+        if (!runs.find(anchor.sessionId()).map(Run::uid).equals(own)
+                && !runs.fetchUid(anchor.sessionId()).equals(own)) {
+            api.delete(ConfigMap.class, anchor.key().namespace(), anchor.key().name(), anchor.uid());
+            anchors.observeDeletion(anchor.key(), anchor.uid());
         }
     }
 }
