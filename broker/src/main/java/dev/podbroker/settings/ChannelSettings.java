@@ -12,9 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record ChannelSettings(
         @Nullable Integer port, @Nullable URI url) {
     public ChannelSettings {
-        if (port != null && (port < 1 || port > 65535)) {
-            throw new SettingsException("broker.channel.port must be between 1 and 65535, not " + port);
-        }
+        SettingsException.requirePort("broker.channel.port", port);
         if (url != null && !PodApiSettings.isOrigin(url)) {
             throw new SettingsException(
                     "broker.channel.url must be like http://pod-broker-controller:8082, with no path, not " + url);

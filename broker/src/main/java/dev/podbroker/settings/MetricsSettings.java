@@ -15,9 +15,9 @@ public record MetricsSettings(
         @Nullable String certDir) {
 
     public MetricsSettings {
-        SettingsException.require(
-                port == null || (port >= 1 && port <= 65535),
-                "broker.metrics.port must be between 1 and 65535, not " + port);
+        secret = secret == null || secret.isEmpty() ? null : secret;
+        certDir = certDir == null || certDir.isEmpty() ? null : certDir;
+        SettingsException.requirePort("broker.metrics.port", port);
         SettingsException.require(
                 secret == null || certDir == null,
                 "give only one of broker.metrics.secret and broker.metrics.cert-dir");

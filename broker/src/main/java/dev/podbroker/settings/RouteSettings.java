@@ -62,9 +62,7 @@ public record RouteSettings(
                 "broker.routes.gateway.listener-sets needs broker.routes.gateway.name and broker.routes.issuer.name");
         require(!service.isEmpty(), "broker.routes.service must name a Service");
         requireNameOrNone("service", service);
-        require(
-                servicePort >= 1 && servicePort <= 65535,
-                "broker.routes.service-port must be between 1 and 65535, not " + servicePort);
+        SettingsException.requirePort("broker.routes.service-port", servicePort);
         require(
                 requestTimeout.matches("([0-9]{1,5}(h|m|s|ms)){0,4}"),
                 "broker.routes.request-timeout must be like 0s or 1h, not '" + requestTimeout + "'");
@@ -84,7 +82,7 @@ public record RouteSettings(
 
     private static void requireNameOrNone(String setting, String value) {
         require(
-                value.matches("([a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?)?"),
+                value.isEmpty() || ServiceCaSettings.isObjectName(value),
                 "broker.routes." + setting + " must be a Kubernetes name, not '" + value + "'");
     }
 }

@@ -19,9 +19,7 @@ public record WebhookSettings(
     public WebhookSettings {
         secret = secret == null || secret.isEmpty() ? null : secret;
         certDir = certDir == null || certDir.isEmpty() ? null : certDir;
-        require(
-                port == null || (port >= 1 && port <= 65535),
-                "broker.webhook.port must be between 1 and 65535, not " + port);
+        SettingsException.requirePort("broker.webhook.port", port);
         require(
                 port == null || (secret == null) != (certDir == null),
                 "broker.webhook.port needs one of broker.webhook.secret and broker.webhook.cert-dir");
