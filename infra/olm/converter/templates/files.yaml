@@ -4,7 +4,7 @@
 {{- $files := dict (printf "manifests/%s.clusterserviceversion.yaml" $chart.name) (include "olm.csv" (list $ $chart $objects)) }}
 
 {{- $folded := list "Deployment" "ServiceAccount" "Role" "RoleBinding" "ClusterRole" "ClusterRoleBinding" "ValidatingWebhookConfiguration" }}
-{{- $carried := list "ConfigMap" "Service" "PodDisruptionBudget" "NetworkPolicy" "PrometheusRule" "ServiceMonitor" }}
+{{- $carried := list "ConfigMap" "Service" "PodDisruptionBudget" "NetworkPolicy" "PrometheusRule" }}
 {{- range $objects }}
   {{- if and (eq .kind "Service") (eq .metadata.name "pod-broker-webhook") }}
     {{- /* OLM makes its own. */}}

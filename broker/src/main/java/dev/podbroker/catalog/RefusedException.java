@@ -9,6 +9,10 @@ public final class RefusedException extends RuntimeException {
         this.refusal = refusal;
     }
 
+    public static RefusedException conflict(String reason, String message) {
+        return new RefusedException(new Refusal(Refusal.Kind.CONFLICT, reason, message));
+    }
+
     public Refusal refusal() {
         return refusal;
     }

@@ -31,9 +31,8 @@ final class PoolNamespaces {
                     "NamespaceTaken",
                     "The namespace " + name + " exists, and lacks the label " + Names.BROKER_LABEL + "=" + broker
                             + "."));
-        } else if (live.getMetadata().getDeletionTimestamp() != null) {
-            throw StartException.forNow(
-                    new Cause("WaitingForNamespace", "The namespace " + name + " is being deleted."));
+        } else {
+            UserNamespaces.requireNotDeleted(live);
         }
     }
 }

@@ -66,9 +66,13 @@ public final class UserNamespaces {
                             + " check its annotation " + Names.USER_ANNOTATION + " and label " + Names.BROKER_LABEL
                             + "."));
         }
+        requireNotDeleted(live);
+    }
+
+    static void requireNotDeleted(Namespace live) {
         if (live.getMetadata().getDeletionTimestamp() != null) {
-            throw StartException.forNow(
-                    new Cause("WaitingForNamespace", "The namespace " + name + " is being deleted."));
+            throw StartException.forNow(new Cause(
+                    "WaitingForNamespace", "The namespace " + live.getMetadata().getName() + " is being deleted."));
         }
     }
 }

@@ -59,13 +59,17 @@ public final class Admission {
                 .or(() -> Options.objections(app, caller, choices).stream().findFirst());
     }
 
-    /** Why the caller may not launch the app, whatever they choose. */
-    static Optional<Refusal> ofApp(App app, Caller caller) {
+    /** Why the app, even if it is sound, is not offered to the caller. */
+    public static Optional<Refusal> ofOffer(App app, Caller caller) {
         return ofAccess(app, caller)
                 .or(() -> app.disabled()
                         ? Optional.of(new Refusal(Kind.FORBIDDEN, "AppDisabled", app.name() + " is disabled."))
-                        : Optional.empty())
-                .or(() -> app.fault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
+                        : Optional.empty());
+    }
+
+    /** Why the caller may not launch the app, whatever they choose. */
+    static Optional<Refusal> ofApp(App app, Caller caller) {
+        return ofOffer(app, caller).or(() -> app.fault().map(cause -> new Refusal(Kind.CONFLICT, cause, null)));
     }
 
     /** Why a session that has been admitted must end. Only a deleted app, a suspension or a sound rule is cause for that. */

@@ -1,5 +1,6 @@
 package dev.podbroker.session;
 
+import static dev.podbroker.catalog.RefusedException.conflict;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Refusal;
@@ -36,13 +37,10 @@ public final class Deletions {
      */
     public Session deleteHome(SessionKey key, String uid) {
         return onCurrent(key, session -> {
-            HomeView home = HomeView.of(session)
-                    .orElseThrow(() -> refused(Kind.NOT_FOUND, "HomeNotFound", "This session has no home."));
+            HomeView home =
+                    HomeView.of(session).orElseThrow(() -> notFound("HomeNotFound", "This session has no home."));
             if (!home.uid().equals(uid)) {
-                throw refused(
-                        Kind.CONFLICT,
-                        "WrongHome",
-                        "That is not the uid of this session's home, so nothing was deleted.");
+                throw wrongHome();
             }
             return update(session, spec -> {
                 spec.state = SessionSpec.State.STOPPED;
@@ -61,12 +59,7 @@ public final class Deletions {
         return onCurrent(key, session -> {
             String home = HomeView.of(session).map(HomeView::uid).orElse(null);
             if (home != null && !home.equals(homeUid)) {
-                throw homeUid == null
-                        ? hasHome()
-                        : refused(
-                                Kind.CONFLICT,
-                                "WrongHome",
-                                "That is not the uid of this session's home, so nothing was deleted.");
+                throw homeUid == null ? hasHome() : wrongHome();
             }
             return update(session, spec -> {
                 spec.state = SessionSpec.State.STOPPED;
@@ -93,16 +86,12 @@ public final class Deletions {
     public void finish(SessionKey key) {
         var unused = onCurrent(key, session -> {
             if (session.wanted() || isPending(key)) {
-                throw refused(
-                        Kind.CONFLICT,
-                        "StillDeleting",
-                        "The session or its files have not gone yet. Try again shortly.");
+                throw conflict("StillDeleting", "The session or its files have not gone yet. Try again shortly.");
             }
             Optional<HomeView> home = HomeView.of(session);
             if (home.isPresent()) {
                 throw HomeView.CANNOT_DELETE.equals(home.get().reason())
-                        ? refused(
-                                Kind.CONFLICT,
+                        ? conflict(
                                 HomeView.CANNOT_DELETE,
                                 requireNonNullElse(home.get().message(), ""))
                         : hasHome();
@@ -121,10 +110,9 @@ public final class Deletions {
     }
 
     private Session atRest(SessionKey key) {
-        Session session = index.find(key)
-                .orElseThrow(() -> refused(Kind.NOT_FOUND, "SessionNotFound", "You have no such session."));
+        Session session = index.find(key).orElseThrow(() -> notFound("SessionNotFound", "You have no such session."));
         if (session.active()) {
-            throw refused(Kind.CONFLICT, "SessionRunning", "Stop the session first.");
+            throw conflict("SessionRunning", "Stop the session first.");
         }
         return session;
     }
@@ -133,14 +121,17 @@ public final class Deletions {
         return index.read(shelf.updateSpec(session.stored(), edit)).orElseThrow();
     }
 
+    private static RefusedException wrongHome() {
+        return conflict("WrongHome", "That is not the uid of this session's home, so nothing was deleted.");
+    }
+
     private static RefusedException hasHome() {
-        return refused(
-                Kind.CONFLICT,
+        return conflict(
                 "HasHome",
                 "This session has a home, which is deleted with it. To agree, add home=<the home's uid>. To keep the files, leave the session stopped.");
     }
 
-    private static RefusedException refused(Kind kind, String reason, String message) {
-        return new RefusedException(new Refusal(kind, reason, message));
+    private static RefusedException notFound(String reason, String message) {
+        return new RefusedException(new Refusal(Kind.NOT_FOUND, reason, message));
     }
 }

@@ -1,9 +1,9 @@
 package dev.podbroker.session;
 
+import static dev.podbroker.catalog.RefusedException.conflict;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Catalog;
-import dev.podbroker.catalog.Refusal;
-import dev.podbroker.catalog.Refusal.Kind;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.crds.SessionSpec;
@@ -73,9 +73,5 @@ public final class Extensions {
                     case Allowance.SPENT -> "This month's budget is spent, so the session cannot be extended.";
                     default -> "The app allows an unused session no more time. Using it keeps it awake.";
                 });
-    }
-
-    private static RefusedException conflict(String reason, String message) {
-        return new RefusedException(new Refusal(Kind.CONFLICT, reason, message));
     }
 }

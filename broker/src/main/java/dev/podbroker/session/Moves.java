@@ -1,6 +1,7 @@
 package dev.podbroker.session;
 
-import dev.podbroker.catalog.Refusal;
+import static dev.podbroker.catalog.RefusedException.conflict;
+
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
@@ -182,9 +183,5 @@ public final class Moves {
         return conflict(
                 "MoveUnfinished",
                 "The move of " + account.user() + " to " + account.movingTo() + " must be finished first.");
-    }
-
-    private static RefusedException conflict(String reason, String message) {
-        return new RefusedException(new Refusal(Refusal.Kind.CONFLICT, reason, message));
     }
 }

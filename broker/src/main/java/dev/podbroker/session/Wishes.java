@@ -1,5 +1,7 @@
 package dev.podbroker.session;
 
+import static dev.podbroker.catalog.RefusedException.conflict;
+
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.AppRules;
 import dev.podbroker.catalog.Catalog;
@@ -219,9 +221,5 @@ public final class Wishes {
         if (refusal.isPresent()) {
             throw new RefusedException(refusal.get());
         }
-    }
-
-    private static RefusedException conflict(String reason, String message) {
-        return new RefusedException(new Refusal(Kind.CONFLICT, reason, message));
     }
 }

@@ -3,7 +3,6 @@ package dev.podbroker.web;
 import dev.podbroker.identity.Admins;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Gate;
-import dev.podbroker.identity.SignInException;
 import java.util.List;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -58,8 +57,8 @@ final class AdminFilter implements WebFilter {
 
     /** A caller can hold a body back until their rights have ended. From its end on, routes see them as they are then. */
     private void judgeAgain(ServerWebExchange exchange) {
-        Caller caller = gate.again(exchange.getRequiredAttribute(VisitFilter.CALLER))
-                .orElseThrow(() -> new Failure(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile."));
+        Caller caller =
+                gate.again(exchange.getRequiredAttribute(VisitFilter.CALLER)).orElseThrow(Failure::signedOutMeanwhile);
         requireAdmin(caller);
         exchange.getAttributes().put(VisitFilter.CALLER, caller);
     }

@@ -1,7 +1,5 @@
 package dev.podbroker.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.gateway.Reception;
 import dev.podbroker.identity.User;
@@ -11,8 +9,6 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.Subscription;
 import java.time.Duration;
 import java.util.function.Supplier;
-import org.springframework.http.MediaType;
-import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
@@ -73,7 +69,6 @@ final class Changes {
 
     /** Sends each value as a server-sent event, in JSON, which has no line breaks to end an event early. */
     Mono<Void> stream(ServerWebExchange exchange, User user, Flux<?> values) {
-        ServerHttpResponse response = exchange.getResponse();
         Flux<String> keepAlives = Flux.interval(KEEP_ALIVE).onBackpressureDrop().map(tick -> ": keep-alive\n\n");
         Flux<String> events = values.map(value -> "data: " + Json.text(value) + "\n\n");
         // The keep-alives never end by themselves, so an empty frame marks the end of the values.
@@ -81,11 +76,6 @@ final class Changes {
                 .takeWhile(frame -> !frame.isEmpty())
                 .take(LONGEST_STREAM)
                 .takeUntilOther(lastCall());
-        return held(user, Mono.defer(() -> {
-            response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
-            response.getHeaders().set("X-Accel-Buffering", "no");
-            return response.writeAndFlushWith(
-                    frames.map(frame -> Mono.just(response.bufferFactory().wrap(frame.getBytes(UTF_8)))));
-        }));
+        return held(user, Mono.defer(() -> Replies.events(exchange, frames)));
     }
 }

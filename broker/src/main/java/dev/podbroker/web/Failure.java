@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.Refusal;
+import dev.podbroker.identity.SignInException;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.http.HttpStatus;
@@ -48,6 +49,10 @@ final class Failure extends RuntimeException {
 
     static Failure invalid(String reason, String field, String detail) {
         return new Failure(400, new Cause(reason, detail), Map.of("field", field));
+    }
+
+    static Failure signedOutMeanwhile() {
+        return new Failure(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile.");
     }
 
     static Failure notFound() {

@@ -9,7 +9,7 @@ import reactor.core.publisher.Mono;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** Reads the body of a launch.  */
+/** Reads the body of a launch. */
 final class LaunchBody {
     private LaunchBody() {}
 

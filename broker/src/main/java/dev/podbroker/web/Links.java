@@ -9,8 +9,9 @@ import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.util.UriUtils;
 
 /** The addresses on the launcher's host that belong to one session. */
-record Links(
-        String api, String events, String restart, String logs, String progress, String options, ShareLinks share) {
+record Links(String api, String events, String restart, String logs, String progress, String options, Share share) {
+
+    record Share(String page, String events, String api) {}
 
     static Links of(String app, @Nullable String name) {
         String segment = UriUtils.encode(app, UTF_8);
@@ -22,7 +23,10 @@ record Links(
                 "/api/v1/sessions/" + segment + "/logs" + query,
                 "/_broker/launch/" + segment + query,
                 "/_broker/options/" + segment + query,
-                ShareLinks.of(app, name));
+                new Share(
+                        "/_broker/share/" + segment + query,
+                        "/_broker/share/" + segment + "/events" + query,
+                        "/api/v1/sessions/" + segment + "/shares" + query));
     }
 
     /** The session that a request to one of these addresses means. */

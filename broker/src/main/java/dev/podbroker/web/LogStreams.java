@@ -1,7 +1,5 @@
 package dev.podbroker.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.podbroker.catalog.Cause;
 import dev.podbroker.catalog.RefusedException;
 import dev.podbroker.identity.Caller;
@@ -23,8 +21,6 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.springframework.http.MediaType;
-import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
@@ -70,7 +66,7 @@ final class LogStreams {
         BooleanSupplier stillAllowed = () -> gate.again(caller).filter(allowed).isPresent();
         Mono<Void> reading = look(0, caller.user(), key, query)
                 .flatMap(first -> follow.equals("true")
-                        ? send(exchange.getResponse(), frames(first, caller.user(), key, stillAllowed))
+                        ? Replies.events(exchange, frames(first, caller.user(), key, stillAllowed))
                         : Replies.json(exchange, first.log()));
         return changes.held(caller.user(), Mono.using(() -> quotas.openLog(caller), place -> reading, Runnable::run));
     }
@@ -129,12 +125,5 @@ final class LogStreams {
 
     private static String event(String type, Object data) {
         return "event: " + type + "\ndata: " + Json.text(data) + "\n\n";
-    }
-
-    private static Mono<Void> send(ServerHttpResponse response, Flux<String> frames) {
-        response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
-        response.getHeaders().set("X-Accel-Buffering", "no");
-        return response.writeAndFlushWith(
-                frames.map(frame -> Mono.just(response.bufferFactory().wrap(frame.getBytes(UTF_8)))));
     }
 }

@@ -8,9 +8,10 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Writes whole answers. Each route has one format, so there is nothing to negotiate. */
+/** Writes answers. Each route has one format, so there is nothing to negotiate. */
 final class Replies {
     private Replies() {}
 
@@ -29,6 +30,15 @@ final class Replies {
         response.getHeaders().setContentLength(body.length);
         return response.writeWith(
                 Mono.fromSupplier(() -> response.bufferFactory().wrap(body)));
+    }
+
+    /** Sends each frame of an event stream as it comes, and asks proxies to do the same. */
+    static Mono<Void> events(ServerWebExchange exchange, Flux<String> frames) {
+        ServerHttpResponse response = exchange.getResponse();
+        response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
+        response.getHeaders().set("X-Accel-Buffering", "no");
+        return response.writeAndFlushWith(
+                frames.map(frame -> Mono.just(response.bufferFactory().wrap(frame.getBytes(UTF_8)))));
     }
 
     static Mono<Void> redirect(ServerWebExchange exchange, int status, String location, @Nullable String setCookie) {

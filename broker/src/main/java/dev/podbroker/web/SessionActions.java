@@ -92,12 +92,9 @@ final class SessionActions {
 
     App requireOffered(Caller caller, String name) {
         App app = catalog.find(name).orElseThrow(() -> Failure.of(Refusal.noSuchApp(name)));
-        Optional<Refusal> refusal = Admission.ofAccess(app, caller);
+        Optional<Refusal> refusal = Admission.ofOffer(app, caller);
         if (refusal.isPresent()) {
             throw Failure.of(refusal.get());
-        }
-        if (app.disabled()) {
-            throw new Failure(403, "AppDisabled", name + " is disabled.");
         }
         if (app.fault().isPresent()) {
             throw new Failure(403, "InvalidApp", name + " has a fault. An admin finds the cause in the app's status.");

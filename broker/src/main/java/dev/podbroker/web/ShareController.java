@@ -86,7 +86,7 @@ final class ShareController {
                         "badge", Badge.of(app, catalog.find(app).orElse(null)),
                         "name", requireNonNullElse(key.name(), ""),
                         "sharing", sharingOf(key),
-                        "links", ShareLinks.of(app, key.name()),
+                        "links", Links.of(app, key.name()).share(),
                         "times", TimeChoice.of(times, USUAL)));
     }
 
@@ -95,8 +95,13 @@ final class ShareController {
             @RequestAttribute(VisitFilter.CALLER) Caller caller, @PathVariable String app, ServerWebExchange exchange) {
         SessionKey key = stored(exchange, caller, app);
         Flux<String> fragments = changes.of(key.user(), () -> sharingOf(key))
-                .concatMap(sharing ->
-                        pages.render("guests", Map.of("sharing", sharing, "links", ShareLinks.of(app, key.name()))));
+                .concatMap(sharing -> pages.render(
+                        "guests",
+                        Map.of(
+                                "sharing",
+                                sharing,
+                                "links",
+                                Links.of(app, key.name()).share())));
         return changes.stream(exchange, key.user(), fragments);
     }
 

@@ -100,7 +100,7 @@ final class UsersController {
     }
 
     private Runnable deedOf(String action, User admin, User user, @Nullable String to) {
-        // The first three would lock the admin out, and the last would open another's files to them.
+        // These would lock the admin out.
         if (user.equals(admin) && Set.of("suspend", "reset", "rename").contains(action)) {
             throw new Failure(403, "NotOnYourself", "Another admin must do that to you.");
         }
@@ -117,6 +117,7 @@ final class UsersController {
             case "reset" -> () -> moves.reset(requireKnown(user));
             case "rename" -> {
                 User heir = JsonBody.user("to", to);
+                // An admin's own address would open another's files to them.
                 if (heir.equals(user) || heir.equals(admin)) {
                     throw Failure.invalid(
                             "InvalidField", "to", "The new address must be another one, and not your own.");
