@@ -5,7 +5,6 @@ import dev.podbroker.audit.Event;
 import dev.podbroker.catalog.Durations;
 import dev.podbroker.identity.Caller;
 import dev.podbroker.identity.Gate;
-import dev.podbroker.identity.SignInException;
 import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.store.StoreException;
@@ -55,11 +54,16 @@ final class Deeds {
     <T> Mono<T> write(Event event, Supplier<T> work) {
         return Mono.deferContextual(context -> {
             quotas.change(context.get(Caller.class));
-            return run(() -> {
-                T result = work.get();
-                audit.record(event);
-                return result;
-            });
+            return conclude(event, work);
+        });
+    }
+
+    /** A later step of a change that {@link #write} has counted. A limit here would refuse what is half done. */
+    <T> Mono<T> conclude(Event event, Supplier<T> work) {
+        return run(() -> {
+            T result = work.get();
+            audit.record(event);
+            return result;
         });
     }
 
@@ -81,7 +85,7 @@ final class Deeds {
     private <T> Mono<T> run(Supplier<T> work) {
         return Mono.deferContextual(context -> writers.call(() -> {
                     if (gate.again(context.get(Caller.class)).isEmpty()) {
-                        throw new Failure(401, SignInException.SIGNED_OUT, "Your sign-in ended meanwhile.");
+                        throw Failure.signedOutMeanwhile();
                     }
                     return work.get();
                 }))

@@ -109,7 +109,7 @@ final class UpkeepController {
                         key,
                         () -> deletions.prepare(key, query(exchange, "home")),
                         () -> deletions.isPending(key))
-                .then(deeds.write(Deeds.event("session-deleted", exchange, key), () -> {
+                .then(deeds.conclude(Deeds.event("session-deleted", exchange, key), () -> {
                     deletions.finish(key);
                     return views.of(key);
                 }))

@@ -131,6 +131,28 @@ class UpkeepTest {
     }
 
     @Test
+    void deletingASessionIsOneChangeSoNoLimitStopsItHalfway(@TempDir Path folder) throws IOException {
+        try (LocalBroker strict =
+                new LocalBroker(folder, "--broker.auth=header", "--broker.fair-use.changes-per-minute=1")) {
+            SessionSpec spec = new SessionSpec();
+            spec.appName = "gone";
+            spec.user = address;
+            spec.state = SessionSpec.State.STOPPED;
+            strict.bean(Backend.class).store().sessions().create("left-over", spec);
+            Client owner = strict.client().as(address);
+
+            Reply reply = owner.send(
+                    "DELETE",
+                    "/api/v1/sessions/gone/record?confirm="
+                            + owner.session("gone").field("id"),
+                    null);
+
+            assertThat(reply.status()).as("%s", reply).isEqualTo(200);
+            assertThat(owner.get("/api/v1/sessions").json().path("items")).isEmpty();
+        }
+    }
+
+    @Test
     void aSessionGoesOnlyTogetherWithItsHomeAndTakesNoOther() {
         Reply usual = user.launch("app");
         Reply named = user.send("PUT", APP + "?name=a%26b&wait=120s", null);
