@@ -14,7 +14,7 @@ image:
 
 # The launcher's public address, such as https://apps.example.com. If empty, http://localhost:8080 by a port-forward.
 url: ""
-# Sessions are at <session id>.<sessionDomain>. If empty, they are at /<app>/ on the launcher's host.
+# Sessions are at <session id>.<sessionDomain>. If empty, they are at /<app>/ on the launcher's host, or under localhost with no url.
 sessionDomain: ""
 # More host names of the launcher.
 aliases: []
