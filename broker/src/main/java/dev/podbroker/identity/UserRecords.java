@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -29,6 +30,7 @@ public final class UserRecords {
     private final Duration groupsMaxAge;
     private final Duration confirmEvery;
     private final Map<String, Read> accounts = new ConcurrentHashMap<>();
+    private final Map<User, CompletableFuture<Optional<RuntimeException>>> confirming = new ConcurrentHashMap<>();
 
     private record Read(Stored<UserSpec, Void> stored, Account account) {}
 
@@ -97,6 +99,25 @@ public final class UserRecords {
 
     /** Stores what a provider has said, and binds an unbound record. One bound to another account is left as it is. */
     void confirm(Proof proof) {
+        // A first request is often a launch too. The second to come waits, and then mostly finds nothing to write.
+        CompletableFuture<Optional<RuntimeException>> own = new CompletableFuture<>();
+        CompletableFuture<Optional<RuntimeException>> earlier = confirming.putIfAbsent(proof.user(), own);
+        try {
+            Optional<RuntimeException> failure = earlier == null ? Optional.empty() : earlier.join();
+            if (failure.isPresent()) {
+                throw failure.get(); // Or an outage would take twice as long to be told.
+            }
+            store(proof);
+        } catch (RuntimeException e) {
+            own.complete(Optional.of(e));
+            throw e;
+        } finally {
+            confirming.remove(proof.user(), own);
+            own.complete(Optional.empty());
+        }
+    }
+
+    private void store(Proof proof) {
         editCached(proof.user(), (account, spec) -> {
             Subject subject = proof.subject();
             if (subject != null

@@ -220,10 +220,11 @@ class OutagesIT extends ClusterFixture {
 
     @Test
     void noPodIsCreatedBeforeItsPolicies() {
-        Person ada = person();
+        Person ada = person("science");
         String app = addApp("", "");
         String inNamespace = "POST .*/namespaces/" + ada.namespace() + "/";
 
+        proxy.requests.clear();
         proxy.held = request -> request.matches(inNamespace + "networkpolicies.*");
         click(ada, app);
         eventually().until(() -> proxy.requests.stream().anyMatch(line -> line.matches(inNamespace + "secrets.*")));
@@ -231,6 +232,9 @@ class OutagesIT extends ClusterFixture {
                 .during(Duration.ofSeconds(1))
                 .until(() -> proxy.requests.stream().noneMatch(line -> line.matches(inNamespace + "pods.*")));
 
+        assertThat(proxy.requests)
+                .filteredOn(line -> line.matches("POST .*/brokerusers.*"))
+                .hasSize(1);
         assertThat(proxy.requests)
                 .as("a new user's namespace is created without a read")
                 .noneMatch(line -> line.matches("GET \\S*/namespaces/" + ada.namespace() + "([ ?].*)?"));
