@@ -2,12 +2,13 @@ package launch;
 
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
 
 /** Many new users at once, beside as many bare pods at once. */
-record Crowd(Broker broker, BarePods bare, Samples samples, int size) {
+record Crowd(Broker broker, BarePods bare, Samples samples, int size, long brokerPid) {
     /** The broker's first launches also load its classes and open its connections. */
     void measureFirst() throws Exception {
-        samples.add("crowd-first", timeUsers());
+        timeUsers("crowd-first");
     }
 
     void measure(int rounds, Random random) throws Exception {
@@ -18,24 +19,29 @@ record Crowd(Broker broker, BarePods bare, Samples samples, int size) {
             // They take turns to go first.
             if (turn % 2 == round % 2) {
                 Thread.sleep(floorGaps.get(round));
-                samples.add("crowd-floor", timeBarePods());
+                timeBarePods();
             } else {
                 Thread.sleep(userGaps.get(round));
-                samples.add("crowd-new", timeUsers());
+                timeUsers("crowd-new");
             }
         }
     }
 
-    private double timeBarePods() throws Exception {
-        Start start = bare.start(size);
+    private void timeBarePods() throws Exception {
+        time("crowd-floor", () -> bare.start(size));
         bare.stop();
-        return start.millis();
     }
 
-    private double timeUsers() throws Exception {
+    private void timeUsers(String series) throws Exception {
         List<String> users = broker.newUsers(size);
-        Start start = broker.start(Manifests.APP, users);
-        broker.stopCold(users, start);
-        return start.millis();
+        broker.stopCold(users, time(series, () -> broker.start(Manifests.APP, users)));
+    }
+
+    private Start time(String series, Callable<Start> crowd) throws Exception {
+        Cpu before = Cpu.now(brokerPid);
+        Start start = crowd.call();
+        Cpu.now(brokerPid).addSince(before, series, samples);
+        samples.add(series, start.millis());
+        return start;
     }
 }

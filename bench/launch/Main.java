@@ -6,14 +6,14 @@ import java.util.Random;
 
 /** Runs the launch benchmarks against one broker. bench/run starts it; methods/launch.md has the method. */
 public final class Main {
-    private static final int FIXED_ARGUMENTS = 7;
+    private static final int FIXED_ARGUMENTS = 8;
 
     private Main() {}
 
     public static void main(String[] args) throws Exception {
         if (args.length <= FIXED_ARGUMENTS) {
             System.err.println(
-                    "usage: launch.Main DIR API_URL NAMESPACE BROKER_PORT SEED CROWD WARM_UP BENCHMARK=SAMPLES...");
+                    "usage: launch.Main DIR API_URL NAMESPACE BROKER_PORT SEED CROWD WARM_UP BROKER_PID BENCHMARK=SAMPLES...");
             System.exit(2);
         }
         Path files = Path.of(args[0]);
@@ -22,7 +22,7 @@ public final class Main {
         Random random = new Random(Long.parseLong(args[4]));
         Samples samples = new Samples(files);
         BarePods bare = new BarePods(cluster);
-        Crowd crowd = new Crowd(broker, bare, samples, Integer.parseInt(args[5]));
+        Crowd crowd = new Crowd(broker, bare, samples, Integer.parseInt(args[5]), Long.parseLong(args[7]));
 
         cluster.applyApp(Manifests.APP, 0);
         Checks.await("the app to be listed", () -> broker.lists(Manifests.APP));

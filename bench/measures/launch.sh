@@ -3,9 +3,9 @@
 
 offer crowd "new users at once, beside as many bare pods"
 option crowd-size 20 3 "users at once"
-option crowd-rounds 4 1 "crowds of each kind"
+option crowd-rounds 3 1 "crowds of each kind"
 offer warm "a launch from a warm pool"
-option warm-samples 30 2 "launches"
+option warm-samples 20 2 "launches"
 offer launch "a cold launch to first byte, beside a bare pod"
 option samples 12 2 "launches of each kind"
 option warm-up-launches 200 4 "untimed launches before this and the other three"
@@ -66,7 +66,7 @@ time_launches() {
   aloud=true run timing $((300 + warm_up_launches + 240 * crowd_rounds + 30 * (warm_samples + 3 * samples + apply_samples))) \
     "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$WORK/classes" launch.Main \
     "$WORK" "$(kubeconfig '.clusters[0].cluster.server')" "$namespace" "$broker_port" "$seed" "$crowd_size" \
-    "$warm_up_launches" "${wanted[@]}"
+    "$warm_up_launches" "${pids[broker]}" "${wanted[@]}"
   note "Launches: seed $seed, after a first crowd, which took $(cell 0 "$WORK/crowd-first.samples") ms," \
     "and $warm_up_launches untimed launches; $(kube get node sandbox \
     --output 'jsonpath=Kubernetes {.status.nodeInfo.kubeletVersion}, {.status.nodeInfo.containerRuntimeVersion}')."
@@ -78,6 +78,10 @@ crowd_measure() {
   time_launches
   add_row "$crowd_size new users at once, until the last answers, ms" 0 "$WORK/crowd-new.samples" \
     "$crowd_size bare pods" "$WORK/crowd-floor.samples" "at most 1.3"
+  add_row "The whole machine's CPU meanwhile, ms" 0 "$WORK/crowd-new-cpu.samples" \
+    "$crowd_size bare pods" "$WORK/crowd-floor-cpu.samples" none
+  add_figure "The broker's part of that, ms" 0 "$WORK/crowd-new-cpu-broker.samples" none
+  add_figure "Its JIT compiler's part of that, ms" 0 "$WORK/crowd-new-cpu-compiler.samples" none
   note "Crowd: $crowd_rounds rounds."
 }
 
