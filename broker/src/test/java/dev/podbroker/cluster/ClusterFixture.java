@@ -24,6 +24,7 @@ abstract class ClusterFixture {
 
     record Platform(Installation installation, Broker gateway, Broker controller) {
         static final String ADMIN = "operator@example.com";
+        private static final String EDITOR = "--broker.editor.users=" + ADMIN;
 
         static Platform start(Installation installation, Routing routing, String apiUrl) {
             int channel = Prerequisites.freePort();
@@ -34,9 +35,17 @@ abstract class ClusterFixture {
                     null,
                     apiUrl,
                     "--admin=" + ADMIN,
+                    EDITOR,
                     "--broker.channel.url=http://127.0.0.1:" + channel);
             Broker controller = new Broker(
-                    installation, "controller", routing, gateway.url(), apiUrl, "--broker.channel.port=" + channel);
+                    installation,
+                    "controller",
+                    routing,
+                    gateway.url(),
+                    apiUrl,
+                    "--admin=" + ADMIN,
+                    EDITOR,
+                    "--broker.channel.port=" + channel);
             return new Platform(installation, gateway.awaitReady(), controller.awaitReady());
         }
     }
