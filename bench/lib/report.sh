@@ -3,6 +3,8 @@
 
 rows=()
 notes=()
+rows_told=0
+notes_told=0
 
 # quartiles FILE: of one number a line, prints least, first quartile, median, third quartile and greatest.
 quartiles() {
@@ -67,6 +69,13 @@ note_machine() {
   fi
   note "Broker: $(tail -n 1 "$WORK/version.log"), from $source," \
     "on $("$JAVA" --version | sed -n 1p)${JAVA_OPTS:+ with $JAVA_OPTS}."
+}
+
+# So that a benchmark that fails does not take the results of those before it along.
+tell_progress() {
+  printf '%s\n' "${rows[@]:rows_told}" "${notes[@]:notes_told}" >&2
+  rows_told=${#rows[@]}
+  notes_told=${#notes[@]}
 }
 
 print_report() {
