@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
@@ -12,6 +13,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
@@ -41,6 +43,12 @@ final class Upstream extends ChannelInboundHandlerAdapter {
             .setMaxHeaderSize(Syntax.LARGEST_HEADERS)
             .setMaxChunkSize(64 * 1024)
             .setStrictLineParsing(false);
+
+    /**
+     * Reads grow to twice Netty's usual size while an app keeps them full, which halves a fast stream's system calls. A
+     * stalled client has one read waiting for it, so more would cost memory. Others get their turn after 1 MiB.
+     */
+    private static final RecvByteBufAllocator READS = new AdaptiveRecvByteBufAllocator(64, 2048, 128 * 1024).maxMessagesPerRead(8);
 
     private final Target target;
     private final Channel channel;
@@ -74,6 +82,7 @@ final class Upstream extends ChannelInboundHandlerAdapter {
                 .channel(client.getClass())
                 .disableResolver()
                 .option(ChannelOption.ALLOCATOR, client.alloc())
+                .option(ChannelOption.RECVBUF_ALLOCATOR, READS)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
                 .option(ChannelOption.SO_KEEPALIVE, true)
                 // An app that refuses an upload may close before reading it, and its answer must still be read.
