@@ -10,18 +10,13 @@ relay_needs() {
   need wrk wrk
 }
 
-# relay_load PROXY SECONDS: sets cost to the proxy's CPU time per request, in microseconds.
+# relay_load PROXY SECONDS
 relay_load() {
-  local before after
-  before=$(cpu_ticks "${proxy_pids[$1]}")
-  rig_wrk "${proxy_ports[$1]}" / "$2" "" "Host: $session_host" "Cookie: $session_cookie"
-  after=$(cpu_ticks "${proxy_pids[$1]}")
-  ((after > before)) || die "$1 used no CPU, so the wrong process is being measured"
-  cost=$(LC_ALL=C awk "BEGIN { print ($after - $before) * 1e6 / $(getconf CLK_TCK) / $requests }")
+  rig_cost "${proxy_pids[$1]}" "${proxy_ports[$1]}" / "$2" "" "Host: $session_host" "Cookie: $session_cookie"
 }
 
 relay_measure() {
-  local round turn proxy cost
+  local round turn proxy
   rig_start
   rig_enter page "$RIG_USER"
   peers_start requests "$(<"$RIG_DIR/page/port")" plain

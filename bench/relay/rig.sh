@@ -106,6 +106,16 @@ rig_wrk() {
     fail wrk "not every request to port $1 was answered well"
 }
 
+# rig_cost PID ARGUMENT...: runs rig_wrk, and sets cost to the process's CPU time per request, in microseconds.
+rig_cost() {
+  local before after
+  before=$(cpu_ticks "$1")
+  rig_wrk "${@:2}"
+  after=$(cpu_ticks "$1")
+  ((after > before)) || die "what listens on port $2 used no CPU, so the wrong process is being measured"
+  cost=$(LC_ALL=C awk "BEGIN { print ($after - $before) * 1e6 / $(getconf CLK_TCK) / $requests }")
+}
+
 # rig_release BENCHMARK: leaves the broker running only if the next benchmark shares it.
 rig_release() {
   local rest=" ${benchmarks[*]} "

@@ -2,7 +2,7 @@
 
 offer sockets "a gateway's memory with many WebSockets open"
 option sockets 5000 200 "how many"
-option hold-seconds 15 2 "how long all stay open, without TLS and then with it"
+option hold-seconds 10 2 "how long all stay open, without TLS and then with it"
 
 # Within the limits on one user, one address and one session.
 SOCKETS_PER_USER=500

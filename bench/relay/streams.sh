@@ -2,7 +2,7 @@
 
 offer streams "CPU per GB of WebSocket, beside the same two"
 option stream-rounds 5 1 "rounds of 2 s for each proxy and kind of stream"
-option stream-warm 10 1 "seconds of each kind through the broker beforehand"
+option stream-warm 15 1 "seconds of each kind through the broker beforehand"
 
 streams_needs() { peers_needs; }
 
