@@ -44,6 +44,7 @@ final class Crowd {
     }
 
     private void open(Dialer dialer, List<String> sessions, int count) throws IOException {
+        long start = System.nanoTime();
         for (int i = 0; i < count; i++) {
             int user = i % sessions.size();
             String[] session = sessions.get(user).split(" ", 2);
@@ -52,6 +53,9 @@ final class Crowd {
             wires.add(dialer.open(gateway.port(), visitor, "/echo/" + MESSAGE_BYTES, 2 * MESSAGE_BYTES));
             if (i % 100 == 0) {
                 noteResident();
+            }
+            if (wires.size() % 1000 == 0) {
+                System.err.printf("sockets: %d open after %.0f s%n", wires.size(), (System.nanoTime() - start) / 1e9);
             }
         }
     }

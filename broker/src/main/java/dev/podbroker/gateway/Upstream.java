@@ -48,7 +48,8 @@ final class Upstream extends ChannelInboundHandlerAdapter {
      * Reads grow to twice Netty's usual size while an app keeps them full, which halves a fast stream's system calls. A
      * stalled client has one read waiting for it, so more would cost memory. Others get their turn after 1 MiB.
      */
-    private static final RecvByteBufAllocator READS = new AdaptiveRecvByteBufAllocator(64, 2048, 128 * 1024).maxMessagesPerRead(8);
+    private static final RecvByteBufAllocator READS =
+            new AdaptiveRecvByteBufAllocator(64, 2048, 128 * 1024).maxMessagesPerRead(8);
 
     private final Target target;
     private final Channel channel;
