@@ -39,6 +39,24 @@ public final class Controller implements Subscription {
             List<Budget> budgets,
             Clock clock,
             Work.Source source) {
+        try {
+            begin(backend, catalog, index, users, addresses, limits, budgets, clock, source);
+        } catch (RuntimeException e) {
+            close(); // Or what has begun would work on beside the next try, and beyond the term.
+            throw e;
+        }
+    }
+
+    private void begin(
+            Backend backend,
+            Catalog catalog,
+            SessionIndex index,
+            UserRecords users,
+            Addresses addresses,
+            Limits limits,
+            List<Budget> budgets,
+            Clock clock,
+            Work.Source source) {
         Watchers<String> news = new Watchers<>();
         Watchers<String> readings = new Watchers<>();
         AppKeepers apps = new AppKeepers(backend);
@@ -48,22 +66,22 @@ public final class Controller implements Subscription {
         Prober prober = new Prober(backend.keys(), news::announce);
         IdleProber idleProber = new IdleProber(backend.keys(), clock, IdleProber.ANSWER_LIMIT, readings::announce);
         Accountant accountant = new Accountant(backend, catalog, index, clock, source);
+        parts.push(accountant);
         BudgetWatch spending = new BudgetWatch(budgets, accountant, index, users, clock, source, news::announce);
+        parts.push(spending);
+        parts.push(prober::close);
+        parts.push(idleProber::close);
+        parts.push(backend.workloads().lead());
         SessionReconciler reconciler = new SessionReconciler(
                 backend, catalog, index, users, prober, idleProber, starts, spending, addresses, clock);
         HomeReconciler homes = new HomeReconciler(
                 backend.store(), backend.instances(), backend.workloads().homes(), catalog, index, clock);
         Work sessions = source.open("session", WORKERS, accountant.after(homes.before(reconciler::reconcile)));
+        parts.push(sessions::close);
         Work unreadable = source.open("object", 1, reconciler::reportUnreadable);
+        parts.push(unreadable::close);
         Shelf<SessionSpec, SessionStatus> shelf = backend.store().sessions();
 
-        parts.push(accountant);
-        parts.push(spending);
-        parts.push(prober::close);
-        parts.push(idleProber::close);
-        parts.push(backend.workloads().lead());
-        parts.push(sessions::close);
-        parts.push(unreadable::close);
         parts.push(apps);
         parts.push(news.add(sessions::add));
         parts.push(readings.add(sessions::addForReview));

@@ -22,12 +22,14 @@ import dev.podbroker.settings.Addresses;
 import dev.podbroker.settings.BrokerSettings;
 import dev.podbroker.settings.LocalFolders;
 import dev.podbroker.settings.SettingsException;
+import dev.podbroker.store.Subscription;
 import dev.podbroker.usage.Budgets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.reactor.netty.NettyReactiveWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
@@ -187,11 +189,12 @@ class CoreConfiguration {
         return new Roles(
                 backend,
                 settings.runs(BrokerSettings.Role.CONTROLLER)
-                        ? () -> new PhaseAudit(index, audit)
-                                .and(oversight.lead().get())
-                                .and(certs.begin())
-                                .and(tags.begin())
-                                .and(new Controller(
+                        ? () -> Subscription.ofAll(List.of(
+                                () -> new PhaseAudit(index, audit),
+                                oversight.lead(),
+                                certs::begin,
+                                tags::begin,
+                                () -> new Controller(
                                         backend,
                                         catalog,
                                         index,
@@ -200,7 +203,7 @@ class CoreConfiguration {
                                         settings.limits(),
                                         settings.budgets(),
                                         clock,
-                                        oversight.work()))
+                                        oversight.work())))
                         : null,
                 gateway.getIfAvailable(),
                 reception.drain(),
