@@ -2,9 +2,11 @@ package dev.podbroker.kubernetes;
 
 import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.Preconditions;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.ArrayList;
@@ -44,6 +46,13 @@ public final class Api implements AutoCloseable {
     CompletableFuture<Void> start() {
         mirrors.forEach(Mirror::start);
         return CompletableFuture.allOf(mirrors.stream().map(Mirror::synced).toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Reads one object by a list, for the kinds that a gateway may list but not get. */
+    static <T extends HasMetadata> @Nullable T listOne(
+            FilterWatchListDeletable<T, ? extends KubernetesResourceList<T>, ?> objects, String name) {
+        List<T> found = objects.withField("metadata.name", name).list().getItems();
+        return found.isEmpty() ? null : found.get(0);
     }
 
     /** Deletes this very object and never a successor of the same name, which fabric8's own delete cannot promise. */

@@ -48,10 +48,7 @@ public final class ClusterUsage implements UsageRecords {
     @Override
     public Optional<Entry> fetch(RecordKey key) {
         String name = PREFIX + key.name();
-        // A gateway may list ConfigMaps, but not get one.
-        Supplier<@Nullable ConfigMap> live = () -> maps.withField("metadata.name", name).list().getItems().stream()
-                .findFirst()
-                .orElse(null);
+        Supplier<@Nullable ConfigMap> live = () -> Api.listOne(maps, name);
         return ApiErrors.call(
                         name,
                         () -> Optional.ofNullable(key.isOpen() ? mirror.refresh(namespace, name, live) : live.get()))

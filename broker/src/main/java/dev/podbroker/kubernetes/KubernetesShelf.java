@@ -125,12 +125,9 @@ final class KubernetesShelf<P, S> implements Shelf<P, S> {
                 new Mirror.Key(namespace, seen.name()), seen.metadata().getUid());
     }
 
-    /** A gateway may list apps, but not get one. */
     private @Nullable GenericKubernetesResource live(String name) {
         return kind.equals(BrokerAppConfig.class)
-                ? objects.withField("metadata.name", name).list().getItems().stream()
-                        .findFirst()
-                        .orElse(null)
+                ? Api.listOne(objects, name)
                 : objects.withName(name).get();
     }
 

@@ -79,24 +79,12 @@ final class KubernetesStore implements Store {
         return wholeConfigMap(name).map(map -> requireNonNullElse(map.getData(), Map.of()));
     }
 
-    /** By a list, since a gateway may not get one. */
     @Override
     public void refreshConfigMap(String name) {
         ApiErrors.run(
                 name,
-                () ->
-                        configMaps.refresh(
-                                namespace,
-                                name,
-                                () -> client
-                                        .configMaps()
-                                        .inNamespace(namespace)
-                                        .withField("metadata.name", name)
-                                        .list()
-                                        .getItems()
-                                        .stream()
-                                        .findFirst()
-                                        .orElse(null)));
+                () -> configMaps.refresh(
+                        namespace, name, () -> Api.listOne(client.configMaps().inNamespace(namespace), name)));
     }
 
     Optional<ConfigMap> wholeConfigMap(String name) {
