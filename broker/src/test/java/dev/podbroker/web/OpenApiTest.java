@@ -97,6 +97,7 @@ class OpenApiTest {
         JsonNode session = api.call(
                 admin, "launchSession", "{\"nodeTier\": \"small\", \"params\": {\"theme\": \"light\"}}", "wait=2m");
         assertThat(session.path("phase").asString()).isEqualTo("Running");
+        api.call(admin, "restartSession", null, "wait=2m");
         api.call(admin, "extendSession", null, "for=2h");
         api.call(admin, "share", "{\"user\": \"bob@example.com\", \"lifetime\": \"1h\"}");
         api.call(admin, "createToken", "{\"name\": \"laptop\", \"lifetime\": \"1d\"}");
@@ -128,6 +129,8 @@ class OpenApiTest {
                 "purgeHomes",
                 "{\"uids\": [%s], \"confirm\": %s}".formatted(stopped.at("/home/uid"), plan.path("confirm")));
         api.call(admin, "deleteSession", null, "confirm=" + stopped.path("id").asString());
+
+        assertThat(api.untried()).as("Call each of these in this test").isEmpty();
     }
 
     @Test
