@@ -6,8 +6,6 @@ import dev.podbroker.testing.Prerequisites;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -22,11 +20,10 @@ class CommandsTest {
     private static final String DESKTOP =
             Prerequisites.checkout().resolve("apps/desktop/app.yaml").toString();
 
-    private record Run(int exit, String out, String err) {}
-
     @Test
     void theBundledAppsAreValidWithoutAWarning() {
-        Run run = run("validate", Prerequisites.checkout().resolve("apps").toString());
+        Printed run =
+                Printed.by("validate", Prerequisites.checkout().resolve("apps").toString());
 
         assertThat(run.err()).isEmpty();
         assertThat(run.out()).contains("desktop: OK", "sketchpad: OK");
@@ -34,7 +31,7 @@ class CommandsTest {
 
     @Test
     void renderPrintsTheObjectsOfAUsersSession() {
-        Run run = run("render", DESKTOP, "--user", " Ada@Example.com", "--tier", "large");
+        Printed run = Printed.by("render", DESKTOP, "--user", " Ada@Example.com", "--tier", "large");
 
         List<HasMetadata> objects = new KubernetesSerialization().unmarshal(run.out());
         assertThat(objects)
@@ -55,10 +52,11 @@ class CommandsTest {
                 "apiVersion: gcp.solutions/v1\nkind: BrokerAppConfig\nmetadata: {name: web}\nspec:\n  defaultRepo: web\n  defaultTag: 1.10\n  container: {port: 80}\n";
         Path file = folder.resolve("web.yml");
 
-        assertThat(run("render", Files.writeString(file, app).toString()).out()).contains("web:1.10");
-        Run faulty = run(
+        assertThat(Printed.by("render", Files.writeString(file, app).toString()).out())
+                .contains("web:1.10");
+        Printed faulty = Printed.by(
                 "render", Files.writeString(file, app.replace("port", "prot")).toString());
-        assertThat(faulty).extracting(Run::exit, Run::out).containsExactly(1, "");
+        assertThat(faulty).extracting(Printed::exit, Printed::out).containsExactly(1, "");
         assertThat(faulty.err()).contains("web.yml:7");
     }
 
@@ -81,7 +79,7 @@ class CommandsTest {
             local --prot 80                                 ; Unknown option: '--prot'
             """)
     void aBadSettingStopsTheStartWithItsCause(String arguments, String cause) {
-        Run run = run(arguments.split(" ", -1));
+        Printed run = Printed.by((Object[]) arguments.split(" ", -1));
 
         assertThat(run.err()).contains(cause).doesNotContain("\tat ");
         assertThat(run.exit()).isEqualTo(2);
@@ -90,7 +88,7 @@ class CommandsTest {
     @Test
     void aPortInUseIsNamed(@TempDir Path folder) throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Run run = run(
+            Printed run = Printed.by(
                     "local",
                     "--port",
                     "" + taken.getLocalPort(),
@@ -101,15 +99,5 @@ class CommandsTest {
 
             assertThat(run.err()).contains("port " + taken.getLocalPort() + " is in use");
         }
-    }
-
-    private static Run run(String... arguments) {
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        int exit = PodBroker.commandLine()
-                .setOut(new PrintWriter(out, true))
-                .setErr(new PrintWriter(err, true))
-                .execute(arguments);
-        return new Run(exit, out.toString(), err.toString());
     }
 }

@@ -2,8 +2,6 @@ package dev.podbroker.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,11 +23,6 @@ class OperationsUsageTest {
             local --broker.log-format=xml          ; broker.log-format has a value
             """)
     void badUsageIsNamed(String arguments, String cause) {
-        StringWriter err = new StringWriter();
-
-        int exit = PodBroker.commandLine().setErr(new PrintWriter(err, true)).execute(arguments.split(" ", -1));
-
-        assertThat(err.toString()).contains(cause);
-        assertThat(exit).isEqualTo(2);
+        assertThat(Printed.by((Object[]) arguments.split(" ", -1)).failure(2)).contains(cause);
     }
 }

@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 class ValidateCommandTest {
@@ -75,14 +73,17 @@ class ValidateCommandTest {
                         List.of("b.yaml:3: metadata.name: 'demo' is already the name of the app at a.yaml:3")));
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            container: {command: [run]} | 4: warning: spec.defaultRepo: is not set, so this app runs in local mode only
-            """)
-    void warnsOnceAndPasses(String spec, String warning) throws IOException {
-        write("a.yaml", app("demo", spec));
+    @Test
+    void warnsOnceAndPasses() throws IOException {
+        write("a.yaml", app("demo", "container: {command: [run]}"));
 
-        assertThat(validate("a.yaml")).isEqualTo(new Run(0, List.of("a.yaml: demo: OK"), List.of("a.yaml:" + warning)));
+        assertThat(validate("a.yaml"))
+                .isEqualTo(
+                        new Run(
+                                0,
+                                List.of("a.yaml: demo: OK"),
+                                List.of(
+                                        "a.yaml:4: warning: spec.defaultRepo: is not set, so this app runs in local mode only")));
     }
 
     @Test

@@ -20,20 +20,17 @@ final class Browser {
     }
 
     static Scripted.Call openWebSocket(Scripted session, String url, String... credentials) throws IOException {
-        Scripted.Call call = session.call(Rig.request(
-                "GET",
-                url,
-                Stream.concat(Stream.of(credentials), Stream.of(Scripted.UPGRADE))
-                        .toArray(String[]::new)));
-        call.app().send(Scripted.SWITCHING);
-        assertThat(call.client().readHead().status()).isEqualTo(101);
-        return call;
+        return session.call(Rig.request(
+                        "GET",
+                        url,
+                        Stream.concat(Stream.of(credentials), Stream.of(Scripted.UPGRADE))
+                                .toArray(String[]::new)))
+                .upgraded();
     }
 
     /** Waits for the close frame, past any keep-alive. */
     static Frame lastFrame(Scripted.Call call) throws IOException {
-        Frame frame = Frame.read(call.client());
-        return frame.equals(Frame.PING) ? lastFrame(call) : frame;
+        return Frame.nextBesidesPings(call.client());
     }
 
     static void assertCarries(Scripted.Call call) throws IOException {

@@ -1,7 +1,5 @@
 package dev.podbroker.gateway;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.podbroker.identity.User;
 import dev.podbroker.quota.Quotas;
 import dev.podbroker.session.Backend;
@@ -97,10 +95,7 @@ final class Porch {
     }
 
     Scripted.Call openWebSocket(Scripted session) throws IOException {
-        Scripted.Call call = call(session, request("GET", "/ws", Scripted.UPGRADE));
-        call.app().send(Scripted.SWITCHING);
-        assertThat(call.client().readHead().status()).isEqualTo(101);
-        return call;
+        return call(session, request("GET", "/ws", Scripted.UPGRADE)).upgraded();
     }
 
     Reception reception() {

@@ -1,7 +1,5 @@
 package dev.podbroker.gateway;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.podbroker.audit.Audit;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Domains;
@@ -118,16 +116,14 @@ final class RoutedGateway implements Instances {
     }
 
     Scripted.Call openWebSocket(Port to, String url, String owner) throws IOException {
-        Scripted.Call call = call(
-                to,
-                Rig.request(
-                        "GET",
-                        url,
-                        Stream.concat(Stream.of(owner), Stream.of(Scripted.UPGRADE))
-                                .toArray(String[]::new)));
-        call.app().send(Scripted.SWITCHING);
-        assertThat(call.client().readHead().status()).isEqualTo(101);
-        return call;
+        return call(
+                        to,
+                        Rig.request(
+                                "GET",
+                                url,
+                                Stream.concat(Stream.of(owner), Stream.of(Scripted.UPGRADE))
+                                        .toArray(String[]::new)))
+                .upgraded();
     }
 
     @Override

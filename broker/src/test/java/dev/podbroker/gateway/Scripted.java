@@ -37,7 +37,14 @@ final class Scripted implements AutoCloseable {
             "Sec-WebSocket-Protocol: chat");
 
     /** Both ends of a relayed request, and its head as the app saw it. */
-    record Call(Wire client, Wire app, Message seen) {}
+    record Call(Wire client, Wire app, Message seen) {
+        /** The app accepts the WebSocket that was asked for, and the client hears of it. */
+        Call upgraded() throws IOException {
+            app.send(SWITCHING);
+            assertThat(client.readHead().status()).isEqualTo(101);
+            return this;
+        }
+    }
 
     record Seen(Message request, Message reply) {}
 
@@ -135,10 +142,7 @@ final class Scripted implements AutoCloseable {
     }
 
     Call openWebSocket() throws IOException {
-        Call call = call("GET", "/ws", UPGRADE);
-        call.app().send(SWITCHING);
-        assertThat(call.client().readHead().status()).isEqualTo(101);
-        return call;
+        return call("GET", "/ws", UPGRADE).upgraded();
     }
 
     /** The next connection that carries anything, which the controller's probes do not. */
