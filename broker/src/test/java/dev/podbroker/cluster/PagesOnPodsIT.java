@@ -7,7 +7,6 @@ import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Jar;
@@ -55,7 +54,6 @@ class PagesOnPodsIT extends ClusterFixture {
     @BeforeEach
     void letTheEditorSave() {
         installation.cluster.requireNodeNetwork();
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
         installation.apply(EDITOR_RIGHTS);
     }
 

@@ -5,6 +5,7 @@ import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,6 +17,9 @@ public final class Browsers {
     private static final List<String> PROGRAMS =
             List.of("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
     private static final Path ON_MAC = Path.of("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome");
+
+    /** For actions and assertions alike. Only a failing test waits this long. */
+    private static final int PATIENCE_MILLIS = 90_000;
 
     private static Browser browser;
 
@@ -29,6 +33,7 @@ public final class Browsers {
     public static synchronized BrowserContext open(Browser.NewContextOptions options) {
         if (browser == null) {
             Path program = find();
+            PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
             Playwright playwright = Playwright.create(
                     new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
             Runtime.getRuntime().addShutdownHook(new Thread(playwright::close));
@@ -47,7 +52,7 @@ public final class Browsers {
                                                     "--host-resolver-rules=MAP localhost 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")));
         }
         BrowserContext context = browser.newContext(options);
-        context.setDefaultTimeout(90_000);
+        context.setDefaultTimeout(PATIENCE_MILLIS);
         return context;
     }
 

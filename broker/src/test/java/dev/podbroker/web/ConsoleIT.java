@@ -10,7 +10,6 @@ import static org.awaitility.Awaitility.await;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.LocatorAssertions.IsInViewportOptions;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import dev.podbroker.identity.User;
 import dev.podbroker.identity.UserRecords;
@@ -40,7 +39,6 @@ class ConsoleIT {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
         site = new ConsoleSite(folder, "--broker.brand.currency=$");
         Showcase.offer(site.broker, ".*");
         site.broker.putApp("solver", "displayName: Solver\n" + SampleApps.CRASHING);

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import dev.podbroker.testing.AuditLog;
 import dev.podbroker.testing.Browsers;
@@ -35,7 +34,6 @@ class ConsoleScaleIT {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
         for (String app : List.of("notes", "lab")) {
             Files.writeString(
                     Files.createDirectories(folder.resolve("apps")).resolve(app + ".yaml"),

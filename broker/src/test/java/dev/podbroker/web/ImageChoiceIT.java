@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.catalog.ImageRules;
@@ -24,7 +23,6 @@ class ImageChoiceIT {
 
     @Test
     void aListedTagIsPickedAndAnyMayBeTypedWhileTheRegistryIsDown(@TempDir Path folder) throws IOException {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
         try (LocalBroker broker =
                         new LocalBroker(folder, "--broker.images.list-tags=all", "--broker.images.refresh=1s");
                 Tab tab = new Tab(broker)) {

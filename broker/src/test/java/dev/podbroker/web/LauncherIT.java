@@ -9,7 +9,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.server.BrokerServer;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.settings.BrokerSettings;
@@ -39,7 +38,6 @@ class LauncherIT {
 
     @BeforeEach
     void open(@TempDir Path folder) throws IOException {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
         broker = new LocalBroker(folder);
         tab = new Tab(broker);
         page = tab.page;

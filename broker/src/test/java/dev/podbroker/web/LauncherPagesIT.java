@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.sun.net.httpserver.HttpServer;
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Axe;
@@ -35,7 +34,6 @@ class LauncherPagesIT {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
         broker = new LocalBroker(
                 folder, "--broker.auth=header", "--broker.limits.per-user=2", "--broker.brand.currency=$");
     }

@@ -4,16 +4,14 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static dev.podbroker.web.Tab.button;
 import static org.awaitility.Awaitility.await;
 
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.catalog.Choices;
 import dev.podbroker.crds.Phase;
 import dev.podbroker.session.SessionKey;
 import dev.podbroker.session.SessionViews;
 import dev.podbroker.session.Wishes;
+import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.HomeApp;
 import dev.podbroker.testing.LocalBroker;
-import dev.podbroker.testing.Prerequisites;
 import dev.podbroker.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +24,6 @@ class QueueIT {
 
     @Test
     void pagesShowThePlaceInTheQueueARefusalAndAnUpdate(@TempDir Path folder) throws IOException {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
         try (LocalBroker broker = new LocalBroker(folder, "--broker.limits.per-user=1");
                 Tab tab = new Tab(broker)) {
             broker.putApp("notes", APP);
@@ -38,7 +35,7 @@ class QueueIT {
 
             button(tab.card("lab"), "Launch").click();
             assertThat(tab.awaitProgress("Queued")).containsText("You are number 2 in the queue.");
-            screenshot(tab, "queue");
+            Browsers.screenshot(tab.page, "queue");
             broker.bean(Wishes.class).stop(ahead);
             assertThat(tab.awaitProgress("Queued")).containsText("You are next in the queue.");
 
@@ -51,12 +48,7 @@ class QueueIT {
             tab.awaitCard("lab", "Running");
             broker.putApp("lab", APP + "defaultTag: next");
             assertThat(tab.card("lab")).containsText("This app has been updated.");
-            screenshot(tab, "update");
+            Browsers.screenshot(tab.page, "update");
         }
-    }
-
-    private static void screenshot(Tab tab, String name) {
-        Path file = Prerequisites.checkout().resolve("broker/target/screenshots/" + name + ".png");
-        tab.page.screenshot(new Page.ScreenshotOptions().setPath(file));
     }
 }

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.SessionIndex;
 import dev.podbroker.testing.Browsers;
@@ -143,7 +142,6 @@ class RealAppsIT {
     }
 
     private void launch(String app, String routing) throws IOException {
-        PlaywrightAssertions.setDefaultAssertionTimeout((double) PATIENCE.toMillis());
         window = Browsers.open();
         broker = new LocalBroker(folder, "--broker.routing=" + routing);
         screenshot = Prerequisites.checkout().resolve("broker/target/screenshots/" + app + "-" + routing + ".png");

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.podbroker.crds.SessionSpec;
 import dev.podbroker.crds.SessionStatus;
 import dev.podbroker.session.Backend;
@@ -17,15 +15,14 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.StaleWriteException;
 import dev.podbroker.store.Stored;
+import dev.podbroker.testing.Browsers;
 import dev.podbroker.testing.HomeApp;
 import dev.podbroker.testing.LocalBroker;
-import dev.podbroker.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,11 +44,6 @@ class UpkeepIT {
 
     @TempDir
     Path folder;
-
-    @BeforeAll
-    static void bePatient() {
-        PlaywrightAssertions.setDefaultAssertionTimeout(60_000);
-    }
 
     @Test
     void aNamedSessionIsMadeAndDeletedAndFilesOutliveTheirAppUntilTheyAreDeleted() throws IOException {
@@ -156,7 +148,6 @@ class UpkeepIT {
     }
 
     private static void shoot(Tab tab, String name) {
-        tab.page.screenshot(new Page.ScreenshotOptions()
-                .setPath(Prerequisites.checkout().resolve("broker/target/screenshots/launcher-" + name + ".png")));
+        Browsers.screenshot(tab.page, "launcher-" + name);
     }
 }
