@@ -13,8 +13,10 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,6 +26,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
 /** Stands between a broker and the real API server, and breaks the line in the ways that networks do. */
@@ -67,6 +71,9 @@ final class ApiProxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    /** The latest watch of each {@link #subjectOf subject}. */
+    private final Map<String, Link> watches = new ConcurrentHashMap<>();
+
     private final KubernetesClient admin;
     private final SSLContext tls;
 
@@ -118,6 +125,34 @@ final class ApiProxy implements AutoCloseable {
         links.forEach(link -> link.silent = link.watch);
     }
 
+    /** What a watch or a list is of, whichever version it begins at and however its selectors are ordered. */
+    static String subjectOf(String request) {
+        return Stream.of(request.split("[?&]|%2C|Selector="))
+                .filter(part ->
+                        !part.matches("(resourceVersion\\w*|timeoutSeconds|watch|allowWatchBookmarks|limit)=.*"))
+                .sorted()
+                .collect(Collectors.joining(" "));
+    }
+
+    /** Whether what this request watches has been listed since {@link #requests} was last cleared. */
+    boolean hasListed(String watch) {
+        return requests.stream()
+                .anyMatch(
+                        call -> !call.contains("watch=true") && subjectOf(call).equals(subjectOf(watch)));
+    }
+
+    Set<String> watched() {
+        return Set.copyOf(watches.keySet());
+    }
+
+    /** What was once watched, and has no working watch now. Nodes' helpers are left out, as only a leader watches them. */
+    Set<String> unwatched() {
+        return watches.entrySet().stream()
+                .filter(entry -> !entry.getValue().works() && !entry.getKey().contains("node-helper"))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     /** Of the pods that run apps' containers. Those of bundles have a watch of their own. */
     static boolean isPodWatch(String request) {
         return request.contains("/pods?") && request.contains("watch=true") && !request.contains("reservation-broker");
@@ -152,6 +187,10 @@ final class ApiProxy implements AutoCloseable {
         Link(Socket broker) {
             this.broker = broker;
             links.add(this);
+        }
+
+        boolean works() {
+            return !silent && !expired && current.status().getNow(0) == 101;
         }
 
         void fromBroker() {
@@ -193,6 +232,9 @@ final class ApiProxy implements AutoCloseable {
             watch = line.contains("watch=true");
             expired = watch && expires.test(line);
             current = request;
+            if (watch) {
+                watches.put(subjectOf(line), this);
+            }
             write(server, request.head() + request.body());
             // So that a write lands even if its sender has given up, or died.
             request.status().join();

@@ -28,12 +28,21 @@ final class DrillInvariants implements AutoCloseable {
     private static final String BROKER = "app.broker/broker";
     private static final String SESSION = "app.kubernetes.io/instance";
 
+    private enum Change {
+        SEEN,
+        GONE,
+        /** While no watch was open. */
+        FOUND_GONE
+    }
+
     private final KubernetesClient admin;
     private final String namespace;
     private final List<SharedIndexInformer<?>> informers;
     private final Map<String, Pod> pods = new HashMap<>();
     private final Map<String, String> userOfPod = new HashMap<>();
     private final Set<String> breaches = new LinkedHashSet<>();
+    /** By the UID of the earlier pod. */
+    private final Map<String, Set<String>> twins = new HashMap<>();
 
     DrillInvariants(Installation installation) {
         admin = installation.cluster.admin();
@@ -57,6 +66,8 @@ final class DrillInvariants implements AutoCloseable {
     }
 
     synchronized List<String> takeBreaches() {
+        twins.values().forEach(breaches::addAll);
+        twins.clear();
         List<String> seen = List.copyOf(breaches);
         breaches.clear();
         return seen;
@@ -113,7 +124,7 @@ final class DrillInvariants implements AutoCloseable {
         informers.forEach(SharedIndexInformer::close);
     }
 
-    private synchronized void onPod(Pod pod, boolean gone) {
+    private synchronized void onPod(Pod pod, Change change) {
         String uid = pod.getMetadata().getUid();
         String user = pod.getMetadata().getAnnotations().get("app.broker/user");
         String first = user == null ? userOfPod.get(uid) : userOfPod.computeIfAbsent(uid, same -> user);
@@ -121,19 +132,23 @@ final class DrillInvariants implements AutoCloseable {
             breaches.add("two users: pod " + name(pod) + " was " + first + "'s, and is " + user + "'s");
         }
         pods.remove(uid);
-        if (gone) {
+        if (change == Change.FOUND_GONE) {
+            twins.remove(uid); // A list tells of what is new before what has gone.
+        }
+        if (change != Change.SEEN) {
             userOfPod.remove(uid);
         } else if (isAnApps(pod) && !isSpare(pod)) {
             pods.values().stream()
                     .filter(other -> sessionOf(other).equals(sessionOf(pod)))
-                    .forEach(other -> breaches.add(
-                            "two pods: " + sessionOf(pod) + " has " + new TreeSet<>(List.of(name(other), name(pod)))));
+                    .forEach(other -> twins.computeIfAbsent(other.getMetadata().getUid(), none -> new TreeSet<>())
+                            .add("two pods: " + sessionOf(pod) + " has "
+                                    + new TreeSet<>(List.of(name(other), name(pod)))));
             pods.put(uid, pod);
         }
     }
 
-    private synchronized void onHome(PersistentVolumeClaim home, boolean gone) {
-        if (gone || home.isMarkedForDeletion()) {
+    private synchronized void onHome(PersistentVolumeClaim home, Change change) {
+        if (change != Change.SEEN || home.isMarkedForDeletion()) {
             breaches.add("lost home: " + name(home));
         }
     }
@@ -165,21 +180,21 @@ final class DrillInvariants implements AutoCloseable {
         return object.getMetadata().getNamespace() + "/" + object.getMetadata().getName();
     }
 
-    private static <T> ResourceEventHandler<T> handler(BiConsumer<T, Boolean> onChange) {
+    private static <T> ResourceEventHandler<T> handler(BiConsumer<T, Change> onChange) {
         return new ResourceEventHandler<>() {
             @Override
             public void onAdd(T object) {
-                onChange.accept(object, false);
+                onChange.accept(object, Change.SEEN);
             }
 
             @Override
             public void onUpdate(T before, T object) {
-                onChange.accept(object, false);
+                onChange.accept(object, Change.SEEN);
             }
 
             @Override
             public void onDelete(T object, boolean finalStateUnknown) {
-                onChange.accept(object, true);
+                onChange.accept(object, finalStateUnknown ? Change.FOUND_GONE : Change.GONE);
             }
         };
     }

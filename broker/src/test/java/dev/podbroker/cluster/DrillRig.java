@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -73,13 +74,31 @@ final class DrillRig implements AutoCloseable {
             drill.run();
             crowd.finish();
         } finally {
-            replicas().forEach(replica -> replica.line().mend());
+            mend();
             crowd.disperse();
         }
         invariants.check();
         System.out.printf(
                 "Drill: %s, %d s: %s%n",
                 name, Duration.ofNanos(System.nanoTime() - began).toSeconds(), crowd);
+    }
+
+    /** Ends whatever was set on any line. */
+    void mend() {
+        replicas().forEach(replica -> replica.line().mend());
+    }
+
+    /** Returns once every replica has had all its watches working. */
+    void awaitWatches() {
+        replicas().forEach(replica -> ClusterFixture.eventually().until(replica.line()::unwatched, Set::isEmpty));
+    }
+
+    /** One gateway may hear of a start after the other. */
+    void awaitRunningEverywhere(DrillUser user) {
+        for (Replica gateway : gateways) {
+            Client direct = gateway.broker().client().as(user.person.address());
+            ClusterFixture.eventually().until(() -> direct.session(user.app).field("phase"), "Running"::equals);
+        }
     }
 
     /** Through the balancer, as the sign-in proxy. */
@@ -130,6 +149,13 @@ final class DrillRig implements AutoCloseable {
                         },
                         Optional::isPresent)
                 .orElseThrow();
+    }
+
+    /** The controller that does not lead, once it is ready to. */
+    Replica standby() {
+        Replica standby = controllers.get(1 - controllers.indexOf(leader()));
+        standby.broker().awaitReady();
+        return standby;
     }
 
     @Override

@@ -39,22 +39,34 @@ final class DrillUser {
         return url;
     }
 
+    /** The part of the session's id that the names of its namespace and its other objects share. */
+    String userId() {
+        return person.namespace().substring("user-".length());
+    }
+
     /** Returns when the session runs. */
     void launch() {
-        url = wish("PUT", "?wait=120s", "Running").field("url");
+        wish("PUT", "?wait=120s", "Starting", "Running");
     }
 
     /** Returns when the session has stopped. */
     void stop() {
-        wish("DELETE", "?wait=120s", "Stopped");
+        wish("DELETE", "?wait=120s", "Stopping", "Stopped");
     }
 
     void askToLaunch() {
-        wish("PUT", "", "");
+        send("PUT", "");
     }
 
     void askToStop() {
-        wish("DELETE", "", "");
+        send("DELETE", "");
+    }
+
+    /** Asks for nothing, so a wish that was lost is not made good. */
+    void awaitPhase(String phase) {
+        ClusterFixture.eventually()
+                .alias(toString())
+                .until(() -> send("GET", "").field("phase"), phase::equals);
     }
 
     /** Saves a new file in the home, and does as {@link #visit}. It waits, as one gateway may hear of a start after another. */
@@ -96,11 +108,23 @@ final class DrillUser {
         return lines.get(0);
     }
 
-    private Client.Reply wish(String method, String query, String phase) {
-        Client.Reply reply = person.client().send(method, "/api/v1/sessions/" + app + query, null);
-        if (reply.status() != 200 || !(phase.isEmpty() || reply.field("phase").equals(phase))) {
+    /** A gateway that shuts down ends a wait early, with the session as it is. */
+    private void wish(String method, String query, String meanwhile, String phase) {
+        Client.Reply reply = send(method, query);
+        if (reply.field("phase").equals(meanwhile) && "close".equals(reply.header("Connection"))) {
+            reply = send(method, query);
+        }
+        if (!reply.field("phase").equals(phase)) {
             throw new RefusedException(this + " " + method, reply);
         }
+    }
+
+    private Client.Reply send(String method, String query) {
+        Client.Reply reply = person.client().send(method, "/api/v1/sessions/" + app + query, null);
+        if (reply.status() != 200) {
+            throw new RefusedException(this + " " + method, reply);
+        }
+        url = reply.field("url");
         return reply;
     }
 }

@@ -1,14 +1,11 @@
 package dev.podbroker.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.settings.Routing;
-import dev.podbroker.testing.Client;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -91,97 +88,6 @@ class OutagesIT extends ClusterFixture {
         people.forEach(person -> awaitStatus(person.sessionId(app), "Sleeping", "Idle"));
         assertThat(podUids(app)).isEmpty();
         people.get(0).client().run(app);
-    }
-
-    @Test
-    void whileTheApiServerFailsForAMinuteSessionsWorkAndNothingIsDeleted() {
-        Person ada = person();
-        String app = addApp("", "home: {size: 1Gi}");
-        ada.client().run(app);
-        String uid = podUid(ada, app);
-
-        proxy.setDown(true);
-        try {
-            Client.Reply refused = person().client().launch(app);
-            assertThat(refused.status()).isEqualTo(503);
-            assertThat(refused.header("Retry-After")).isNotNull();
-            await().during(Duration.ofMinutes(1))
-                    .atMost(Duration.ofSeconds(70))
-                    .pollInterval(Duration.ofMillis(500))
-                    .failFast(() -> {
-                        assertThat(fetch(ada, app, "")).isEqualTo("hello");
-                        assertThat(ada.client().appNames()).contains(app);
-                        assertThat(ada.client().get("/readyz").status()).isEqualTo(200);
-                    })
-                    .until(() -> podUid(ada, app).equals(uid));
-        } finally {
-            proxy.setDown(false);
-        }
-
-        person().client().run(app);
-        assertThat(podUid(ada, app)).isEqualTo(uid);
-        assertThat(fetch(ada, app, "")).isEqualTo("hello");
-    }
-
-    @Test
-    void aChangeLandsThoughEveryWatchHasGoneSilent() {
-        Person ada = person();
-        String app = addApp("", "");
-        ada.client().run(app);
-        String uid = podUid(ada, app);
-
-        proxy.silenceWatches();
-        admin.resource(pod(ada, app)).delete();
-
-        // Well inside the five to ten minutes for which an informer would trust its watch.
-        awaitNewPod(ada, app, uid);
-        assertThat(fetch(ada, app, "")).isEqualTo("hello");
-    }
-
-    @Test
-    void aPodThatWasDeletedBehindAnExpiredWatchComesBack() {
-        Person ada = person();
-        String app = addApp("", "");
-        ada.client().run(app);
-        String uid = podUid(ada, app);
-
-        own.gateway().kill(); // So that the next watch of pods is the controller's.
-        proxy.held = request -> request.contains("/pods?");
-        proxy.cutWatches();
-        admin.resource(pod(ada, app)).delete();
-        eventually().until(() -> pod(ada, app) == null);
-        AtomicBoolean due = new AtomicBoolean(true);
-        proxy.expires = request -> ApiProxy.isPodWatch(request) && due.getAndSet(false);
-        proxy.held = request -> false;
-
-        eventually().until(() -> !due.get());
-        own.gateway().start();
-        own.gateway().awaitReady();
-        awaitNewPod(ada, app, uid);
-    }
-
-    @Test
-    void aStandbyTakesOverFromAControllerThatWasKilled() {
-        Person ada = person();
-        String app = addApp("", "");
-        ada.client().run(app);
-        String uid = podUid(ada, app);
-        String leader = leader();
-        Broker standby = new Broker(
-                        installation,
-                        "controller",
-                        Routing.PATH,
-                        own.gateway().url(),
-                        installation.cluster.urlOfLocalPort(proxy.port()))
-                .awaitReady();
-        assertThat(leader()).isEqualTo(leader);
-
-        own.controller().kill();
-        own = new Platform(installation, own.gateway(), standby);
-
-        assertThat(fetch(ada, app, "")).isEqualTo("hello");
-        person().client().run(app);
-        assertThat(podUid(ada, app)).isEqualTo(uid);
     }
 
     @Test

@@ -7,7 +7,6 @@ import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Jar;
 import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -99,42 +98,6 @@ class PoolsIT extends ClusterFixture {
         assertThat(awaitStatus("by-hand", "Failed", "UserLimitReached"))
                 .contains(apps.get(outcomes.indexOf("Running")));
         assertThat(admin.pods().inNamespace(ada.namespace()).list().getItems()).hasSize(1);
-    }
-
-    @Test
-    void noPodHasTwoUsersThoughTheControllerDiesBetweenRecordingAClaimAndMakingIt() {
-        String app = addApp(SHOW_SELF, "warmPool: {size: 3}");
-        awaitPool(app, 3);
-        // The next controller then need not ask them itself before it can hand them out.
-        eventually().until(() -> podsOf(app).stream().allMatch(Readiness::isPodReady));
-        List<String> warm = namesOf(podsOf(app));
-        List<Person> people = people(6);
-        Person first = people.get(0);
-
-        proxy.held = request -> request.startsWith("PATCH") && request.contains("/pods/");
-        click(first, app);
-        String recorded = eventually()
-                .until(() -> status(first.sessionId(app)).path("instance").asString(""), uid -> !uid.isEmpty());
-        own.controller().kill();
-        assertThat(first.client().session(app).field("phase")).isEqualTo("Starting");
-        atOnce(people, person -> put(person, app));
-        proxy.setDown(true); // Drops the claim that was held.
-        proxy.setDown(false);
-        proxy.held = request -> false;
-        installation.kubectl("delete", "lease", "pod-broker-controller");
-        own.controller().start();
-
-        people.forEach(person -> person.client().run(app));
-        List<String> served =
-                people.stream().map(person -> page(person, app, "name")).toList();
-        assertThat(served).doesNotHaveDuplicates().containsAll(warm);
-        assertThat(status(first.sessionId(app)).path("instance").asString()).isEqualTo(recorded);
-        awaitPool(app, 3);
-        assertThat(podsOf(app))
-                .map(pod -> pod.getMetadata().getAnnotations().getOrDefault("app.broker/user", "nobody"))
-                .containsExactlyInAnyOrderElementsOf(
-                        Stream.concat(people.stream().map(Person::address), Stream.of("nobody", "nobody", "nobody"))
-                                .toList());
     }
 
     @Test
