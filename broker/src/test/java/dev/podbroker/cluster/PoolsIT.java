@@ -28,18 +28,15 @@ class PoolsIT extends ClusterFixture {
 
     private Platform own;
     private Broker secondGateway;
-    private ApiProxy proxy;
 
     @BeforeAll
     void start() throws Exception {
         Cluster cluster = Cluster.get();
         cluster.requireNodeNetwork();
         Installation apart = new Installation();
-        proxy = new ApiProxy(cluster.admin());
         Broker gateway = new Broker(apart, "gateway", Routing.PATH, null, cluster.apiUrl(), PER_USER);
         secondGateway = new Broker(apart, "gateway", Routing.PATH, gateway.url(), cluster.apiUrl(), PER_USER);
-        Broker controller = new Broker(
-                apart, "controller", Routing.PATH, gateway.url(), cluster.urlOfLocalPort(proxy.port()), PER_USER);
+        Broker controller = new Broker(apart, "controller", Routing.PATH, gateway.url(), cluster.apiUrl(), PER_USER);
         own = new Platform(apart, gateway.awaitReady(), controller.awaitReady());
         secondGateway.awaitReady();
     }
@@ -48,7 +45,6 @@ class PoolsIT extends ClusterFixture {
     void stop() throws Exception {
         if (own != null) {
             Stream.of(own.gateway(), secondGateway, own.controller()).forEach(Broker::kill);
-            proxy.close();
             own.installation().remove();
         }
     }
