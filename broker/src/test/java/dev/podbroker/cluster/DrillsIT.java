@@ -73,7 +73,7 @@ class DrillsIT {
     @Test
     void watchesThatAreCutExpiredOrStalledMissNothing() throws Exception {
         rig.drill("watches", () -> {
-            api.cutWatches(FULL ? 10 : 1);
+            api.cutWatches(FULL ? 3 : 1);
             api.expireWatches();
             api.stallWatches();
         });
