@@ -56,6 +56,7 @@ public final class PersonalTokens {
     /** The text names its user and its time, so that any replica knows which record to ask and whether to wait for it. */
     public Outcome mint(Caller caller, String name, Duration lifetime) {
         User user = caller.user();
+        users.save(caller); // A token has the groups on record, and may be used at once.
         Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
         String text = PREFIX
                 + Base64.getUrlEncoder()
