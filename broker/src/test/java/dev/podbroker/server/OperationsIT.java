@@ -121,9 +121,10 @@ class OperationsIT {
         second.process.destroy();
 
         second.awaitStatus("/readyz", 503);
-        // The client frees a Lease by cutting it to a second.
         await().atMost(PATIENCE)
-                .until(() -> lease("pod-broker-controller").getSpec().getLeaseDurationSeconds() == 1);
+                .untilAsserted(() -> assertThat(
+                                lease("pod-broker-controller").getSpec().getHolderIdentity())
+                        .isNullOrEmpty());
         assertThat(second.status("/healthz")).isEqualTo(200);
         assertThat(Scrape.of(second.metrics).series())
                 .containsEntry("draining", 1.0)
