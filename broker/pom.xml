@@ -15,7 +15,7 @@
   <properties>
     <!-- Where the cluster tests run: auto, sandbox, k3s or none. -->
     <cluster>auto</cluster>
-    <!-- ./check runs two sets of tests at once, each under a name of its own. -->
+    <!-- ./check runs two sets of integration tests at once, each under a name of its own. -->
     <lane>all</lane>
     <!-- No test runs long enough to repay the optimising compiler, which would take one of two cores. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
