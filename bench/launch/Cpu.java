@@ -4,17 +4,30 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** CPU time so far, in milliseconds: the machine's, the broker's, and that of each of its compiler threads. */
+/** CPU time so far, in milliseconds: the machine's, that of the broker's processes, and of each of their compiler threads. */
 record Cpu(long machine, long broker, Map<Path, Long> compilers) {
     /** Linux counts in hundredths of a second. */
     private static final int TICK_MILLIS = 10;
 
-    static Cpu now(long brokerPid) throws IOException {
-        Path process = Path.of("/proc", Long.toString(brokerPid));
+    static Cpu now(List<String> brokerPids) throws IOException {
+        long broker = 0;
+        Map<Path, Long> compilers = new HashMap<>();
+        for (String pid : brokerPids) {
+            Path process = Path.of("/proc", pid);
+            broker += millisOf(Files.readString(process.resolve("stat")));
+            compilers.putAll(compilersOf(process));
+        }
+        // User, nice, system, and both kinds of interrupt.
+        long machine = millisIn(Files.readAllLines(Path.of("/proc/stat")).get(0), 1, 2, 3, 6, 7);
+        return new Cpu(machine, broker, compilers);
+    }
+
+    private static Map<Path, Long> compilersOf(Path process) throws IOException {
         Map<Path, Long> compilers = new HashMap<>();
         try (Stream<Path> threads = Files.list(process.resolve("task"))) {
             for (Path thread : threads.toList()) {
@@ -28,9 +41,7 @@ record Cpu(long machine, long broker, Map<Path, Long> compilers) {
                 }
             }
         }
-        // User, nice, system, and both kinds of interrupt.
-        long machine = millisIn(Files.readAllLines(Path.of("/proc/stat")).get(0), 1, 2, 3, 6, 7);
-        return new Cpu(machine, millisOf(Files.readString(process.resolve("stat"))), compilers);
+        return compilers;
     }
 
     /** Adds what was spent since then to three series. */

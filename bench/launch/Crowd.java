@@ -5,7 +5,7 @@ import java.util.Random;
 import java.util.concurrent.Callable;
 
 /** Many new users at once, beside as many bare pods at once. */
-record Crowd(Broker broker, BarePods bare, Samples samples, int size, long brokerPid) {
+record Crowd(Broker broker, BarePods bare, Samples samples, int size, List<String> brokerPids) {
     /** The broker's first launches also load its classes and open its connections. */
     void measureFirst() throws Exception {
         timeUsers("crowd-first");
@@ -38,9 +38,9 @@ record Crowd(Broker broker, BarePods bare, Samples samples, int size, long broke
     }
 
     private Start time(String series, Callable<Start> crowd) throws Exception {
-        Cpu before = Cpu.now(brokerPid);
+        Cpu before = Cpu.now(brokerPids);
         Start start = crowd.call();
-        Cpu.now(brokerPid).addSince(before, series, samples);
+        Cpu.now(brokerPids).addSince(before, series, samples);
         samples.add(series, start.millis());
         return start;
     }

@@ -43,11 +43,12 @@ final class KubeletCycle {
         return Double.parseDouble(look.group(1)) * 1000 - page.containerBegan();
     }
 
-    /** By how much each wait exceeded the mean. What exceeds one cycle is not luck, and does not count. */
+    /** By how much each wait exceeded the mean. A whole cycle that was missed is not luck, and does not count. */
     static List<Double> badLuck(List<Double> waits) {
         double longest = Collections.min(waits) + LONGEST_CYCLE_MILLIS;
-        List<Double> counted =
-                waits.stream().map(wait -> Math.min(wait, longest)).toList();
+        List<Double> counted = waits.stream()
+                .map(wait -> wait - CYCLE_MILLIS * Math.ceil(Math.max(0, wait - longest) / CYCLE_MILLIS))
+                .toList();
         double mean = counted.stream().mapToDouble(wait -> wait).average().orElseThrow();
         return counted.stream().map(wait -> wait - mean).toList();
     }

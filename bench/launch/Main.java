@@ -13,7 +13,7 @@ public final class Main {
     public static void main(String[] args) throws Exception {
         if (args.length <= FIXED_ARGUMENTS) {
             System.err.println(
-                    "usage: launch.Main DIR API_URL NAMESPACE BROKER_PORT SEED CROWD WARM_UP BROKER_PID BENCHMARK=SAMPLES...");
+                    "usage: launch.Main DIR API_URL NAMESPACE BROKER_PORT SEED CROWD WARM_UP PID,PID BENCHMARK=SAMPLES...");
             System.exit(2);
         }
         Path files = Path.of(args[0]);
@@ -22,7 +22,7 @@ public final class Main {
         Random random = new Random(Long.parseLong(args[4]));
         Samples samples = new Samples(files);
         BarePods bare = new BarePods(cluster);
-        Crowd crowd = new Crowd(broker, bare, samples, Integer.parseInt(args[5]), Long.parseLong(args[7]));
+        Crowd crowd = new Crowd(broker, bare, samples, Integer.parseInt(args[5]), List.of(args[7].split(",", -1)));
 
         cluster.applyApp(Manifests.APP, 0);
         Checks.await("the app to be listed", () -> broker.lists(Manifests.APP));

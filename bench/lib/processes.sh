@@ -9,7 +9,7 @@ need() { command -v "$1" >/dev/null || die "$1 was not found; install $2"; }
 # fail NAME MESSAGE
 fail() {
   tail -n 20 "$WORK/$1.log" >&2
-  if [[ $1 != broker && -s $WORK/broker.log ]]; then
+  if [[ $1 != broker && -n ${pids[broker]:-} ]]; then
     say "the broker's last lines:"
     tail -n 20 "$WORK/broker.log" >&2
   fi
@@ -55,13 +55,6 @@ stop_all() {
     kill -KILL -- "-$pid" 2>/dev/null || true
   done
   pids=()
-}
-
-# The broker takes a free port, and prints its address once it listens.
-await_broker() {
-  await broker grep -q 'http://localhost:[1-9]' "$WORK/broker.log"
-  # shellcheck disable=SC2034 # for the caller
-  broker_port=$(sed -n 's|.*http://localhost:\([1-9][0-9]*\).*|\1|p;T;q' "$WORK/broker.log")
 }
 
 # cpu_ticks PID: user and system time of all threads, ended ones included.

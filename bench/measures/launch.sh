@@ -41,6 +41,13 @@ export_kubeconfig() {
   openssl pkcs12 -export -in "$WORK/client.pem" -passout pass:bench -out "$WORK/client.p12"
 }
 
+# start_role NAME ROLE
+start_role() {
+  start "$1" "$SANDBOX" exec env "JDK_JAVA_OPTIONS=$(pod_jvm_flags "$2")" "${BROKER[@]}" serve --roles "$2" \
+    --namespace "$namespace" --auth header --port 0
+  await "$1" grep -q ' is ready' "$WORK/$1.log"
+}
+
 # Times all of this file's benchmarks that were asked for, with one broker. A second call does nothing.
 time_launches() {
   if $launch_timed; then return; fi
@@ -58,15 +65,16 @@ time_launches() {
   export_kubeconfig
   namespace=bench-$(openssl rand -hex 5)
   run install 120 "$SANDBOX" exec "${BROKER[@]}" install --namespace "$namespace"
-  start broker "$SANDBOX" exec "${BROKER[@]}" serve --namespace "$namespace" --auth header --port 0
-  await_broker
+  start_role controller controller
+  start_role broker gateway
+  broker_port=$(sed -n 's|.*http://localhost:\([1-9][0-9]*\).*|\1|p;T;q' "$WORK/broker.log")
   await broker "$SANDBOX" exec curl --silent --fail --noproxy '*' --output /dev/null "http://localhost:$broker_port/readyz"
 
   # The client compiles little, to leave the cores to what it measures.
   aloud=true run timing $((300 + warm_up_launches + 240 * crowd_rounds + 30 * (warm_samples + 3 * samples + apply_samples))) \
     "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$WORK/classes" launch.Main \
     "$WORK" "$(kubeconfig '.clusters[0].cluster.server')" "$namespace" "$broker_port" "$seed" "$crowd_size" \
-    "$warm_up_launches" "${pids[broker]}" "${wanted[@]}"
+    "$warm_up_launches" "${pids[broker]},${pids[controller]}" "${wanted[@]}"
   note "Launches: seed $seed, after a first crowd, which took $(cell 0 "$WORK/crowd-first.samples") ms," \
     "and $warm_up_launches untimed launches; $(kube get node sandbox \
     --output 'jsonpath=Kubernetes {.status.nodeInfo.kubeletVersion}, {.status.nodeInfo.containerRuntimeVersion}')."
@@ -119,6 +127,7 @@ apply_measure() {
 
 # The broker never deletes a user's or a pool's namespace, but labels it with its own.
 launch_clean_up() {
+  [[ -z $start_namespace ]] || return 0 # the cluster is that benchmark's to return
   if [[ -n $namespace ]] && ! $cluster_is_ours; then
     say "launch: deleting $namespace and its users' namespaces"
     local users

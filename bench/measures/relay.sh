@@ -3,6 +3,7 @@
 
 source "$HERE/relay/rig.sh"
 source "$HERE/relay/peers.sh"
+source "$HERE/relay/load.sh"
 
 source "$HERE/relay/requests.sh"
 source "$HERE/relay/streams.sh"

@@ -126,7 +126,7 @@ start_measure() {
   add_row "\`validate\` in the image, s" 2 "$WORK/auto.validate" "cache off" "$WORK/off.validate" "$VALIDATE_TARGET"
   [[ -z ${PODBROKER_JAR:-} ]] || runner="java -jar"
   add_figure "\`validate\` by \`$runner\`, s" 2 "$WORK/checkout.validate" "$VALIDATE_TARGET"
-  note "Start: $starts samples of each kind, with the chart's default resources."
+  note "Start: $starts samples of each kind, with the chart's default resources and the image's own JVM."
 }
 
 start_clean_up() {

@@ -24,7 +24,6 @@ final class Crowd {
     private final List<Wire> wires = new ArrayList<>();
     private final BitSet dropped = new BitSet();
     private final byte[] message = Wire.payload(MESSAGE_BYTES);
-    private long mostResident;
     private int sweeps;
 
     private Crowd(Proxy gateway) {
@@ -36,7 +35,7 @@ final class Crowd {
         crowd.open(
                 new Dialer(args[0], Path.of(args[1])), Files.readAllLines(Path.of(args[2])), Integer.parseInt(args[3]));
         crowd.hold(Integer.parseInt(args[4]));
-        double megabytes = crowd.mostResident / 1e6;
+        double megabytes = crowd.gateway.mostResidentBytes() / 1e6;
         int lost = crowd.dropped.cardinality();
         Files.writeString(Path.of(args[5] + ".resident"), megabytes + "\n");
         Files.writeString(Path.of(args[5] + ".dropped"), lost + "\n");
@@ -51,9 +50,6 @@ final class Crowd {
             Dialer.Visitor visitor =
                     new Dialer.Visitor(session[0], session[1], "198.18." + user / 256 + "." + user % 256);
             wires.add(dialer.open(gateway.port(), visitor, "/echo/" + MESSAGE_BYTES, 2 * MESSAGE_BYTES));
-            if (i % 100 == 0) {
-                noteResident();
-            }
             if (wires.size() % 1000 == 0) {
                 System.err.printf("sockets: %d open after %.0f s%n", wires.size(), (System.nanoTime() - start) / 1e9);
             }
@@ -95,11 +91,6 @@ final class Crowd {
                 dropped.set(i);
             }
         }
-        noteResident();
-    }
-
-    private void noteResident() throws IOException {
-        mostResident = Math.max(mostResident, gateway.residentBytes());
     }
 
     private interface Step {

@@ -21,9 +21,9 @@ record Proxy(String name, long pid, int port) {
                 .orElseThrow(() -> new IllegalStateException(name + " has ended"));
     }
 
-    long residentBytes() throws IOException {
+    long mostResidentBytes() throws IOException {
         String line = Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
-                .filter(each -> each.startsWith("VmRSS:"))
+                .filter(each -> each.startsWith("VmHWM:"))
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException(name + " has ended"));
         return 1024 * Long.parseLong(line.replaceAll("\\D", ""));

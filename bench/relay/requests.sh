@@ -12,7 +12,7 @@ relay_needs() {
 
 # relay_load PROXY SECONDS
 relay_load() {
-  rig_cost "${proxy_pids[$1]}" "${proxy_ports[$1]}" / "$2" "" "Host: $session_host" "Cookie: $session_cookie"
+  cost_requests "${proxy_pids[$1]}" "${proxy_ports[$1]}" / "$2" "" "Host: $session_host" "Cookie: $session_cookie"
 }
 
 relay_measure() {

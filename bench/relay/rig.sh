@@ -31,17 +31,6 @@ rig_curl() {
     --cacert "$RIG_DIR/tls.crt" "$@"
 }
 
-# The image's flags, and what a JVM makes of the chart's memory limit: below 2 GB it takes the serial collector.
-rig_jvm_flags() {
-  local limit flags
-  limit=$(sed -n '/^gateway:/,/^[a-z]/s/.*limits: {memory: \([0-9]*[MG]\)i}.*/\1/p' \
-    "$CHECKOUT/infra/helm/pod-broker/values.yaml")
-  flags=$(sed -n 's|.*<flag>\(-.*\)</flag>|\1|p' "$CHECKOUT/broker/pom.xml" | paste -sd' ')
-  [[ -n $limit && -n $flags ]] || die "cannot find the gateway's memory limit in the chart, or the image's JVM flags"
-  [[ "$flags ${JAVA_OPTS:-}" == *-XX:+Use*GC* ]] || flags+=" -XX:+UseSerialGC"
-  echo "-XX:MaxRAM=$limit $flags"
-}
-
 # rig_app NAME COMMAND...
 rig_app() {
   printf '%s\n' "${@:2}" | jq -Rn --arg name "$1" '{apiVersion: "gcp.solutions/v1", kind: "BrokerAppConfig",
@@ -62,7 +51,7 @@ rig_start() {
   rig_app page "$HERE/relay/nginx" upstream "$RIG_DIR/page"
   rig_app stream "$JAVA" "${quick[@]}" -Xmx64m -cp "$RIG_DIR/classes" relay.StreamApp
 
-  flags=$(rig_jvm_flags)
+  flags=$(pod_jvm_flags gateway)
   broker_port=$(rig_free_port)
   start broker env "JDK_JAVA_OPTIONS=$flags" "${BROKER[@]}" local --apps "$RIG_DIR/apps" --data "$RIG_DIR/data" \
     --port "$broker_port" --auth header --url "https://$RIG_HOST" --session-domain "$RIG_HOST" \
@@ -93,27 +82,6 @@ rig_enter() {
   status=$(rig_curl --output /dev/null --write-out '%{http_code}' --header "Cookie: ${session_cookie}x" \
     "https://$session_host/")
   [[ $status == 401 ]] || die "a spoilt cookie got status $status, so sign-in is not part of what is measured"
-}
-
-# rig_wrk PORT PATH SECONDS TEXT HEADER...: sets requests and rate. Every reply must hold TEXT, or if that is empty be
-# the page. The requests look as if a load balancer had ended their TLS.
-rig_wrk() {
-  local header headers=()
-  for header in "${@:5}" "X-Forwarded-Proto: https" "X-Forwarded-For: 192.0.2.1"; do headers+=(--header "$header"); done
-  run wrk $(($3 + 30)) wrk --threads 1 --connections 32 --duration "$3s" --timeout 10s \
-    --script "$HERE/relay/check.lua" "${headers[@]}" "http://127.0.0.1:$1$2" -- "$4"
-  read -r requests rate < <(sed -n 's/^all good: //p' "$WORK/wrk.log") ||
-    fail wrk "not every request to port $1 was answered well"
-}
-
-# rig_cost PID ARGUMENT...: runs rig_wrk, and sets cost to the process's CPU time per request, in microseconds.
-rig_cost() {
-  local before after
-  before=$(cpu_ticks "$1")
-  rig_wrk "${@:2}"
-  after=$(cpu_ticks "$1")
-  ((after > before)) || die "what listens on port $2 used no CPU, so the wrong process is being measured"
-  cost=$(LC_ALL=C awk "BEGIN { print ($after - $before) * 1e6 / $(getconf CLK_TCK) / $requests }")
 }
 
 # rig_release BENCHMARK: leaves the broker running only if the next benchmark shares it.

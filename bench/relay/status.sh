@@ -10,7 +10,7 @@ status_needs() {
 }
 
 status_load() {
-  rig_cost "${pids[broker]}" "$broker_port" /api/v1/sessions/page "$1" '"phase":"Running"' "Host: $RIG_HOST" \
+  cost_requests "${pids[broker]}" "$broker_port" /api/v1/sessions/page "$1" '"phase":"Running"' "Host: $RIG_HOST" \
     "X-Forwarded-Email: $RIG_USER"
 }
 

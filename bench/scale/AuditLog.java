@@ -18,6 +18,11 @@ final class AuditLog {
             return !reads() && resource.equals("leases");
         }
 
+        /** Watches and Leases go on whatever users do. */
+        boolean isWork() {
+            return !verb.equals("watch") && !resource.equals("leases");
+        }
+
         boolean writesOther() {
             return !reads() && !writesLease();
         }

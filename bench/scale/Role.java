@@ -11,11 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One process of the broker, with one role and that role's rights. */
+/** One process of the broker, with one role and that role's rights. The property {@code ROLE.flags} has its JVM's. */
 final class Role {
-    /** What the image's JVM makes of the chart's limit of 1 GiB. */
-    private static final String MEMORY = "-XX:MaxRAM=1g -XX:MaxRAMPercentage=50 -XX:+UseSerialGC";
-
     private final String name;
     private final Programs programs;
     private final Map<String, String> environment;
@@ -28,7 +25,7 @@ final class Role {
         this.name = name;
         this.programs = programs;
         this.environment = new HashMap<>(api.environmentOf(name));
-        environment.put("JDK_JAVA_OPTIONS", MEMORY);
+        environment.put("JDK_JAVA_OPTIONS", System.getProperty(name + ".flags"));
         this.command = new ArrayList<>(broker);
         command.addAll(List.of(
                 "serve",

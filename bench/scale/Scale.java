@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 /** Measures the broker with few sessions and then many, and writes the samples to {@code DIR/SIZE.FIGURE}. */
 final class Scale {
     private static final int VISITS_AT_ONCE = 8;
+    private static final int STATUS_REQUESTS = 1000;
+    private static final Duration PROBE_INTERVAL = Duration.ofSeconds(30);
     /** Longer than the second for which usage is held back. */
     private static final Duration QUIET = Duration.ofMillis(1500);
 
@@ -81,8 +83,12 @@ final class Scale {
                 Integer.parseInt(args[5]),
                 List.of(args).subList(6, args.length));
         try {
-            scale.measure(Integer.parseInt(args[2]));
-            scale.measure(Integer.parseInt(args[3]));
+            int few = Integer.parseInt(args[2]);
+            int many = Integer.parseInt(args[3]);
+            for (int sessions : List.of(few, (few + many) / 2, many)) {
+                scale.measure(sessions);
+            }
+            scale.askStatus();
             scale.rest(Duration.ofSeconds(Long.parseLong(args[4])));
             scale.oneUser();
         } finally {
@@ -92,7 +98,7 @@ final class Scale {
         System.exit(0);
     }
 
-    /** Both roles start anew at either size, so that their JVMs have had the same practice. */
+    /** Both roles start anew at each size, so that their JVMs have had the same practice. */
     private void measure(int sessions) throws Exception {
         size = sessions;
         gateway.stop();
@@ -162,21 +168,32 @@ final class Scale {
         require(calls.stream().anyMatch(AuditLog.Call::writesLease), "The audit log lacks even the Lease's renewals");
         recordCalls("rest-writes", calls.stream().filter(AuditLog.Call::writesOther));
         record("rest-reads", calls.stream().filter(AuditLog.Call::reads).count() * 60 / seconds);
-        say("answered " + (kubelet.probes() - probes) + " idle probes at rest");
+        long probed = kubelet.probes() - probes;
+        say("answered " + probed + " idle probes at rest");
+        require(length.compareTo(PROBE_INTERVAL) <= 0 || probed >= 0.9 * size, "The pods were not probed at rest");
+    }
+
+    private void askStatus() throws Exception {
+        long mark = audit.mark();
+        for (int request = 0; request < STATUS_REQUESTS; request++) {
+            users.call("GET", Users.address(request % size), "/api/v1/sessions/notes", "\"phase\":\"Running\"");
+        }
+        recordCalls("status-calls", audit.since(mark).stream().filter(AuditLog.Call::isWork));
     }
 
     private void restart() throws Exception {
         long mark = audit.mark();
-        long start = System.nanoTime();
-        gateway.start();
-        gateway.awaitReady();
-        record("gateway-ready", secondsSince(start));
+        for (int extra = 0; extra < samples / 15; extra++) {
+            for (Role role : List.of(gateway, controller)) {
+                timeStart(role);
+                role.stop();
+            }
+        }
+        timeStart(gateway);
         users.visit(Users.address(0));
 
-        start = System.nanoTime();
-        controller.start();
-        controller.awaitReady();
-        record("controller-ready", secondsSince(start));
+        long start = System.nanoTime();
+        timeStart(controller);
         String id = Users.idOf(users.launch());
         record("controller-serving", secondsSince(start));
         settle();
@@ -190,6 +207,13 @@ final class Scale {
         // The copies have no meters yet.
         others.removeIf(call -> call.name().startsWith("pod-broker-usage-open-"));
         recordCalls("restart-writes", others.stream());
+    }
+
+    private void timeStart(Role role) throws Exception {
+        long start = System.nanoTime();
+        role.start();
+        role.awaitReady();
+        record(role.name() + "-ready", secondsSince(start));
     }
 
     private void pages() throws Exception {
@@ -220,7 +244,7 @@ final class Scale {
         step.run();
         settle(users.count() - leftStopped);
         List<String> calls = audit.since(mark).stream()
-                .filter(call -> !call.verb().equals("watch") && !call.resource().equals("leases"))
+                .filter(AuditLog.Call::isWork)
                 .map(call -> call.verb() + " " + call.resource())
                 .toList();
         record(figure + "-calls", calls.size());
