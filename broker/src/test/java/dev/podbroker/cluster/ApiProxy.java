@@ -183,6 +183,8 @@ final class ApiProxy implements AutoCloseable {
         private volatile boolean watch;
         private volatile boolean silent;
         private volatile boolean expired;
+        /** A request that waits at the gate outlives the server's end of an idle connection. */
+        private volatile boolean holding;
 
         Link(Socket broker) {
             this.broker = broker;
@@ -223,15 +225,18 @@ final class ApiProxy implements AutoCloseable {
             if (held.test(line)) {
                 await().atMost(Duration.ofMinutes(3)).until(() -> !held.test(line));
             }
+            holding = true;
             if (!gate.test(request) || broker.isClosed()) {
+                request.status().complete(0);
                 return false;
             }
-            if (server == null || System.nanoTime() - arrived > STALE_NANOS) {
+            current = request;
+            if (server == null || server.isClosed() || System.nanoTime() - arrived > STALE_NANOS) {
                 connect();
             }
+            holding = false;
             watch = line.contains("watch=true");
             expired = watch && expires.test(line);
-            current = request;
             if (watch) {
                 watches.put(subjectOf(line), this);
             }
@@ -253,7 +258,7 @@ final class ApiProxy implements AutoCloseable {
         }
 
         private void fromServer(Socket from) {
-            try {
+            try (from) {
                 InputStream in = from.getInputStream();
                 for (String bytes = read(in); bytes != null; bytes = read(in)) {
                     if (bytes.startsWith("HTTP/1.1 ")) {
@@ -270,7 +275,7 @@ final class ApiProxy implements AutoCloseable {
             } catch (IOException ended) {
                 // Either side may hang up.
             }
-            if (from.equals(server) && !silent) {
+            if (from.equals(server) && !silent && !holding) {
                 cut();
             }
         }

@@ -40,6 +40,9 @@ final class DrillInvariants implements AutoCloseable {
     private final List<SharedIndexInformer<?>> informers;
     private final Map<String, Pod> pods = new HashMap<>();
     private final Map<String, String> userOfPod = new HashMap<>();
+    /** Names by UID. */
+    private final Map<String, String> homes = new HashMap<>();
+
     private final Set<String> breaches = new LinkedHashSet<>();
     /** By the UID of the earlier pod. */
     private final Map<String, Set<String>> twins = new HashMap<>();
@@ -61,6 +64,7 @@ final class DrillInvariants implements AutoCloseable {
             ClusterFixture.eventually()
                     .untilAsserted(() -> assertThat(leftovers()).as("leftovers").isEmpty());
         } finally {
+            lookForHomes();
             assertThat(takeBreaches()).as("breaches of the invariants").isEmpty();
         }
     }
@@ -149,8 +153,26 @@ final class DrillInvariants implements AutoCloseable {
 
     private synchronized void onHome(PersistentVolumeClaim home, Change change) {
         if (change != Change.SEEN || home.isMarkedForDeletion()) {
+            homes.remove(home.getMetadata().getUid());
             breaches.add("lost home: " + name(home));
+        } else {
+            homes.put(home.getMetadata().getUid(), name(home));
         }
+    }
+
+    /** By a live read, since a drill may have broken this watch too. */
+    private synchronized void lookForHomes() {
+        Map<String, String> missing = new HashMap<>(homes);
+        for (PersistentVolumeClaim home : admin.persistentVolumeClaims()
+                .inAnyNamespace()
+                .withLabel(BROKER, namespace)
+                .list()
+                .getItems()) {
+            missing.remove(home.getMetadata().getUid());
+            onHome(home, Change.SEEN);
+        }
+        missing.values().forEach(name -> breaches.add("lost home: " + name));
+        homes.keySet().removeAll(missing.keySet());
     }
 
     private JsonNode items(String plural) {

@@ -59,6 +59,15 @@ final class DrillStream implements AutoCloseable {
         }
     }
 
+    /** As {@link #read}, but goes on through all that has arrived. */
+    int catchUp() throws IOException {
+        int last = read();
+        while (last == DATA && in.available() > 0) {
+            last = read();
+        }
+        return last;
+    }
+
     @Override
     public void close() throws IOException {
         socket.close();

@@ -13,6 +13,8 @@ import java.util.function.Consumer;
 /** What is done to the leading controller. No user may be refused anything meanwhile. */
 final class DrillsOfLeaders {
     private static final Duration LONGEST_VACANCY = Duration.ofSeconds(20);
+    /** Less than a Lease that was not released would take to run out. */
+    private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(12);
 
     private final DrillRig rig;
     /** Apart from the crowd's, so that a claim always finds a spare. */
@@ -27,7 +29,7 @@ final class DrillsOfLeaders {
     void kill(List<DrillStep> steps) {
         Replica old = rig.leader();
         withTraps(old, steps, traps -> {
-            replace(old.broker()::kill);
+            replace(old.broker()::kill, LONGEST_VACANCY);
             traps.forEach(DrillTrap::lose);
             old.line().mend();
             old.broker().start();
@@ -48,7 +50,7 @@ final class DrillsOfLeaders {
         withTraps(old, steps, traps -> {
             int heard = old.broker().output().length();
             try {
-                replace(() -> old.broker().signal("STOP"));
+                replace(() -> old.broker().signal("STOP"), LONGEST_VACANCY);
                 traps.forEach(DrillTrap::arrive);
                 if (turnedAround) {
                     turnAround(traps);
@@ -88,7 +90,7 @@ final class DrillsOfLeaders {
         users.forEach(rig::awaitRunningEverywhere);
         next.line().requests.clear();
 
-        replace(() -> old.broker().signal("TERM"));
+        replace(() -> old.broker().signal("TERM"), LONGEST_HANDOVER);
         eventually().until(() -> !old.broker().alive());
         old.broker().start();
 
@@ -118,7 +120,7 @@ final class DrillsOfLeaders {
         }
     }
 
-    private void replace(Runnable endTheLeader) {
+    private void replace(Runnable endTheLeader, Duration longest) {
         String old = holder();
         Instant ended = Instant.now();
         endTheLeader.run();
@@ -126,7 +128,7 @@ final class DrillsOfLeaders {
         Duration vacancy =
                 Duration.between(ended, rig.lease().getSpec().getAcquireTime().toInstant());
         System.out.printf("Drill: another led after %d ms%n", vacancy.toMillis());
-        assertThat(vacancy).isLessThanOrEqualTo(LONGEST_VACANCY);
+        assertThat(vacancy).isLessThanOrEqualTo(longest);
         rig.leader();
     }
 

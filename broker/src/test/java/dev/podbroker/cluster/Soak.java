@@ -91,7 +91,7 @@ final class Soak {
                     for (DrillRig.Replica gateway : rig.gateways) {
                         visit(gateway.broker().client());
                     }
-                    assertThat(throughout.read()).isEqualTo(DrillStream.DATA);
+                    assertThat(throughout.catchUp()).isEqualTo(DrillStream.DATA);
                     return rounds.get() >= enough && System.nanoTime() - deadline >= 0;
                 });
     }
