@@ -237,6 +237,8 @@
               <jvmFlags>
                 <!-- The rest is for the relay's buffers and the JVM itself. -->
                 <flag>-XX:MaxRAMPercentage=50</flag>
+                <!-- The serial collector keeps its first young generation until the heap is full. By default that is 5 MiB in a pod. -->
+                <flag>-XX:InitialRAMPercentage=12.5</flag>
                 <flag>-XX:+ExitOnOutOfMemoryError</flag>
                 <flag>--enable-native-access=ALL-UNNAMED</flag>
                 <!-- Without it, Netty on Java 25 checks bounds twice for each byte of a header. Older JVMs ignore this form. -->
