@@ -5,8 +5,9 @@
 daemon() {
   local name=$1
   shift
+  # Go's collector runs less often, which trades memory for the few cores that the cluster shares with its users.
   # shellcheck disable=SC2016 # expanded by the inner shell
-  inside setsid --fork sh -c 'echo $$ >"$0"; exec "$@"' "$STATE/pids/$name" "$@" \
+  inside env GOGC=300 setsid --fork sh -c 'echo $$ >"$0"; exec "$@"' "$STATE/pids/$name" "$@" \
     </dev/null >"$STATE/log/$name.log" 2>&1
 }
 
