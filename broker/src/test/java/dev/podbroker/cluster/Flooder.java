@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -166,7 +167,9 @@ final class Flooder implements AutoCloseable {
 
     private static void awaitSurvivors(List<RawCall> calls, int most) {
         ClusterFixture.eventually().untilAsserted(() -> {
-            calls.removeIf(RawCall::wasReset);
+            List<RawCall> reset = calls.stream().filter(RawCall::wasReset).toList();
+            reset.forEach(RawCall::close);
+            calls.removeIf(Set.copyOf(reset)::contains);
             assertThat(calls.size()).as("connections left open").isBetween(1, most);
         });
     }

@@ -12,6 +12,7 @@ import java.net.Socket;
 
 /** A request on a connection of its own, for clients that leave things unread or unfinished. */
 final class RawCall implements AutoCloseable {
+    private static final String USUAL_ADDRESS = "127.0.0.1";
     private static final byte[] PONG = {(byte) 0x8a, (byte) 0x80, 0, 0, 0, 0};
 
     private final Socket socket = new Socket();
@@ -20,7 +21,9 @@ final class RawCall implements AutoCloseable {
     RawCall(String from, int port) throws IOException {
         socket.setSoTimeout(60_000);
         socket.setReceiveBufferSize(16 * 1024);
-        socket.bind(new InetSocketAddress(from, 0));
+        if (!from.equals(USUAL_ADDRESS)) {
+            socket.bind(new InetSocketAddress(from, 0)); // Linux is slow to find a port once thousands are bound.
+        }
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     }
 
@@ -29,7 +32,7 @@ final class RawCall implements AutoCloseable {
         StringBuilder head = new StringBuilder(method + " " + target + " HTTP/1.1\r\n");
         Client addressed = client.headers().containsKey("Host") ? client : client.with("Host", "localhost");
         addressed.headers().forEach((name, value) -> head.append(name + ": " + value + "\r\n"));
-        return new RawCall("127.0.0.1", client.port()).send(head + "\r\n");
+        return new RawCall(USUAL_ADDRESS, client.port()).send(head + "\r\n");
     }
 
     static RawCall webSocket(Client client, String path) throws IOException {
@@ -72,7 +75,9 @@ final class RawCall implements AutoCloseable {
     @Override
     public void close() {
         try (socket) {
-            socket.setSoLinger(true, 0);
+            if (!socket.isClosed()) {
+                socket.setSoLinger(true, 0);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
