@@ -1,16 +1,21 @@
 package launch;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** CPU time so far, in milliseconds: the machine's, that of the broker's processes, and of each of their compiler threads. */
-record Cpu(long machine, long broker, Map<Path, Long> compilers) {
+/** CPU time so far, in milliseconds: the machine's, Kubernetes', the broker's, and that of each of its compiler threads. */
+record Cpu(long machine, long kubernetes, long broker, Map<Path, Long> compilers) {
+    /** The control plane and the kubelet. The runtime and the pods are not among them. */
+    private static final Pattern KUBERNETES = Pattern.compile("\\d+ \\((kube-.*|kubelet|etcd)\\) ");
+
     /** Linux counts in hundredths of a second. */
     private static final int TICK_MILLIS = 10;
 
@@ -24,7 +29,22 @@ record Cpu(long machine, long broker, Map<Path, Long> compilers) {
         }
         // User, nice, system, and both kinds of interrupt.
         long machine = millisIn(Files.readAllLines(Path.of("/proc/stat")).get(0), 1, 2, 3, 6, 7);
-        return new Cpu(machine, broker, compilers);
+        return new Cpu(machine, ofKubernetes(), broker, compilers);
+    }
+
+    private static long ofKubernetes() throws IOException {
+        long millis = 0;
+        try (DirectoryStream<Path> processes = Files.newDirectoryStream(Path.of("/proc"), "[0-9]*")) {
+            for (Path process : processes) {
+                try {
+                    String stat = Files.readString(process.resolve("stat"));
+                    millis += KUBERNETES.matcher(stat).lookingAt() ? millisOf(stat) : 0;
+                } catch (IOException ended) {
+                    // It was none of those, which outlast the run.
+                }
+            }
+        }
+        return millis;
     }
 
     private static Map<Path, Long> compilersOf(Path process) throws IOException {
@@ -44,12 +64,13 @@ record Cpu(long machine, long broker, Map<Path, Long> compilers) {
         return compilers;
     }
 
-    /** Adds what was spent since then to three series. */
+    /** Adds what was spent since then to four series. */
     void addSince(Cpu then, String series, Samples samples) throws IOException {
         long compiling = compilers.entrySet().stream()
                 .mapToLong(thread -> thread.getValue() - then.compilers.getOrDefault(thread.getKey(), 0L))
                 .sum();
         samples.add(series + "-cpu", (double) (machine - then.machine));
+        samples.add(series + "-cpu-kubernetes", (double) (kubernetes - then.kubernetes));
         samples.add(series + "-cpu-broker", (double) (broker - then.broker));
         samples.add(series + "-cpu-compiler", (double) compiling);
     }

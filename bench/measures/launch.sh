@@ -3,7 +3,7 @@
 
 offer crowd "new users at once, beside as many bare pods"
 option crowd-size 20 3 "users at once"
-option crowd-rounds 3 1 "crowds of each kind"
+option crowd-rounds 5 1 "crowds of each kind"
 offer warm "a launch from a warm pool"
 option warm-samples 20 2 "launches"
 offer launch "a cold launch to first byte, beside a bare pod"
@@ -88,7 +88,9 @@ crowd_measure() {
     "$crowd_size bare pods" "$WORK/crowd-floor.samples" "at most 1.3"
   add_row "The whole machine's CPU meanwhile, ms" 0 "$WORK/crowd-new-cpu.samples" \
     "$crowd_size bare pods" "$WORK/crowd-floor-cpu.samples" none
-  add_figure "The broker's part of that, ms" 0 "$WORK/crowd-new-cpu-broker.samples" none
+  add_row "The control plane's and the kubelet's part of that, ms" 0 "$WORK/crowd-new-cpu-kubernetes.samples" \
+    "$crowd_size bare pods" "$WORK/crowd-floor-cpu-kubernetes.samples" none
+  add_figure "The broker's part, ms" 0 "$WORK/crowd-new-cpu-broker.samples" none
   add_figure "Its JIT compiler's part of that, ms" 0 "$WORK/crowd-new-cpu-compiler.samples" none
   note "Crowd: $crowd_rounds rounds."
 }
