@@ -25,7 +25,8 @@ final class Role {
         this.name = name;
         this.programs = programs;
         this.environment = new HashMap<>(api.environmentOf(name));
-        // A full collection would otherwise leave dead objects in a twentieth of the old generation, to be counted as live.
+        // A full collection would otherwise leave dead objects in a twentieth of the old generation, to be counted as
+        // live.
         environment.put("JDK_JAVA_OPTIONS", System.getProperty(name + ".flags") + " -XX:MarkSweepDeadRatio=0");
         this.command = new ArrayList<>(broker);
         command.addAll(List.of(
