@@ -8,6 +8,7 @@ import dev.podbroker.testing.Client;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -30,17 +31,20 @@ final class DrillsOfTheApi {
 
     void answer429(Duration length) {
         lines().forEach(line -> line.refusals.set(0));
+        List<Long> switched = new ArrayList<>();
         outage(length, busy -> {
+            switched.add(System.nanoTime());
             lines().forEach(line -> line.setThrottled(busy));
             if (busy) {
                 lines().forEach(ApiProxy::cutWatches); // So that watches meet it too.
             }
         });
+        // The checks within an outage make it longer than was asked for. Each second begun counts.
+        long seconds = Duration.ofNanos(switched.get(1) - switched.get(0)).toSeconds() + 1;
         for (ApiProxy line : lines()) {
             assertThat(line.refusals.get())
                     .as("the calls of a replica that was told to back off")
-                    .isBetween(
-                            1, (int) (2 * length.toSeconds() * (line.watched().size() + 10)));
+                    .isBetween(1, (int) (2 * seconds * (line.watched().size() + 10)));
         }
     }
 
