@@ -17,6 +17,7 @@
     <cluster>auto</cluster>
     <!-- ./check runs two sets of integration tests at once, each under a name of its own. -->
     <lane>all</lane>
+    <failsafe.runOrder>alphabetical</failsafe.runOrder>
     <!-- No test runs long enough to repay the optimising compiler, which would take one of two cores. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- What -Pimage builds on. -Dimage=NAME says where it pushes. -->
@@ -301,7 +302,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <runOrder>alphabetical</runOrder>
+          <runOrder>${failsafe.runOrder}</runOrder>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <summaryFile>${project.build.directory}/failsafe-reports/summary-${lane}.xml</summaryFile>
           <tempDir>failsafe-${lane}</tempDir>
