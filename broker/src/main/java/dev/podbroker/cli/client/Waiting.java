@@ -50,9 +50,10 @@ final class Waiting {
             Consumer<String> remarks) {
         JsonNode session = api.having("phase", start);
         try (Events events = new Events(api, () -> which.target("/events"), remarks);
-                LastWords unused = new LastWords(() -> remarks.accept(goal.interrupted()))) {
+                LastWords last = new LastWords(() -> remarks.accept(goal.interrupted()))) {
             while (!noWait && goal.phases().contains(text(session, "phase"))) {
-                seen.accept(session);
+                JsonNode shown = session;
+                last.unlessSaid(() -> seen.accept(shown));
                 Events.Event event = events.next(deadline);
                 if (event == null) {
                     break;
