@@ -49,8 +49,9 @@ final class Waiting {
             Consumer<JsonNode> seen,
             Consumer<String> remarks) {
         JsonNode session = api.having("phase", start);
-        try (Events events = new Events(api, () -> which.target("/events"), remarks);
-                LastWords last = new LastWords(() -> remarks.accept(goal.interrupted()))) {
+        try (LastWords last = new LastWords(() -> remarks.accept(goal.interrupted()));
+                Events events = new Events(
+                        api, () -> which.target("/events"), remark -> last.unlessSaid(() -> remarks.accept(remark)))) {
             while (!noWait && goal.phases().contains(text(session, "phase"))) {
                 JsonNode shown = session;
                 last.unlessSaid(() -> seen.accept(shown));
