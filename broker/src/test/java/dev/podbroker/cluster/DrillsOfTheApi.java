@@ -8,7 +8,6 @@ import dev.podbroker.testing.Client;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -31,16 +30,13 @@ final class DrillsOfTheApi {
 
     void answer429(Duration length) {
         lines().forEach(line -> line.refusals.set(0));
-        List<Long> switched = new ArrayList<>();
-        outage(length, busy -> {
-            switched.add(System.nanoTime());
+        Duration lasted = outage(length, busy -> {
             lines().forEach(line -> line.setThrottled(busy));
             if (busy) {
                 lines().forEach(ApiProxy::cutWatches); // So that watches meet it too.
             }
         });
-        // The checks within an outage make it longer than was asked for. Each second begun counts.
-        long seconds = Duration.ofNanos(switched.get(1) - switched.get(0)).toSeconds() + 1;
+        long seconds = lasted.toSeconds() + 1; // Each second begun counts.
         for (ApiProxy line : lines()) {
             assertThat(line.refusals.get())
                     .as("the calls of a replica that was told to back off")
@@ -87,11 +83,13 @@ final class DrillsOfTheApi {
         rig.mend();
     }
 
-    private void outage(Duration length, Consumer<Boolean> setBroken) {
+    /** Returns how long it lasted, which the checks within it make longer than was asked for. */
+    private Duration outage(Duration length, Consumer<Boolean> setBroken) {
         DrillUser leaver = runningUser();
         DrillUser newcomer = rig.coldUser();
         String pod = leaver.visit();
         rig.crowd.excuseRefusals();
+        long broken = System.nanoTime();
         try {
             setBroken.accept(true);
             assertRefused(newcomer, "PUT");
@@ -121,6 +119,7 @@ final class DrillsOfTheApi {
         assertThat(leaver.visit()).isEqualTo(pod);
         rig.crowd.awaitRecovery();
         List.of(leaver, newcomer).forEach(DrillUser::askToStop);
+        return Duration.ofNanos(mended - broken);
     }
 
     private static void assertRefused(DrillUser user, String method) {
