@@ -240,6 +240,11 @@
                 <flag>-XX:MaxRAMPercentage=50</flag>
                 <!-- The serial collector keeps its first young generation until the heap is full. By default that is 5 MiB in a pod. -->
                 <flag>-XX:InitialRAMPercentage=12.5</flag>
+                <!-- Ten times the usual. Optimising code that only starts and launches run costs more than it saves. -->
+                <flag>-XX:Tier4InvocationThreshold=50000</flag>
+                <flag>-XX:Tier4MinInvocationThreshold=6000</flag>
+                <flag>-XX:Tier4CompileThreshold=150000</flag>
+                <flag>-XX:Tier4BackEdgeThreshold=400000</flag>
                 <flag>-XX:+ExitOnOutOfMemoryError</flag>
                 <flag>--enable-native-access=ALL-UNNAMED</flag>
                 <!-- Without it, Netty on Java 25 checks bounds twice for each byte of a header. Older JVMs ignore this form. -->
