@@ -1,14 +1,23 @@
 package dev.podbroker.kubernetes;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.podbroker.settings.SettingsException;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.model.jackson.Jackson2JdkTypesModule;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Makes the Kubernetes client. */
 public final class Clients {
     private Clients() {}
+
+    /** They are a third of a pod, and a broker never reads them. An update that leaves them out keeps them. */
+    @JsonIgnoreProperties("managedFields")
+    private interface WithoutManagedFields {}
 
     /** By KUBECONFIG, or by the pod's service account. */
     public static KubernetesClient connect() {
@@ -17,7 +26,12 @@ public final class Clients {
 
     /** For a broker, whose writes to pods end with its tenure. */
     static KubernetesClient connect(Config found, Tenure tenure) {
+        JsonMapper mapper = JsonMapper.builderWithJackson2Defaults()
+                .addModule(new Jackson2JdkTypesModule())
+                .addMixIn(ObjectMeta.class, WithoutManagedFields.class)
+                .build();
         return builder(found)
+                .withKubernetesSerialization(new KubernetesSerialization(mapper, true))
                 .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("tenure", tenure))
                 .build();
     }

@@ -155,7 +155,6 @@ public final class Mirror<T extends HasMetadata, V> implements AutoCloseable {
         if (outdated) {
             return false;
         }
-        object.getMetadata().setManagedFields(null);
         items.put(key, new Item<>(object.getMetadata().getUid(), version, convert.apply(object), confirmed));
         return true;
     }

@@ -31,8 +31,6 @@ import io.fabric8.kubernetes.api.model.TCPSocketAction;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.JsonNode;
 
 /** Builds the pod of a session: safe defaults, the tier, and the app's podTemplate over both. */
 final class SessionPod {
@@ -67,8 +65,7 @@ final class SessionPod {
     }
 
     Pod build(List<String> pullSecrets) {
-        JsonNode template = Json.tree(requireNonNullElse(launch.app().spec().podTemplate, Map.of()));
-        Pod pod = Json.convert(StrategicMerge.merge(Json.tree(generated(pullSecrets)), template), Pod.class);
+        Pod pod = withTemplate(generated(pullSecrets));
         pod.getSpec().getInitContainers().forEach(SessionPod::harden);
         pod.getSpec().getContainers().forEach(SessionPod::harden);
         if (objects.turn().offeredTo(launch.app().spec())) {
@@ -77,6 +74,13 @@ final class SessionPod {
         PreStopHooks.addTo(pod.getSpec(), ShutdownHooks.of(launch.app().spec()));
         pod.setMetadata(ownMetadata(requireNonNullElse(pod.getMetadata(), new ObjectMeta())));
         return pod;
+    }
+
+    private Pod withTemplate(Pod pod) {
+        Object template = launch.app().spec().podTemplate;
+        return template == null
+                ? pod
+                : Json.convert(StrategicMerge.merge(Json.tree(pod), Json.tree(template)), Pod.class);
     }
 
     /** A template may add labels and annotations, but cannot move the pod or change what it is known by. */

@@ -2,6 +2,7 @@ package dev.podbroker.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.StandardHttpRequest;
@@ -31,6 +32,21 @@ class ClientsTest {
     void aRotatedTokenIsPickedUp() throws IOException {
         assertThat(authorizationOnceTheTokenIsNew("token: old")).containsExactly("Bearer new");
         assertThat(authorizationOnceTheTokenIsNew("token: old, " + CERTIFICATE)).containsExactly("Bearer new");
+    }
+
+    @Test
+    void aBrokersClientSkipsManagedFieldsAndKeepsTheRest() throws IOException {
+        String pod = """
+                {"apiVersion":"v1","kind":"Pod","metadata":{"name":"one",%s"newField":1},"spec":{"nodeName":"node"}}""";
+        String managed = """
+                "managedFields":[{"manager":"kubelet","fieldsV1":{"f:status":{}}}],""";
+        Config config = Config.fromKubeconfig(kubeconfig("token: old").toFile());
+        try (KubernetesClient client = Clients.connect(config, new Tenure())) {
+            var json = client.getKubernetesSerialization();
+
+            assertThat(json.asJson(json.unmarshal(pod.formatted(managed), Pod.class)))
+                    .isEqualTo(pod.formatted(""));
+        }
     }
 
     private List<String> authorizationOnceTheTokenIsNew(String user) throws IOException {
