@@ -6,6 +6,7 @@ import dev.podbroker.identity.Keys;
 import dev.podbroker.identity.Subject;
 import dev.podbroker.session.Notices;
 import dev.podbroker.work.Errands;
+import dev.podbroker.work.Work;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventSource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,7 +60,11 @@ public final class ClusterEvents implements Notices {
             dropped.increment();
             return;
         }
-        var unused = writer.run(() -> client.resource(eventOf(notice, now)).create())
+        long due = System.nanoTime() + Work.CHORE_DELAY.toNanos();
+        var unused = writer.run(() -> {
+                    LockSupport.parkNanos(due - System.nanoTime());
+                    return client.resource(eventOf(notice, now)).create();
+                })
                 .whenComplete((written, failure) -> note(failure));
     }
 

@@ -133,10 +133,10 @@ final class Companions {
         });
         Runnable everyInUse = () -> instances.namespaces().forEach(queue::addForReview);
         List<Subscription> parts = List.of(
-                instances.watchNamespaces(queue::add),
-                policies.watch(queue::add),
-                secrets.watch(queue::add),
-                configMaps.watch(queue::add),
+                instances.watchNamespaces(queue::addAsChore),
+                policies.watch(queue::add), // At once, as a pod may be unguarded.
+                secrets.watch(queue::addAsChore),
+                configMaps.watch(queue::addAsChore),
                 supplies.watch(everyInUse),
                 AppEdits.watch(apps, name -> everyInUse.run()),
                 queue::close);

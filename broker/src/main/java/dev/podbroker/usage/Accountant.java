@@ -91,7 +91,7 @@ public final class Accountant implements Subscription {
 
     private void book(String id) {
         for (Shard shard : note(id, now(clock))) {
-            work.add(shard.name());
+            work.addAsChore(shard.name());
             watchers.announce(shard.name());
         }
     }

@@ -8,6 +8,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,7 @@ public final class WorkQueue implements Work {
     private final Map<String, Entry> entries = new HashMap<>();
     private final Set<String> urgent = new LinkedHashSet<>();
     private final Set<String> reviews = new LinkedHashSet<>();
+    private final Set<String> chores = new HashSet<>();
 
     /** The executor is given no more turns than it has threads, or its timers would wait behind them. */
     private int turnsGiven;
@@ -75,6 +77,13 @@ public final class WorkQueue implements Work {
         add(key, false);
     }
 
+    @Override
+    public synchronized void addAsChore(String key) {
+        if (!threads.isShutdown() && chores.add(key)) {
+            var unused = threads.schedule(() -> beginChore(key), CHORE_DELAY.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
     /** How many keys are due, and wait for a worker. */
     public synchronized long waiting() {
         return threads.isShutdown()
@@ -93,6 +102,11 @@ public final class WorkQueue implements Work {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private synchronized void beginChore(String key) {
+        chores.remove(key);
+        add(key);
     }
 
     private synchronized void add(String key, boolean isUrgent) {

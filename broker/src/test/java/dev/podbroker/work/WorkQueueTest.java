@@ -61,6 +61,26 @@ class WorkQueueTest {
         assertThat(runs.indexOf("review")).isBetween(2, 10);
     }
 
+    @Test
+    void aChoreWaitsAndTakesOneTurnForAllThatCameMeanwhile() {
+        List<Long> runs = new CopyOnWriteArrayList<>();
+        try (WorkQueue queue = new WorkQueue("test", 2, key -> {
+            runs.add(System.nanoTime());
+            return Optional.empty();
+        })) {
+            long asked = System.nanoTime();
+            synchronized (queue) { // So that none begins before all are added.
+                IntStream.range(0, 100).forEach(i -> queue.addAsChore("chore"));
+            }
+            await().during(Work.CHORE_DELAY).until(() -> runs.size() == 1);
+            assertThat(Duration.ofNanos(runs.get(0) - asked)).isGreaterThanOrEqualTo(Work.CHORE_DELAY);
+
+            queue.addAsChore("chore");
+
+            await().until(() -> runs.size() == 2);
+        }
+    }
+
     /** The order in which one worker takes the keys that were added while it was busy with its first. */
     private static List<String> runsOf(int count, Consumer<WorkQueue> fill) {
         CompletableFuture<Void> filled = new CompletableFuture<>();
