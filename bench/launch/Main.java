@@ -22,7 +22,9 @@ public final class Main {
         Random random = new Random(Long.parseLong(args[4]));
         Samples samples = new Samples(files);
         BarePods bare = new BarePods(cluster);
-        Crowd crowd = new Crowd(broker, bare, samples, Integer.parseInt(args[5]), List.of(args[7].split(",", -1)));
+        int crowdSize = Integer.parseInt(args[5]);
+        List<String> brokerPids = List.of(args[7].split(",", -1));
+        Crowd crowd = new Crowd(broker, bare, samples, crowdSize, brokerPids);
 
         cluster.applyApp(Manifests.APP, 0);
         Checks.await("the app to be listed", () -> broker.lists(Manifests.APP));
@@ -36,6 +38,7 @@ public final class Main {
                 case "warm" -> new Warm(cluster, broker, samples).measure(count);
                 case "launch" -> new Cold(cluster, broker, bare, samples).measure(count, random);
                 case "apply" -> new Apply(files, cluster, broker, samples).measure(count);
+                case "profile" -> new Profile(files, broker, samples, crowdSize, brokerPids).measure(count);
                 default -> throw new IllegalArgumentException("unknown benchmark " + benchmark);
             }
         }

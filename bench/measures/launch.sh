@@ -8,10 +8,12 @@ offer warm "a launch from a warm pool"
 option warm-samples 20 2 "launches"
 offer launch "a cold launch to first byte, beside a bare pod"
 option samples 24 2 "launches of each kind"
-option warm-up-launches 200 4 "untimed launches before this and the other three"
+option warm-up-launches 200 4 "untimed launches before this, crowd, warm, apply and profile"
 option seed 1 1 "decides the order and the gaps"
 offer apply "from kubectl apply of an app to its being listed"
 option apply-samples 15 2 "apps"
+offer profile "where a launch's CPU goes in the broker, by Flight Recorder"
+option profile-launches 20 2 "single launches, which two crowds follow"
 
 namespace=
 launch_timed=false
@@ -26,6 +28,11 @@ launch_needs() {
 crowd_needs() { launch_needs; }
 warm_needs() { launch_needs; }
 apply_needs() { launch_needs; }
+
+profile_needs() {
+  launch_needs
+  [[ $("$JAVA" --version) =~ \ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 25)) || profile_launches=0
+}
 
 kube() { "$SANDBOX" exec kubectl --request-timeout 30s "$@"; }
 
@@ -53,8 +60,9 @@ time_launches() {
   if $launch_timed; then return; fi
   launch_timed=true
   local each wanted=()
-  for each in "crowd=$crowd_rounds" "warm=$warm_samples" "launch=$samples" "apply=$apply_samples"; do
-    [[ " ${benchmarks[*]} " != *" ${each%=*} "* ]] || wanted+=("$each")
+  for each in "crowd=$crowd_rounds" "warm=$warm_samples" "launch=$samples" "apply=$apply_samples" \
+    "profile=$profile_launches"; do
+    [[ " ${benchmarks[*]} " != *" ${each%=*} "* || $each == *=0 ]] || wanted+=("$each")
   done
 
   say "launch: starting the broker"
@@ -71,7 +79,8 @@ time_launches() {
   await broker "$SANDBOX" exec curl --silent --fail --noproxy '*' --output /dev/null "http://localhost:$broker_port/readyz"
 
   # The client compiles little, to leave the cores to what it measures.
-  aloud=true run timing $((300 + warm_up_launches + 240 * crowd_rounds + 30 * (warm_samples + 3 * samples + apply_samples))) \
+  local singles=$((warm_samples + 3 * samples + apply_samples + profile_launches))
+  aloud=true run timing $((540 + warm_up_launches + 240 * crowd_rounds + 30 * singles)) \
     "$SANDBOX" exec "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$WORK/classes" launch.Main \
     "$WORK" "$(kubeconfig '.clusters[0].cluster.server')" "$namespace" "$broker_port" "$seed" "$crowd_size" \
     "$warm_up_launches" "${pids[broker]},${pids[controller]}" "${wanted[@]}"
@@ -125,6 +134,22 @@ apply_measure() {
   add_row "From sending an apply request to the app's being listed, ms" 0 "$WORK/apply-request.samples" \
     "the request alone" "$WORK/apply-request-own.samples" "at most 200 ms"
   note "Apply: $apply_samples samples of each kind."
+}
+
+profile_measure() {
+  if ((profile_launches == 0)); then
+    note "Profile: left out, as it needs JDK 25."
+    return
+  fi
+  time_launches
+  local kind layer
+  for kind in "returning=A returning user's launch" "crowd=One launch of a crowd"; do
+    for layer in "client=the Kubernetes client, with HTTP and TLS" "json=JSON" "server=Netty, Reactor and Spring" \
+      "own=the broker's own code" "other=the rest"; do
+      add_figure "${kind#*=}: CPU in ${layer#*=}, ms" 0 "$WORK/profile-${kind%%=*}-${layer%%=*}.samples" none
+    done
+  done
+  note "Profile: means of $profile_launches single launches, and of two crowds."
 }
 
 # The broker never deletes a user's or a pool's namespace, but labels it with its own.
