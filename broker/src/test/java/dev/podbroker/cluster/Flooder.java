@@ -103,16 +103,23 @@ final class Flooder implements AutoCloseable {
 
     /** Opens requests whose body never comes, until one is refused. The other floods hold some of the places. */
     void fillConnections() throws IOException {
+        // Many at a time, since the gateway holds the first for only 30 s. Too many would count as strangers.
+        int atOnce = limits.anonymousConnections() / 16;
         for (Client gateway : gateways) {
+            long start = System.nanoTime();
+            int sent = 0;
             int admitted = 0;
-            while (hold(RawCall.of(gateway.with("Content-Length", "1"), "GET", "/api/v1/sessions"))
-                            .status()
-                    != 429) {
-                assertThat(++admitted).as("connections admitted").isLessThanOrEqualTo(limits.connections());
+            while (admitted == sent && admitted <= limits.connections()) {
+                admitted += holdRequests(gateway, atOnce);
+                sent += atOnce;
             }
+            long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
+            System.out.printf("Drill: %d connections were admitted in %d s%n", admitted, seconds);
             assertThat(admitted)
-                    .as("connections admitted")
-                    .isGreaterThanOrEqualTo(limits.connections() - limits.stalledConnections() - 2 * sessions.size());
+                    .as("connections admitted in %d s", seconds)
+                    .isBetween(
+                            limits.connections() - limits.stalledConnections() - 2 * sessions.size(),
+                            limits.connections());
         }
     }
 
@@ -146,6 +153,21 @@ final class Flooder implements AutoCloseable {
     @Override
     public String toString() {
         return "the flood's launches and stops got " + answers;
+    }
+
+    /** Returns how many were admitted. */
+    private int holdRequests(Client gateway, int count) throws IOException {
+        List<RawCall> calls = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            calls.add(hold(RawCall.of(gateway.with("Content-Length", "1"), "GET", "/api/v1/sessions")));
+        }
+        int admitted = 0;
+        for (RawCall call : calls) {
+            int status = call.status();
+            assertThat(status).isIn(200, 429);
+            admitted += status == 200 ? 1 : 0;
+        }
+        return admitted;
     }
 
     private RawCall hold(RawCall call) {

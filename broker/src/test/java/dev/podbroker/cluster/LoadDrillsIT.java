@@ -19,11 +19,8 @@ import org.junit.jupiter.api.TestMethodOrder;
  */
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class LoadDrillsIT {
-    /**
-     * Even the long form has fewer connections than the default, as all must be opened within the 30 s for which the first is
-     * held. It also stalls fewer, as each takes megabytes of the kernel's buffers on loopback.
-     */
-    private static final FairUse LIMITS = DrillRig.FULL ? limits(256, 32, 2048, 600) : limits(48, 4, 64, 60);
+    /** Even the long form stalls fewer than the default, as each takes megabytes of the kernel's buffers on loopback. */
+    private static final FairUse LIMITS = DrillRig.FULL ? limits(2048, 32, 2048, 600) : limits(48, 4, 64, 60);
 
     private static DrillRig rig;
 
