@@ -154,6 +154,9 @@ final class SessionPod {
         Stamp.Serving serving = stamp.serving();
         Probe probe = new Probe();
         probe.setPeriodSeconds(5);
+        // A probe at once would end in a warning for most apps, and in a write that competes with the launch for the
+        // rest.
+        probe.setInitialDelaySeconds(2);
         if (serving.readinessPath() != null && kubeletCanProbe(serving)) {
             probe.setHttpGet(new HTTPGetAction());
             probe.getHttpGet().setPort(new IntOrString(serving.port()));

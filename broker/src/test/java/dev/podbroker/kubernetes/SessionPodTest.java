@@ -35,6 +35,13 @@ class SessionPodTest {
     }
 
     @Test
+    void theKubeletGivesAnAppAMomentBeforeItsFirstProbe() {
+        JsonNode probe = pod("displayName: Any").at("/spec/containers/0/readinessProbe");
+
+        assertThat(probe.path("initialDelaySeconds").asInt(0)).isPositive();
+    }
+
+    @Test
     void theScratchLimitNeverFallsBelowWhatTheTierAsksFor() {
         JsonNode pod = pod("nodeTiers: [{name: big, resources: {requests: {ephemeral-storage: 50Gi}}}]");
 
