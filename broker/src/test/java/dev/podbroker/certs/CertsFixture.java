@@ -1,7 +1,7 @@
 package dev.podbroker.certs;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -36,7 +35,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
@@ -111,10 +109,6 @@ abstract class CertsFixture {
         for (AutoCloseable each : running) {
             each.close();
         }
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO);
     }
 
     /** In both sources, so that it does not matter which controller leads. */

@@ -1,7 +1,7 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.identity.Keys;
 import dev.podbroker.settings.Routing;
@@ -11,9 +11,7 @@ import dev.podbroker.testing.Client;
 import dev.podbroker.testing.Prerequisites;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.time.Duration;
 import java.util.List;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import tools.jackson.databind.JsonNode;
@@ -95,10 +93,6 @@ abstract class ClusterFixture {
         if (installation != null) {
             installation.kubectl("delete", "bauc,bac", "--all", "--wait=false");
         }
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100));
     }
 
     static String unique(String prefix) {

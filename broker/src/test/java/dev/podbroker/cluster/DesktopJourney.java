@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
@@ -115,7 +116,7 @@ final class DesktopJourney {
     }
 
     private void awaitFile(Person person, String file, String content) {
-        ClusterFixture.eventually()
+        eventually()
                 .untilAsserted(() -> assertThat(installation
                                 .kubectl(
                                         "exec",

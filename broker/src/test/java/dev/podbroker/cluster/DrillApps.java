@@ -1,5 +1,7 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
+
 import dev.podbroker.store.Json;
 import dev.podbroker.testing.Client;
 import java.util.List;
@@ -40,14 +42,13 @@ record DrillApps(String cold, String warm) {
         DrillApps apps = new DrillApps(ClusterFixture.unique("cold"), ClusterFixture.unique("warm"));
         installation.apply(yaml(apps.cold, "$HOME/notes", "home: {size: 1Gi}") + "\n---\n"
                 + yaml(apps.warm, "/tmp/notes", "warmPool: {size: " + spares + "}"));
-        ClusterFixture.eventually()
-                .until(() -> client.as("anyone@example.com").appNames().containsAll(List.of(apps.cold, apps.warm)));
+        eventually().until(() -> client.as("anyone@example.com").appNames().containsAll(List.of(apps.cold, apps.warm)));
         apps.awaitSpares(installation, spares);
         return apps;
     }
 
     void awaitSpares(Installation installation, int count) {
-        ClusterFixture.eventually()
+        eventually()
                 .until(
                         () -> installation.resource("brokerappconfigs", warm).at("/status/warmPool"),
                         pool -> pool.path("ready").asInt(0) >= count);

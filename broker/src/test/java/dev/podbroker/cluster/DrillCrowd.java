@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Client;
@@ -62,13 +63,11 @@ final class DrillCrowd {
             user.launch();
             String pod = user.save();
             // Each stream is a new connection, so this reaches every gateway.
-            ClusterFixture.eventually()
-                    .ignoreException(DrillUser.RefusedException.class)
-                    .untilAsserted(() -> {
-                        for (int i = 0; i < 4; i++) {
-                            user.stream("/").close();
-                        }
-                    });
+            eventually().ignoreException(DrillUser.RefusedException.class).untilAsserted(() -> {
+                for (int i = 0; i < 4; i++) {
+                    user.stream("/").close();
+                }
+            });
             repeat(user + " calls", Duration.ofMillis(200), () -> {
                 assertThat(user.visit()).as("the pod of %s", user).isEqualTo(pod);
                 requests.incrementAndGet();
@@ -104,9 +103,7 @@ final class DrillCrowd {
     /** Commuters end their round trip first, and residents' sessions run on. */
     void disperse() {
         over.countDown();
-        ClusterFixture.eventually()
-                .atMost(Duration.ofMinutes(5))
-                .until(() -> threads.stream().noneMatch(Thread::isAlive));
+        eventually().atMost(Duration.ofMinutes(5)).until(() -> threads.stream().noneMatch(Thread::isAlive));
         threads.clear();
     }
 
@@ -184,7 +181,7 @@ final class DrillCrowd {
                     .filter(name -> name.endsWith(kind))
                     .forEach(name -> before.put(name, progress.get(name).get()));
         }
-        ClusterFixture.eventually()
+        eventually()
                 .failFast(() -> assertThat(faults).as("what users met").isEmpty())
                 .untilAsserted(() -> before.forEach(
                         (name, count) -> assertThat(progress.get(name)).as(name).hasValueGreaterThan(count)));

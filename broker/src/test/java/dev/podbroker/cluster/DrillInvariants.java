@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.store.Json;
@@ -61,7 +62,7 @@ final class DrillInvariants implements AutoCloseable {
     /** Waits until nothing is left over, and fails for whatever was seen since the last check. Nobody may be launching. */
     void check() {
         try {
-            ClusterFixture.eventually()
+            eventually()
                     .untilAsserted(() -> assertThat(leftovers()).as("leftovers").isEmpty());
         } finally {
             lookForHomes();

@@ -1,5 +1,7 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
+
 import dev.podbroker.settings.Routing;
 import dev.podbroker.testing.Client;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
@@ -90,14 +92,14 @@ final class DrillRig implements AutoCloseable {
 
     /** Returns once every replica has had all its watches working. */
     void awaitWatches() {
-        replicas().forEach(replica -> ClusterFixture.eventually().until(replica.line()::unwatched, Set::isEmpty));
+        replicas().forEach(replica -> eventually().until(replica.line()::unwatched, Set::isEmpty));
     }
 
     /** One gateway may hear of a start after the other. */
     void awaitRunningEverywhere(DrillUser user) {
         for (Replica gateway : gateways) {
             Client direct = gateway.broker().client().as(user.person.address());
-            ClusterFixture.eventually().until(() -> direct.session(user.app).field("phase"), "Running"::equals);
+            eventually().until(() -> direct.session(user.app).field("phase"), "Running"::equals);
         }
     }
 
@@ -139,7 +141,7 @@ final class DrillRig implements AutoCloseable {
 
     /** The controller that holds the Lease, and says that it leads. */
     Replica leader() {
-        return ClusterFixture.eventually()
+        return eventually()
                 .until(
                         () -> {
                             String claim = "Leading as " + lease().getSpec().getHolderIdentity() + "\n";

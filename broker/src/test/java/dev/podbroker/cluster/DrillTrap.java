@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.cluster.DrillStep.Journey;
@@ -64,7 +65,7 @@ final class DrillTrap {
 
     /** Returns the first request that was held. */
     ApiProxy.Request awaitCatch() {
-        ClusterFixture.eventually().alias(toString()).until(() -> !caught.isEmpty());
+        eventually().alias(toString()).until(() -> !caught.isEmpty());
         return caught.get(0);
     }
 

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.testing.Client;
@@ -64,9 +65,7 @@ final class DrillUser {
 
     /** Asks for nothing, so a wish that was lost is not made good. */
     void awaitPhase(String phase) {
-        ClusterFixture.eventually()
-                .alias(toString())
-                .until(() -> send("GET", "").field("phase"), phase::equals);
+        eventually().alias(toString()).until(() -> send("GET", "").field("phase"), phase::equals);
     }
 
     /** Saves a new file in the home, and does as {@link #visit}. It waits, as one gateway may hear of a start after another. */

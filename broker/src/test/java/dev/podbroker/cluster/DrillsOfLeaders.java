@@ -1,6 +1,6 @@
 package dev.podbroker.cluster;
 
-import static dev.podbroker.cluster.ClusterFixture.eventually;
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.cluster.DrillRig.Replica;

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.settings.FairUse;
@@ -71,7 +72,7 @@ final class Flooder implements AutoCloseable {
                 }));
             }
         }
-        ClusterFixture.eventually()
+        eventually()
                 .atMost(Duration.ofMinutes(1))
                 .untilAsserted(() -> assertThat(answers).containsKey(PACED));
     }
@@ -134,9 +135,9 @@ final class Flooder implements AutoCloseable {
         assertThat(answers.get(TAKEN)).as("changes taken").isLessThanOrEqualTo((int)
                 (gateways.size() * limits.changesPerMinute() * (1 + minutes)));
         for (String session : sessions) {
-            ClusterFixture.eventually().until(() -> change(gateways.get(0), "DELETE", session), TAKEN::equals);
+            eventually().until(() -> change(gateways.get(0), "DELETE", session), TAKEN::equals);
         }
-        ClusterFixture.eventually()
+        eventually()
                 .pollInterval(Duration.ofMillis(200))
                 .ignoreException(DrillUser.RefusedException.class)
                 .untilAsserted(user::visit);
@@ -188,7 +189,7 @@ final class Flooder implements AutoCloseable {
     }
 
     private static void awaitSurvivors(List<RawCall> calls, int most) {
-        ClusterFixture.eventually().untilAsserted(() -> {
+        eventually().untilAsserted(() -> {
             List<RawCall> reset = calls.stream().filter(RawCall::wasReset).toList();
             reset.forEach(RawCall::close);
             calls.removeIf(Set.copyOf(reset)::contains);

@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.identity.Keys;
@@ -64,8 +65,7 @@ final class Release implements AutoCloseable {
 
     void uninstall() {
         helm("uninstall", "pod-broker", "--wait", "--ignore-not-found").orFail();
-        ClusterFixture.eventually()
-                .until(() -> pods("gateway").isEmpty() && pods("controller").isEmpty());
+        eventually().until(() -> pods("gateway").isEmpty() && pods("controller").isEmpty());
     }
 
     /** Through the Service, as the sign-in proxy. */
@@ -111,15 +111,13 @@ final class Release implements AutoCloseable {
         Stream.of(sets).forEach(set -> arguments.add("--set=" + set));
         ToolRun result = helm(arguments.toArray(String[]::new));
         assertThat(result.exit()).as(() -> result.output() + report()).isZero();
-        ClusterFixture.eventually()
+        eventually()
                 .until(() -> Stream.of("gateway", "controller")
                         .flatMap(role -> pods(role).stream())
                         .noneMatch(Pod::isMarkedForDeletion));
         balancer.sendTo(new InetSocketAddress(
                 installation.kubectl("get", "service/pod-broker", "-o", "jsonpath={.spec.clusterIP}"), 80));
-        ClusterFixture.eventually()
-                .ignoreExceptions()
-                .until(() -> client().get("/readyz").status() == 200);
+        eventually().ignoreExceptions().until(() -> client().get("/readyz").status() == 200);
     }
 
     private ToolRun helm(String... arguments) {

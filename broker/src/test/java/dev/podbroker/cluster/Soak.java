@@ -1,5 +1,6 @@
 package dev.podbroker.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.catalog.Durations;
@@ -79,7 +80,7 @@ final class Soak {
 
     private void workUntil(long deadline, int fewestRounds, DrillStream throughout) {
         int enough = rounds.get() + fewestRounds;
-        ClusterFixture.eventually()
+        eventually()
                 .forever()
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(isLong ? 1000 : 100))

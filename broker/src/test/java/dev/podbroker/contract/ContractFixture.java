@@ -1,6 +1,6 @@
 package dev.podbroker.contract;
 
-import static org.awaitility.Awaitility.await;
+import static dev.podbroker.testing.Waits.eventually;
 
 import dev.podbroker.crds.AppSpec;
 import dev.podbroker.identity.Keys;
@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
@@ -59,10 +58,6 @@ public abstract class ContractFixture {
             removeApp(app);
         }
         apps.clear();
-    }
-
-    protected static ConditionFactory eventually() {
-        return await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50));
     }
 
     protected static String unique(String prefix) {

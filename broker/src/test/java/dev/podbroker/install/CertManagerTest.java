@@ -3,6 +3,7 @@ package dev.podbroker.install;
 import static dev.podbroker.install.InstallRig.NAMESPACE;
 import static dev.podbroker.install.SmallCertManager.CERTIFICATES;
 import static dev.podbroker.install.SmallCertManager.manifest;
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -249,7 +250,7 @@ class CertManagerTest {
                         "the Deployment cert-manager/cert-manager are not ready", "safe to run this again");
 
         pods.rollsOut = true;
-        InstallRig.eventually().until(() -> deployment().at("/status/replicas").asInt(0) == 1);
+        eventually().until(() -> deployment().at("/status/replicas").asInt(0) == 1);
         assertThatThrownBy(() -> install("1.21.1", hasty, false))
                 .hasMessageContaining("issued no certificate within 1 s");
         assertProbeIsGone();

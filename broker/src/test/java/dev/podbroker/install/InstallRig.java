@@ -1,22 +1,20 @@
 package dev.podbroker.install;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.cluster.BareApiServer;
 import dev.podbroker.install.Items.Mode;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.testing.ToolRun;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 
 /** An API server on which installs run with exactly the rights of the chart's hook. */
 final class InstallRig implements AutoCloseable {
@@ -79,10 +77,6 @@ final class InstallRig implements AutoCloseable {
         doomed.forEach(item -> admin.delete(item, Mode.WRITE));
         eventually()
                 .until(() -> doomed.stream().allMatch(item -> admin.find(item).isEmpty()));
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(30));
     }
 
     @Override

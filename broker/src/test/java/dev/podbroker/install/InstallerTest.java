@@ -1,7 +1,7 @@
 package dev.podbroker.install;
 
 import static dev.podbroker.install.InstallRig.NAMESPACE;
-import static dev.podbroker.install.InstallRig.eventually;
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.install.Installer.Request;

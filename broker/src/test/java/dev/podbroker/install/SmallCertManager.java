@@ -1,5 +1,7 @@
 package dev.podbroker.install;
 
+import static dev.podbroker.testing.Waits.eventually;
+
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Locale;
@@ -150,6 +152,6 @@ final class SmallCertManager implements AutoCloseable {
     @Override
     public void close() {
         thread.shutdown();
-        InstallRig.eventually().until(thread::isTerminated);
+        eventually().until(thread::isTerminated);
     }
 }

@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -34,7 +35,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -154,9 +154,5 @@ class ClusterUsageIT {
         KubernetesStore store = new KubernetesStore(connection, NAMESPACE, new CompletableFuture<>());
         eventually().until(connection.start()::isDone);
         return store;
-    }
-
-    private static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(1));
     }
 }

@@ -1,5 +1,6 @@
 package dev.podbroker.kubernetes;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.re2j.Matcher;

@@ -1,7 +1,7 @@
 package dev.podbroker.kubernetes;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.catalog.Catalog;
 import dev.podbroker.cluster.BareApiServer;
@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -253,9 +252,5 @@ abstract class DomainsFixture {
                 .genericKubernetesResources(DomainObjects.kind(group, kind))
                 .inNamespace(NAMESPACE)
                 .withName("pod-broker-domain-" + app);
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50));
     }
 }

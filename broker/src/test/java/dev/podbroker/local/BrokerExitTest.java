@@ -1,7 +1,7 @@
 package dev.podbroker.local;
 
-import static dev.podbroker.local.LocalFixture.eventually;
 import static dev.podbroker.local.LocalFixture.script;
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

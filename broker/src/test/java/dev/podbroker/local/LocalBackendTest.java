@@ -2,6 +2,7 @@ package dev.podbroker.local;
 
 import static dev.podbroker.local.LocalFixture.ready;
 import static dev.podbroker.local.LocalFixture.script;
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -131,7 +132,7 @@ class LocalBackendTest extends LocalTestBase {
         assertThat(backend.instances().synced()).isFalse();
 
         ready(backend);
-        LocalFixture.eventually().until(() -> events.contains("lead"));
+        eventually().until(() -> events.contains("lead"));
         backend.close();
 
         assertThat(events).containsExactly("notes", "kept", "lead", "resign");

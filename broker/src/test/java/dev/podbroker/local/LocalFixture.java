@@ -1,6 +1,6 @@
 package dev.podbroker.local;
 
-import static org.awaitility.Awaitility.await;
+import static dev.podbroker.testing.Waits.eventually;
 
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.crds.AppContainer;
@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An apps folder and a data folder, and the back ends that a test opens on them. */
@@ -36,10 +35,6 @@ final class LocalFixture implements AutoCloseable {
     LocalFixture(Path root) throws IOException {
         this.apps = Files.createDirectories(root.resolve("apps"));
         this.data = root.resolve("data");
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(1)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(25));
     }
 
     static AppSpec running(String... command) {

@@ -1,5 +1,7 @@
 package dev.podbroker.local;
 
+import static dev.podbroker.testing.Waits.eventually;
+
 import dev.podbroker.contract.Launches;
 import dev.podbroker.session.Backend;
 import dev.podbroker.session.Instance;
@@ -36,13 +38,12 @@ abstract class LocalTestBase {
     }
 
     static Instance awaitEnd(Backend backend, Instance instance) {
-        return LocalFixture.eventually()
+        return eventually()
                 .until(() -> backend.instances().find(instance.sessionId()).orElseThrow(), now -> !now.alive());
     }
 
     static void stopAndAwait(Backend backend, Instance instance) {
         backend.workloads().stop(instance);
-        LocalFixture.eventually()
-                .until(() -> backend.instances().find(instance.sessionId()).isEmpty());
+        eventually().until(() -> backend.instances().find(instance.sessionId()).isEmpty());
     }
 }

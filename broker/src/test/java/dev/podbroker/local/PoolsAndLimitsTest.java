@@ -1,6 +1,6 @@
 package dev.podbroker.local;
 
-import static dev.podbroker.local.LocalFixture.eventually;
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.catalog.Catalog;

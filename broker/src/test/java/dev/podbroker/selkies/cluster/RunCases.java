@@ -1,6 +1,6 @@
 package dev.podbroker.selkies.cluster;
 
-import static dev.podbroker.selkies.cluster.Yard.eventually;
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

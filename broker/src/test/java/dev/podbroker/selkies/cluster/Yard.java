@@ -1,7 +1,7 @@
 package dev.podbroker.selkies.cluster;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.catalog.App;
 import dev.podbroker.catalog.Choices;
@@ -39,12 +39,10 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.net.InetAddress;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -84,10 +82,6 @@ final class Yard implements AutoCloseable {
         sessions = (BundleSessions) gateway.extension().orElseThrow();
         eventually().until(() -> controller.ready().isDone() && gateway.ready().isDone());
         lead();
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(30));
     }
 
     static String unique(String prefix) {

@@ -1,8 +1,8 @@
 package dev.podbroker.selkies.migrate;
 
+import static dev.podbroker.testing.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.podbroker.crds.BrokerAppConfig;
 import dev.podbroker.crds.BrokerAppUserConfig;
@@ -22,14 +22,12 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ConfigurableApplicationContext;
 import tools.jackson.databind.JsonNode;
@@ -154,10 +152,6 @@ class MovingOverIT extends SelkiesFixture {
         } finally {
             System.clearProperty("kubeconfig");
         }
-    }
-
-    private static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(2));
     }
 
     private void theUpgradeKeptEveryObjectValid(Map<String, JsonNode> before) {
