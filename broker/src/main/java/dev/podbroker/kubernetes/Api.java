@@ -1,11 +1,9 @@
 package dev.podbroker.kubernetes;
 
-import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.Preconditions;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -55,26 +53,14 @@ public final class Api implements AutoCloseable {
         return found.isEmpty() ? null : found.get(0);
     }
 
-    /** Deletes this very object and never a successor of the same name, which fabric8's own delete cannot promise. */
-    public void delete(Class<? extends HasMetadata> coreType, String namespace, String name, String uid) {
-        delete(coreType, namespace, name, new Preconditions(null, uid));
+    /** Deletes this very object and never a successor of the same name. */
+    public void delete(Class<? extends HasMetadata> type, String namespace, String name, String uid) {
+        delete(type, namespace, name, new Preconditions(null, uid));
     }
 
     /** Does nothing unless the preconditions hold. */
-    public void delete(
-            Class<? extends HasMetadata> coreType, String namespace, String name, Preconditions preconditions) {
-        DeleteOptions options = new DeleteOptions();
-        options.setPreconditions(preconditions);
-        try {
-            client.raw(
-                    "/api/v1/namespaces/" + namespace + "/" + HasMetadata.getPlural(coreType) + "/" + name,
-                    "DELETE",
-                    options);
-        } catch (KubernetesClientException e) {
-            if (!ApiErrors.isStale(e)) {
-                throw e;
-            }
-        }
+    public void delete(Class<? extends HasMetadata> type, String namespace, String name, Preconditions preconditions) {
+        ApiErrors.unlessStale(() -> Deletes.send(client, Deletes.path(type, namespace, name), preconditions));
     }
 
     @Override

@@ -52,6 +52,17 @@ public final class ApiErrors {
         }
     }
 
+    /** For a write that a change or a deletion has made needless. The watch brings that change, and with it another look. */
+    public static void unlessStale(Runnable write) {
+        try {
+            write.run();
+        } catch (KubernetesClientException e) {
+            if (!isStale(e)) {
+                throw e;
+            }
+        }
+    }
+
     public static void run(String name, Runnable call) {
         var unused = call(name, () -> {
             call.run();

@@ -4,10 +4,10 @@ import dev.podbroker.catalog.Cause;
 import dev.podbroker.crds.BrokerAppConfig;
 import dev.podbroker.session.Exposure.State;
 import dev.podbroker.store.Json;
-import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Preconditions;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -126,13 +126,10 @@ final class DomainKeeper {
     }
 
     private void delete(GenericKubernetesResource live, Consumer<String> undeleted) {
-        DeleteOptions options = new DeleteOptions();
-        options.setPreconditions(new Preconditions(
-                live.getMetadata().getResourceVersion(), live.getMetadata().getUid()));
-        String path = "/apis/" + live.getApiVersion() + "/namespaces/" + broker + "/"
-                + kind.kind().getPlural() + "/" + live.getMetadata().getName();
+        ObjectMeta seen = live.getMetadata();
+        String path = Deletes.path(live.getApiVersion(), broker, kind.kind().getPlural(), seen.getName());
         try {
-            client.raw(path, "DELETE", options);
+            Deletes.send(client, path, new Preconditions(seen.getResourceVersion(), seen.getUid()));
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
                 undeleted.accept(refused(e).cause().message());

@@ -4,7 +4,6 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.StoreException;
 import dev.podbroker.store.Subscription;
 import dev.podbroker.work.WorkQueue;
-import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Preconditions;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -111,29 +110,15 @@ final class HelperSet<T extends HasMetadata> implements Subscription {
         } else if (!digest.equals(Names.annotation(live, DIGEST)) || wasScaled(live, wanted)) {
             wanted.setMetadata(
                     live.getMetadata().edit().addToAnnotations(DIGEST, digest).build());
-            unlessStale(() -> mirror.observe(client.resource(wanted).update()));
+            ApiErrors.unlessStale(() -> mirror.observe(client.resource(wanted).update()));
         }
     }
 
     private void delete(T live) {
         String uid = live.getMetadata().getUid();
-        DeleteOptions options = new DeleteOptions();
-        options.setPreconditions(new Preconditions(null, uid));
-        String path = "/apis/" + HasMetadata.getApiVersion(type) + "/namespaces/" + broker + "/"
-                + HasMetadata.getPlural(type) + "/" + nameOf(live);
-        unlessStale(() -> client.raw(path, "DELETE", options));
+        String path = Deletes.path(type, broker, nameOf(live));
+        ApiErrors.unlessStale(() -> Deletes.send(client, path, new Preconditions(null, uid)));
         mirror.observeDeletion(Mirror.Key.of(live), uid);
-    }
-
-    /** The change that made a write stale is on its way through the watch, and brings another review. */
-    private static void unlessStale(Runnable write) {
-        try {
-            write.run();
-        } catch (KubernetesClientException e) {
-            if (!ApiErrors.isStale(e)) {
-                throw e;
-            }
-        }
     }
 
     private static boolean wasScaled(HasMetadata live, HasMetadata wanted) {

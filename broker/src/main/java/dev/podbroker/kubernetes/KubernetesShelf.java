@@ -7,7 +7,6 @@ import dev.podbroker.store.Json;
 import dev.podbroker.store.Shelf;
 import dev.podbroker.store.Stored;
 import dev.podbroker.store.Subscription;
-import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -115,12 +114,9 @@ final class KubernetesShelf<P, S> implements Shelf<P, S> {
 
     @Override
     public void delete(Stored<P, S> seen) {
-        DeleteOptions options = new DeleteOptions();
-        options.setPreconditions(new Preconditions(
-                seen.metadata().getResourceVersion(), seen.metadata().getUid()));
-        String path = "/apis/" + HasMetadata.getApiVersion(kind) + "/namespaces/" + namespace + "/"
-                + HasMetadata.getPlural(kind) + "/" + seen.name();
-        ApiErrors.run(seen.name(), () -> client.raw(path, "DELETE", options));
+        Preconditions unchanged = new Preconditions(
+                seen.metadata().getResourceVersion(), seen.metadata().getUid());
+        ApiErrors.run(seen.name(), () -> Deletes.send(client, Deletes.path(kind, namespace, seen.name()), unchanged));
         mirror.observeDeletion(
                 new Mirror.Key(namespace, seen.name()), seen.metadata().getUid());
     }

@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Preconditions;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
@@ -61,13 +60,7 @@ final class AnyObjects {
         DeleteOptions options = new DeleteOptions();
         options.setPreconditions(new Preconditions(null, Marks.meta(seen, "uid")));
         options.setPropagationPolicy("Background");
-        try {
-            client.raw(ref.path(), "DELETE", options);
-        } catch (KubernetesClientException e) {
-            if (!ApiErrors.isStale(e)) {
-                throw e;
-            }
-        }
+        ApiErrors.unlessStale(() -> client.raw(ref.path(), "DELETE", options));
     }
 
     private Optional<ObjectNode> read(String path) {
