@@ -83,11 +83,16 @@ time_start() {
   [[ $(start_kube logs "$pod") == *"AOT cache $expected"* ]] || die "start: $pod did not say that the AOT cache $expected"
 }
 
+# time_command SERIES COMMAND...
+time_command() {
+  local began=$EPOCHREALTIME
+  "${@:2}" >"$WORK/validate.log" 2>&1 </dev/null || fail validate "the command for $1 failed"
+  LC_ALL=C awk "BEGIN { print ${EPOCHREALTIME/,/.} - ${began/,/.} }" >>"$WORK/$1"
+}
+
 # time_validate NAME COMMAND...
 time_validate() {
-  local began=$EPOCHREALTIME
-  "${@:2}" >"$WORK/validate.log" 2>&1 </dev/null || fail validate "validate failed"
-  LC_ALL=C awk "BEGIN { print ${EPOCHREALTIME/,/.} - ${began/,/.} }" >>"$WORK/$1.validate"
+  time_command "$1.validate" "${@:2}"
   grep -q ': OK$' "$WORK/validate.log" || fail validate "validate did not pass the app"
 }
 
@@ -96,11 +101,12 @@ time_validates() {
   local round entry_point
   mapfile -d '' entry_point < <(sed -z '/^serve$/Q' "/proc/$jvm/cmdline")
   cp "$START_APP" "/proc/$jvm/root/tmp/app.yaml"
-  local in_image=(nsenter --target "$jvm" --mount --pid "${entry_point[@]}" validate /tmp/app.yaml)
+  local in_image=(nsenter --target "$jvm" --mount --pid "${entry_point[@]}")
   time_validate first "${BROKER[@]}" validate "$START_APP"
   for ((round = 0; round < starts; round++)); do
-    time_validate auto env -u JAVA_TOOL_OPTIONS "${in_image[@]}"
-    time_validate off env JAVA_TOOL_OPTIONS=-XX:AOTMode=off "${in_image[@]}"
+    time_validate auto env -u JAVA_TOOL_OPTIONS "${in_image[@]}" validate /tmp/app.yaml
+    time_command auto.version env -u JAVA_TOOL_OPTIONS "${in_image[@]}" --version
+    time_validate off env JAVA_TOOL_OPTIONS=-XX:AOTMode=off "${in_image[@]}" validate /tmp/app.yaml
     time_validate checkout "${BROKER[@]}" validate "$START_APP"
   done
 }
@@ -124,6 +130,7 @@ start_measure() {
     add_row "Start to ready, $role, s" 1 "$WORK/$role-auto.wall" "cache off" "$WORK/$role-off.wall" none
   done
   add_row "\`validate\` in the image, s" 2 "$WORK/auto.validate" "cache off" "$WORK/off.validate" "$VALIDATE_TARGET"
+  add_figure "\`--version\` in the image, s" 2 "$WORK/auto.version" none
   [[ -z ${PODBROKER_JAR:-} ]] || runner="java -jar"
   add_figure "\`validate\` by \`$runner\`, s" 2 "$WORK/checkout.validate" "$VALIDATE_TARGET"
   note "Start: $starts samples of each kind, with the chart's default resources and the image's own JVM."
