@@ -101,6 +101,9 @@ class StartingIT extends ClusterFixture {
         String app = addApp("", "");
         ada.client().run(app);
         ada.client().stop(app);
+        Supplier<String> secrets =
+                () -> installation.kubectl("get", "secrets", "-n", ada.namespace(), "-o", "jsonpath={..uid}");
+        eventually().until(secrets::get, String::isBlank);
         installation.kubectl("create", "quota", "none", "--hard=" + resource + "=0", "-n", ada.namespace());
         click(ada, app);
         eventually()
@@ -110,7 +113,7 @@ class StartingIT extends ClusterFixture {
         Supplier<String> written = () -> installation
                         .resource("brokerappuserconfigs", ada.sessionId(app))
                         .at("/metadata/resourceVersion")
-                + installation.kubectl("get", "secrets", "-n", ada.namespace(), "-o", "jsonpath={..uid}");
+                + secrets.get();
         String before = written.get();
         eventually().during(Duration.ofSeconds(4)).until(() -> written.get().equals(before));
 
