@@ -1,7 +1,7 @@
 package dev.podbroker.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +13,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.opentest4j.TestAbortedException;
 
 class ExamplesTest {
     @TempDir
@@ -67,6 +68,10 @@ class ExamplesTest {
             {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: a}, spec: {} }   ; listeners
             """)
     void aFaultyExampleIsFound(String example, String cause) {
-        assertThatThrownBy(() -> new ExampleRules(scratch).check(example)).hasStackTraceContaining(cause);
+        Throwable found = catchThrowable(() -> new ExampleRules(scratch).check(example));
+        if (found instanceof TestAbortedException toolMissing) {
+            throw toolMissing;
+        }
+        assertThat(found).hasStackTraceContaining(cause);
     }
 }
