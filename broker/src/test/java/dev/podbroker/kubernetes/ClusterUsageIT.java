@@ -1,6 +1,6 @@
 package dev.podbroker.kubernetes;
 
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -104,7 +104,7 @@ class ClusterUsageIT {
     void aGatewayReadsWhatTheControllerCountsAndABackupEndsItsMeters() {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         RecordKey open = SampleUsage.running(controller, "ada@example.com", now.minus(Duration.ofDays(40)), now);
-        eventually().until(() -> hoursAt(now) == 960);
+        withinAMinute().until(() -> hoursAt(now) == 960);
         assertThat(hoursAt(now.plus(Duration.ofDays(10)))).isEqualTo(1200);
         assertThat(gateway.wholeConfigMap(ClusterUsage.PREFIX + open.name()))
                 .as("a second copy in memory")
@@ -116,10 +116,10 @@ class ClusterUsageIT {
                         .map(Json::text)
                         .collect(Collectors.joining("\n---\n"));
         controller.outside(Set.of("none")).forEach(controller::delete);
-        eventually().until(() -> hoursAt(now) == 0);
+        withinAMinute().until(() -> hoursAt(now) == 0);
         api.apply(NAMESPACE, saved);
 
-        eventually().until(() -> hoursAt(now.plus(Duration.ofDays(10))) == 960);
+        withinAMinute().until(() -> hoursAt(now.plus(Duration.ofDays(10))) == 960);
     }
 
     @Test
@@ -152,7 +152,7 @@ class ClusterUsageIT {
         Api connection = new Api(api.clientOf(NAMESPACE, account));
         connections.add(connection);
         KubernetesStore store = new KubernetesStore(connection, NAMESPACE, new CompletableFuture<>());
-        eventually().until(connection.start()::isDone);
+        withinAMinute().until(connection.start()::isDone);
         return store;
     }
 }

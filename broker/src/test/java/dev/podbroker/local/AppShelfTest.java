@@ -1,7 +1,7 @@
 package dev.podbroker.local;
 
 import static dev.podbroker.local.AppsFolderTest.app;
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -32,7 +32,7 @@ class AppShelfTest extends LocalTestBase {
         assertThat(apps.fetch("notes")).containsSame(first);
 
         Files.writeString(file, app("notes", "Notes").replace("{name: notes}", "{name: notes, labels: {team: ml}}"));
-        Stored<AppSpec, AppStatus> labelled = eventually()
+        Stored<AppSpec, AppStatus> labelled = withinAMinute()
                 .until(
                         () -> apps.get("notes").orElseThrow(),
                         app -> app.metadata().getLabels().containsKey("team"));
@@ -64,13 +64,13 @@ class AppShelfTest extends LocalTestBase {
         assertThat(first).isEqualTo(Map.of("users", "ada"));
 
         Files.writeString(file, configMap.formatted("ada") + "\n---\n" + app("notes", "Notes"));
-        eventually().until(() -> store.apps().get("notes").isPresent());
+        withinAMinute().until(() -> store.apps().get("notes").isPresent());
         assertThat(store.configMap("staff")).containsSame(first);
 
         Files.writeString(file, configMap.formatted("grace"));
-        eventually().until(() -> heard.size() == 1);
+        withinAMinute().until(() -> heard.size() == 1);
         Files.delete(file);
-        eventually().until(() -> heard.size() == 2);
+        withinAMinute().until(() -> heard.size() == 2);
         assertThat(heard).isEqualTo(List.of(Optional.of(Map.of("users", "grace")), Optional.empty()));
     }
 }

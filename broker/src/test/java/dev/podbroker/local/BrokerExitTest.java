@@ -1,7 +1,7 @@
 package dev.podbroker.local;
 
 import static dev.podbroker.local.LocalFixture.script;
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -32,7 +32,7 @@ class BrokerExitTest extends LocalTestBase {
 
         broker.toHandle().destroy();
         family.forEach(ProcessHandle::destroy);
-        eventually()
+        withinAMinute()
                 .untilAsserted(() -> assertThat(local.data.resolve("processes")).isEmptyDirectory());
         broker.getOutputStream().close();
 

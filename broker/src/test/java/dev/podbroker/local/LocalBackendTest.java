@@ -2,7 +2,7 @@ package dev.podbroker.local;
 
 import static dev.podbroker.local.LocalFixture.ready;
 import static dev.podbroker.local.LocalFixture.script;
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -132,7 +132,7 @@ class LocalBackendTest extends LocalTestBase {
         assertThat(backend.instances().synced()).isFalse();
 
         ready(backend);
-        eventually().until(() -> events.contains("lead"));
+        withinAMinute().until(() -> events.contains("lead"));
         backend.close();
 
         assertThat(events).containsExactly("notes", "kept", "lead", "resign");

@@ -1,6 +1,6 @@
 package dev.podbroker.local;
 
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 
 import dev.podbroker.catalog.Variables;
 import dev.podbroker.crds.AppContainer;
@@ -78,7 +78,7 @@ final class LocalFixture implements AutoCloseable {
 
     /** The lines of a file in Ada's home, once the app has written as many. */
     List<String> lines(String app, String file, int count) {
-        return eventually()
+        return withinAMinute()
                 .ignoreException(NoSuchFileException.class)
                 .until(() -> Files.readAllLines(home(app).resolve(file)), lines -> lines.size() >= count);
     }

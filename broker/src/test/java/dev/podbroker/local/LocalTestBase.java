@@ -1,6 +1,6 @@
 package dev.podbroker.local;
 
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 
 import dev.podbroker.contract.Launches;
 import dev.podbroker.session.Backend;
@@ -38,12 +38,13 @@ abstract class LocalTestBase {
     }
 
     static Instance awaitEnd(Backend backend, Instance instance) {
-        return eventually()
+        return withinAMinute()
                 .until(() -> backend.instances().find(instance.sessionId()).orElseThrow(), now -> !now.alive());
     }
 
     static void stopAndAwait(Backend backend, Instance instance) {
         backend.workloads().stop(instance);
-        eventually().until(() -> backend.instances().find(instance.sessionId()).isEmpty());
+        withinAMinute()
+                .until(() -> backend.instances().find(instance.sessionId()).isEmpty());
     }
 }

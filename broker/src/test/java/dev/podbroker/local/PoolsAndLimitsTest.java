@@ -1,6 +1,6 @@
 package dev.podbroker.local;
 
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podbroker.catalog.Catalog;
@@ -52,19 +52,19 @@ class PoolsAndLimitsTest {
         assertThat(refused.field("detail")).contains(app);
 
         bob.send("PUT", "/api/v1/sessions/" + app, null);
-        Client.Reply queued = eventually()
+        Client.Reply queued = withinAMinute()
                 .until(() -> bob.session(app), reply -> reply.field("phase").equals("Queued"));
         assertThat(queued.json().path("queuePosition").asInt()).isEqualTo(1);
         assertThat(bob.get("/_broker/launch/" + app).body()).contains("You are next in the queue.");
 
         ada.stop(app);
-        eventually().until(() -> bob.session(app).field("phase"), "Running"::equals);
+        withinAMinute().until(() -> bob.session(app).field("phase"), "Running"::equals);
     }
 
     @Test
     void eachWarmInstanceHasASecretThatOutlastsItsClaimAndOpensNothingOfAnothers() throws Exception {
         putApp(app, "warmPool: {size: 3}");
-        eventually()
+        withinAMinute()
                 .until(() -> broker.bean(Catalog.class)
                         .find(app)
                         .map(each -> each.stored().status().warmPool)

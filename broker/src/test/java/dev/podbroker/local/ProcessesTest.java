@@ -1,7 +1,7 @@
 package dev.podbroker.local;
 
 import static dev.podbroker.local.LocalFixture.script;
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -51,7 +51,7 @@ class ProcessesTest extends LocalTestBase {
 
         assertThat(ended.state()).isEqualTo(Instance.State.EXITED);
         long orphan = Long.parseLong(local.lines("notes", "pids", 1).get(0));
-        eventually()
+        withinAMinute()
                 .until(() ->
                         ProcessHandle.of(orphan).filter(ProcessTable::running).isEmpty());
     }
@@ -153,7 +153,7 @@ class ProcessesTest extends LocalTestBase {
         String mark = ProcessTree.MARK + "=" + start(local.open(), "notes").uid();
         List<ProcessHandle> program = local.processes("notes", 1);
 
-        eventually()
+        withinAMinute()
                 .untilAsserted(() -> assertThat(ProcessTable.markedByPs(mark)).isEqualTo(program));
     }
 }

@@ -1,6 +1,6 @@
 package dev.podbroker.local;
 
-import static dev.podbroker.testing.Waits.eventually;
+import static dev.podbroker.testing.Waits.withinAMinute;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.podbroker.contract.Launches;
@@ -26,7 +26,7 @@ final class StandaloneBroker {
                         backend.instances().find(id).map(Instance::state).orElse(null)));
         CountDownLatch inputEnded = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            eventually().until(() -> inputEnded.getCount() == 0);
+            withinAMinute().until(() -> inputEnded.getCount() == 0);
             backend.close();
         }));
         backend.workloads().start(Launches.of(backend, "notes", LocalFixture.ADA, Map.of()));

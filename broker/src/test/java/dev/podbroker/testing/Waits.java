@@ -12,4 +12,9 @@ public final class Waits {
     public static ConditionFactory eventually() {
         return await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(75));
     }
+
+    /** For what waits for no pod. */
+    public static ConditionFactory withinAMinute() {
+        return eventually().atMost(Duration.ofMinutes(1));
+    }
 }
